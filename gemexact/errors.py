@@ -1,0 +1,18 @@
+"""The errors that bad input raises."""
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause and the mend."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit of size or nesting."""
+
+
+def quote(value: object) -> str:
+    """A short repr of a user's value, for a message."""
+    try:
+        shown = repr(value)
+    except ValueError:  # Python refuses to print integers of more than 4,300 digits.
+        return "a number with thousands of digits"
+    return shown if len(shown) <= 60 else f"{shown[:40]}...{shown[-15:]}"

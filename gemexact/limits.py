@@ -1,0 +1,43 @@
+"""Every limit on size and nesting. The table in docs/limits.md lists them."""
+
+from typing import NamedTuple
+
+from gemexact.errors import LimitError, quote
+
+
+class Limit(NamedTuple):
+    """The largest n that a job takes, with rational values and with symbolic ones."""
+
+    job: str
+    rational: int
+    symbolic: int
+
+    def largest(self, symbolic: bool) -> int:
+        return self.symbolic if symbolic else self.rational
+
+    def require(self, n: int, *, symbolic: bool = False, size: str = "", mend: str = "") -> None:
+        largest = self.largest(symbolic)
+        if n > largest:
+            rational = f" with symbols, and {self.rational:,} without" if symbolic else ""
+            raise LimitError(
+                f"n = {quote(n)} is too large for {self.job}{size}. "
+                f"The limit is n = {largest:,}{rational}. {mend or 'Use a smaller n.'}"
+            )
+
+
+FORMULA = Limit("one probability or composition", 1_000_000, 100_000)
+BLOCKS = Limit("the law of the number of blocks", 10_000, 300)
+TOTAL = Limit("a total", 500, 160)
+STATE_SUM = Limit("a total with a pseudo-size that is not affine", 50, 25)
+EXPECT = Limit("the mean of a statistic", 26, 20)
+TABLE = Limit("a whole table", 30, 24)
+TABLE_STRING = Limit("a whole table in one string", 20, 18)
+VERIFY = Limit("a check of every composition", 12, 12)
+
+TEXT_LENGTH = 100_000
+TEXT_NESTING = 50
+NUMBER_BITS = 2**27
+TYPED_BITS = 2**20
+TYPED_ARGUMENT = 10_000
+POLYNOMIAL_DEGREE = 5_000
+POLYNOMIAL_TERMS = 1_000_000
