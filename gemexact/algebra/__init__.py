@@ -1,0 +1,1 @@
+"""Exact values, the border to SymPy, and the formula parser."""

@@ -1,0 +1,171 @@
+"""The border to SymPy. Importing this module imports SymPy, so lower code does so lazily."""
+
+from __future__ import annotations
+
+from bisect import insort
+from functools import cmp_to_key, lru_cache
+from threading import Lock
+from typing import Any, TypeAlias
+
+import sympy
+from gmpy2 import mpq
+from sympy.printing.str import StrPrinter
+
+from gemexact.algebra.decimals import float_error, from_decimal, from_float
+from gemexact.algebra.factored import ONE, Exact, Factored, is_opaque, product, total, variable
+from gemexact.algebra.factors import Factor, Generator, Powers
+from gemexact.errors import InputError, quote
+
+Expr: TypeAlias = sympy.Expr
+
+_coprime = sympy.Rational.from_coprime_ints
+_canonical = cmp_to_key(sympy.Basic.compare)
+
+
+def to_sympy(value: Exact | int) -> Expr:
+    """The same value, still factored."""
+    if isinstance(value, Factored):
+        return _product_to_sympy(value)
+    # Through int: SymPy would read an mpq as a float.
+    return _coprime(int(value.numerator), int(value.denominator))
+
+
+def to_sympy_spread(value: Exact | int) -> Expr:
+    """The same value as SymPy builds it, with 2*(1 - x) spread: for arguments of functions."""
+    result = to_sympy(value)
+    return sympy.Mul(*result.args) if result.is_Mul else result
+
+
+def generator_to_sympy(generator: Generator) -> Expr:
+    return sympy.Symbol(generator.key) if isinstance(generator.key, str) else generator.key
+
+
+@lru_cache(maxsize=4096)
+def _power_to_sympy(factor: Factor, exponent: int) -> Expr:
+    if exponent != 1:
+        return _power_to_sympy(factor, 1) ** exponent
+    return sympy.Add(
+        *(
+            sympy.Mul(coefficient, *(generator_to_sympy(g) ** e for g, e in monomial))
+            for monomial, coefficient in factor.terms.items()
+        )
+    )
+
+
+class _Arguments:
+    """Powers in the order of a `Mul`'s arguments, so that a table's rows sort by integers."""
+
+    ROOM = 2048
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._known: tuple[dict[tuple[Factor, int], int], list[Expr]] = {}, []
+
+    def ordered(self, powers: Powers) -> list[Expr]:
+        places, arguments = self._known
+        return [arguments[i] for i in sorted(map(places.__getitem__, powers.items()))]
+
+    def learn(self, powers: Powers) -> None:
+        with self._lock:
+            places = self._known[0] if len(self._known[0]) < self.ROOM else {}
+            keys = list(places)
+            for power in powers.items() - places.keys():
+                insort(keys, power, key=lambda key: _canonical(_power_to_sympy(*key)))
+            self._known = (
+                {key: i for i, key in enumerate(keys)},
+                [_power_to_sympy(*key) for key in keys],
+            )
+
+
+_arguments = _Arguments()
+
+
+def _product_to_sympy(value: Factored) -> Expr:
+    try:
+        arguments = _arguments.ordered(value.powers)
+    except KeyError:
+        body = sympy.Mul(*(_power_to_sympy(*power) for power in value.powers.items()))
+        if is_opaque(value):  # Opaque terms may merge, as sqrt(2)*sqrt(3) does.
+            constant, body = body.as_coeff_Mul()
+            constant *= to_sympy(value.constant)
+            if not (body.is_Add and constant != 1):
+                return constant * body
+            return sympy.Mul(constant, body, evaluate=False)
+        if len(value.powers) < 100:
+            _arguments.learn(value.powers)
+        arguments = list(sympy.Mul.make_args(body))
+    if value.constant != 1:
+        arguments.insert(0, to_sympy(value.constant))
+    # The arguments are canonical already, and `Mul` would spread 2*(2 - alpha) into a sum.
+    return sympy.Mul._from_args(arguments, True)
+
+
+def from_sympy(expr: Any) -> Exact:
+    if isinstance(expr, sympy.logic.boolalg.BooleanAtom):
+        return mpq(int(bool(expr)))
+    if not isinstance(expr, sympy.Expr) or not expr.is_commutative:
+        raise InputError(f"{quote(expr)} is not a number or a formula. Pass a scalar expression.")
+    if expr.is_Rational:
+        return mpq(expr.p, expr.q)
+    if expr.is_Float:
+        return _from_sympy_float(expr)
+    if expr.is_Symbol:
+        return variable(expr.name if expr == sympy.Symbol(expr.name) else expr)
+    if expr.is_Add:
+        return total(map(from_sympy, expr.args))
+    if expr.is_Mul:
+        return product(map(from_sympy, expr.args))
+    if floats := expr.atoms(sympy.Float):
+        return from_sympy(expr.xreplace({x: to_sympy(_from_sympy_float(x)) for x in floats}))
+    if expr.is_Pow and expr.exp.is_Integer:
+        base = from_sympy(expr.base)
+        if base or expr.exp >= 0:
+            return base ** int(expr.exp)
+    elif expr.is_finite is not False and not expr.has(sympy.nan, sympy.zoo):
+        return variable(expr)
+    raise InputError(f"{quote(expr)} is not finite. Use a finite value.")
+
+
+def _from_sympy_float(x: Any) -> mpq:
+    if x == sympy.Float(float(x)):
+        return from_float(float(x))
+    # At another precision, it must be exactly what its first 12 digits would give.
+    typed = str(sympy.Float(x, 12))
+    if x._prec < 53 or sympy.Float(typed, precision=x._prec) != x:
+        raise float_error(str(x))
+    return from_decimal(typed)
+
+
+def symbolic_rising(x: Exact, length: Factored, step: Exact) -> Exact:
+    count = to_sympy_spread(length)
+    if step == ONE:
+        return from_sympy(sympy.rf(to_sympy_spread(x), count))
+    if not step:
+        return from_sympy(to_sympy_spread(x) ** count)
+    start, gap = to_sympy_spread(x - step), to_sympy_spread(step)
+    if gap.is_number:
+        return from_sympy(gap**count * sympy.rf(to_sympy_spread(x / step), count))
+    # A product sign stays right where the step is 0; step^n (x/step)_n does not.
+    taken = {symbol.name for part in (start, gap, count) for symbol in part.free_symbols}
+    index = "i"
+    while index in taken:
+        index += "i"
+    i = sympy.Symbol(index)
+    return variable(sympy.Product(start + i * gap, (i, 1, count)))
+
+
+class _TextPrinter(StrPrinter):  # type: ignore[misc]
+    def _print_Rational(self, expr: Any) -> str:
+        return str(mpq(expr.p, expr.q))  # Python's own str() stops at 4,300 digits.
+
+    _print_Integer = _print_Rational
+
+    def _print_RisingFactorial(self, expr: Any) -> str:
+        return f"rf({self.stringify(expr.args, ', ')})"
+
+    def _print_Dummy(self, expr: Any) -> str:
+        return str(expr.name)
+
+
+def sympy_text(expr: Expr) -> str:
+    return str(_TextPrinter().doprint(expr))

@@ -1,0 +1,84 @@
+"""Users' values to exact ones."""
+
+from __future__ import annotations
+
+import numbers
+import sys
+from decimal import Decimal
+from typing import Any
+
+from gmpy2 import mpq
+
+from gemexact.algebra.decimals import from_decimal, from_float
+from gemexact.algebra.evaluate import NO_NAMES, Scope, evaluator
+from gemexact.algebra.factored import Exact, Factored, generators, variable
+from gemexact.algebra.parser import parse
+from gemexact.errors import InputError, quote
+
+
+def exact(value: object, scope: Scope = NO_NAMES) -> Exact:
+    """A number, a SymPy expression or formula text as an exact value.
+
+    >>> print(exact("1/3"), exact(0.25), exact("1e-3"))
+    1/3 1/4 1/1000
+    """
+    if isinstance(value, int):
+        return mpq(int(value))
+    if isinstance(value, Factored | mpq):
+        return value
+    if isinstance(value, str):
+        return evaluator(parse(value))(scope)
+    if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic):
+        from gemexact.algebra.border import from_sympy
+
+        return from_sympy(value)
+    if isinstance(value, Decimal):
+        return from_decimal(value)
+    if hasattr(value, "numerator") and hasattr(value, "denominator"):
+        return mpq(int(value.numerator), int(value.denominator))
+    if (isinstance(value, numbers.Real) and float(value) == value) or isinstance(value, float):
+        return from_float(float(value))
+    if getattr(value, "shape", None) == () and str(getattr(value, "dtype", "")) == "bool":
+        return mpq(int(bool(value)))  # NumPy's booleans are no numbers.
+    raise InputError(
+        f"{quote(value)} is not an exact number or formula. Pass an integer, a Fraction, "
+        'a SymPy expression, or text such as "1/3".'
+    )
+
+
+def symbols_of(value: Exact | int) -> list[tuple[str, Any]]:
+    """The name and generator key of every free symbol."""
+    found: list[tuple[str, Any]] = []
+    for generator in generators(value):
+        if generator.name:
+            found.append((generator.name, generator.key))
+        else:
+            from gemexact.algebra.border import from_sympy
+
+            for symbol in generator.key.free_symbols:
+                found += symbols_of(from_sympy(symbol)) if symbol.is_Symbol else []
+    return found
+
+
+class Symbols:
+    """The symbols that meet in one result. Two of one name would print alike and never cancel."""
+
+    def __init__(self, known: Symbols | None = None, *values: Exact) -> None:
+        self._keys: dict[str, Any] = dict(known._keys) if known else {}
+        for value in values:
+            self.admit(value)
+
+    def admit(self, value: Exact) -> Exact:
+        for name, key in symbols_of(value):
+            known = self._keys.setdefault(name, key)
+            if type(known) is not type(key) or known != key:
+                raise InputError(
+                    f"two different symbols are named {name}: their SymPy assumptions differ. "
+                    "Use one of them throughout: import alpha and theta from gemexact, "
+                    "or give the model your own, as GEM(my_alpha, my_theta)."
+                )
+        return value
+
+    def scope(self) -> dict[str, Exact]:
+        """What each name means in formula text."""
+        return {name: variable(key) for name, key in self._keys.items()}

@@ -1,0 +1,42 @@
+"""Decimals and floats, read as the exact numbers that were typed."""
+
+from __future__ import annotations
+
+from decimal import Decimal, InvalidOperation
+
+from gmpy2 import mpq, mpz
+
+from gemexact import limits
+from gemexact.errors import InputError, LimitError, quote
+
+FLOAT_DIGITS = 12
+
+
+def from_decimal(typed: str | Decimal) -> mpq:
+    try:
+        sign, digits, exponent = Decimal(typed).as_tuple()
+    except InvalidOperation:  # The exponent is past even Decimal's range.
+        sign, digits, exponent = 0, (), limits.TYPED_BITS
+    if not isinstance(exponent, int):
+        raise InputError(f"{typed} is not finite. Use a finite value.")
+    if 10 * abs(exponent) > 3 * limits.TYPED_BITS:
+        raise LimitError(
+            f"{quote(typed)} has over {limits.TYPED_BITS:,} bits. Use a smaller exponent."
+        )
+    return mpz("-" * sign + "".join(map(str, digits))) * mpq(10) ** exponent
+
+
+def from_float(x: float) -> mpq:
+    """The decimal that was typed. A longer float is the residue of some inexact step."""
+    typed = f"{x:.{FLOAT_DIGITS}g}"
+    if float(typed) != x and x == x:
+        raise float_error(repr(x))
+    return from_decimal(typed)
+
+
+def float_error(shown: str) -> InputError:
+    return InputError(
+        f"the float {shown} is not exact: only a decimal of up to {FLOAT_DIGITS} significant "
+        'digits is taken as typed. Write a fraction as "1/3" or Fraction(1, 3), '
+        "or pass Fraction(x) to use a float's exact binary value."
+    )

@@ -1,0 +1,100 @@
+"""Generators and irreducible polynomials, each stored once so that they compare by identity."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from math import gcd, lcm
+from threading import Lock
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+from gmpy2 import mpq
+
+# Where a generator stands in a sum, as the papers write: theta + n_1 + x + 2 alpha.
+CONCENTRATION, COUNT, OTHER, DISCOUNT = range(4)
+_RANKS = {"theta": CONCENTRATION, "t": CONCENTRATION, "alpha": DISCOUNT, "a": DISCOUNT}
+
+
+class Generator:
+    """A variable of our polynomials.
+
+    `key` is a name for a plain symbol, which keeps SymPy unloaded. Otherwise it is a SymPy
+    object: a symbol with assumptions, or an opaque term such as sqrt(2) or rf(x, n).
+    """
+
+    __slots__ = ("__weakref__", "key", "name", "order", "rank")
+
+    def __init__(self, key: Any) -> None:
+        plain = isinstance(key, str)
+        self.key = key
+        self.name: str = key if plain else key.name if key.is_Symbol else ""
+        counts = re.fullmatch(r"([i-nN]|nu)(_?\d+|_\w+)?", self.name) or (
+            not plain and key.is_integer
+        )
+        self.rank = _RANKS.get(self.name, COUNT if counts else OTHER)
+        tie = () if plain else key.sort_key()
+        self.order = (self.rank, not self.name, len(self.name), self.name, tie, id(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return generator, (self.key,)
+
+
+Monomial: TypeAlias = tuple[tuple[Generator, int], ...]
+Terms: TypeAlias = Mapping[Monomial, Any]
+
+
+class Factor:
+    """An irreducible polynomial with coprime integer coefficients and a fixed sign."""
+
+    __slots__ = ("__weakref__", "generators", "linear", "opaque", "terms")
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.generators = frozenset(g for monomial in terms for g, _ in monomial)
+        self.linear = all(degree(monomial) <= 1 for monomial in terms)
+        self.opaque = not all(g.name for g in self.generators)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _factor, (frozenset(self.terms.items()),)
+
+
+Powers: TypeAlias = dict[Factor, int]
+
+_lock = Lock()
+_generators: WeakValueDictionary[Any, Generator] = WeakValueDictionary()
+_factors: WeakValueDictionary[Any, Factor] = WeakValueDictionary()
+
+
+# The two caches keep recent entries alive; the weak tables keep every living one unique.
+@lru_cache(maxsize=1024, typed=True)
+def generator(key: Any) -> Generator:
+    with _lock:
+        return _generators.setdefault((isinstance(key, str), key), Generator(key))
+
+
+@lru_cache(maxsize=4096)
+def _factor(terms: frozenset[tuple[Monomial, int]]) -> Factor:
+    with _lock:
+        return _factors.setdefault(terms, Factor(dict(terms)))
+
+
+def degree(monomial: Monomial) -> int:
+    return sum(exponent for _, exponent in monomial)
+
+
+def _precedence(monomial: Monomial) -> tuple[Any, ...]:
+    """The least monomial gets a positive coefficient: theta - 1, n - alpha, but 1 - alpha."""
+    rank = max((g.rank for g, _ in monomial), default=COUNT + 0.5)
+    return rank, -degree(monomial), [(g.order, exponent) for g, exponent in monomial]
+
+
+def normalize(terms: Terms) -> tuple[mpq, Factor]:
+    """Write an irreducible polynomial, given by its non-zero terms, as constant * factor."""
+    below = lcm(*(c.denominator for c in terms.values()))
+    whole = {monomial: int(c * below) for monomial, c in terms.items()}
+    content = gcd(*whole.values())
+    if min(whole.values()) < 0 and whole[min(whole, key=_precedence)] < 0:
+        content = -content
+    return mpq(content, below), _factor(frozenset((m, c // content) for m, c in whole.items()))

@@ -1,0 +1,107 @@
+"""Whether sign conditions can hold together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from gemexact.algebra.convert import symbols_of
+from gemexact.algebra.factored import Exact, Factored, generators
+from gemexact.algebra.factors import Generator, Terms
+from gemexact.errors import InputError
+
+_MOST_CASES = 256
+
+
+class Condition(NamedTuple):
+    """value > 0 if strict, else value >= 0."""
+
+    value: Exact
+    strict: bool = True
+
+
+class _Row(NamedTuple):
+    terms: Terms
+    strict: bool
+
+
+def can_hold(conditions: Iterable[Condition]) -> bool:
+    """False only if no real point meets all the conditions.
+
+    The answer is exact for numbers and for affine conditions. Otherwise every monomial is
+    taken for a variable of its own, which can only admit more points.
+    """
+    cases: list[list[_Row]] = [[]]
+    used: set[Generator] = set()
+    for value, strict in conditions:
+        if not isinstance(value, Factored):
+            if value < 0 or (strict and not value):
+                return False
+        elif not symbols_of(value):
+            if not _number_holds(value, strict):
+                return False
+        elif len(cases) << len(value.powers) <= _MOST_CASES:
+            used |= generators(value)
+            cases = [rows + more for rows in cases for more in _sign_patterns(value, strict)]
+    known = [row for generator in used for row in _known_bounds(generator)]
+    return any(_feasible(rows + known) for rows in cases)
+
+
+def _number_holds(value: Factored, strict: bool) -> bool:
+    from gemexact.algebra.border import to_sympy
+
+    expr = to_sympy(value)
+    holds = expr.is_positive if strict else expr.is_nonnegative
+    if holds is None:
+        raise InputError(f"cannot decide the sign of {value}. Write it in a simpler form.")
+    return bool(holds)
+
+
+def _sign_patterns(value: Factored, strict: bool) -> Iterator[list[_Row]]:
+    """The ways to give its factors signs so that the product has the sign asked for."""
+    odd = [factor for factor, exponent in value.powers.items() if exponent % 2]
+    if not strict and len(odd) < len(value.powers):
+        yield []  # A square may vanish.
+        return
+    for signs in product((1, -1), repeat=len(odd)):
+        if prod(signs) * value.constant > 0:
+            yield [
+                _Row({monomial: sign * c for monomial, c in factor.terms.items()}, strict)
+                for sign, factor in zip(signs, odd)
+            ]
+
+
+def _known_bounds(generator: Generator) -> Iterator[_Row]:
+    """What SymPy knows: a symbol's assumptions, or roughly where a number such as sqrt(2) is."""
+    key, x = generator.key, ((generator, 1),)
+    if isinstance(key, str):
+        return
+    if key.is_number and key.is_real:
+        centre = mpq(str(key.evalf(30)))
+        margin = (abs(centre) + 1) / 10**20
+        yield _Row({x: 1, (): margin - centre}, True)
+        yield _Row({x: -1, (): margin + centre}, True)
+    if key.is_nonnegative:
+        yield _Row({x: 1}, bool(key.is_positive))
+    if key.is_nonpositive:
+        yield _Row({x: -1}, bool(key.is_negative))
+
+
+def _feasible(rows: list[_Row]) -> bool:
+    """Fourier-Motzkin elimination."""
+    monomials = {monomial for row in rows for monomial in row.terms if monomial}
+    rows = rows + [_Row({m: 1}, False) for m in monomials if all(e % 2 == 0 for _, e in m)]
+    for x in monomials:
+        lower = [row for row in rows if row.terms.get(x, 0) > 0]
+        upper = [row for row in rows if row.terms.get(x, 0) < 0]
+        rows = [row for row in rows if not row.terms.get(x, 0)]
+        if len(lower) * len(upper) > _MOST_CASES:
+            continue  # Dropping conditions keeps a False answer right.
+        for (a, a_strict), (b, b_strict) in product(lower, upper):
+            terms = {m: a[x] * b.get(m, 0) - b[x] * a.get(m, 0) for m in a.keys() | b.keys()}
+            rows.append(_Row(terms, a_strict or b_strict))
+    return all(t.get((), 0) > 0 if strict else t.get((), 0) >= 0 for t, strict in rows)

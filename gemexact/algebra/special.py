@@ -1,0 +1,55 @@
+"""Rising factorials and their kin, for integer and symbolic lengths."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+from gmpy2 import fac, lcm, mpq, mpz
+
+from gemexact import limits
+from gemexact.algebra.factored import ONE, Exact, Factored, balanced_product, product
+from gemexact.errors import LimitError
+
+
+def progression(start: int, step: int, length: int) -> mpz:
+    """The product of `length` integers from `start` on, `step` apart."""
+    if length * max(abs(start), abs(start + length * step)).bit_length() > limits.NUMBER_BITS:
+        raise LimitError(
+            f"this needs a number of over {limits.NUMBER_BITS:,} bits. "
+            "Use a smaller n, or parameters with fewer digits."
+        )
+    if not step:
+        return mpz(start) ** length
+    terms = range(start, start + length * step, step)
+    return balanced_product([mpz(prod(terms[i : i + 24])) for i in range(0, length or 1, 24)])
+
+
+def rising(x: Exact, length: Exact | int, step: Exact = ONE) -> Exact:
+    """x (x + step) ... (x + (length - 1) step). A product, so it has no poles.
+
+    >>> print(rising(mpq(1, 2), 3), rising(mpq(1, 2), 3, step=mpq(0)))
+    15/8 1/8
+    """
+    if isinstance(length, Factored):
+        from gemexact.algebra import border
+
+        return border.symbolic_rising(x, length, step)
+    length = int(length)
+    if isinstance(x, Factored) or isinstance(step, Factored):
+        limits.FORMULA.require(length, symbolic=True)
+        return product(x + step * i for i in range(length)) if step else x**length
+    limits.FORMULA.require(length)
+    below = lcm(x.denominator, step.denominator)
+    return mpq(progression(int(x * below), int(step * below), length), below**length)
+
+
+def factorial(n: Exact | int) -> Exact:
+    if isinstance(n, Factored):
+        return rising(ONE, n)
+    limits.FORMULA.require(int(n))
+    return mpq(fac(int(n)))
+
+
+def multinomial(sizes: Sequence[Exact | int]) -> Exact:
+    return factorial(sum(sizes)) / product(map(factorial, sizes))
