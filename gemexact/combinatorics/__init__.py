@@ -1,0 +1,1 @@
+"""Compositions, product forms, pseudo-sizes and Stirling numbers."""

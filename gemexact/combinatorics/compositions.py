@@ -1,0 +1,94 @@
+"""Compositions in lexicographic order, as short prefixes joined to stored suffixes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import chain, combinations, repeat
+from math import comb
+from operator import add, sub
+
+from gemexact import limits
+from gemexact.combinatorics.sizes import Composition, read_count
+
+# Longer suffixes save little more, and no longer fit the processor's cache.
+_LONGEST_SUFFIX = 12
+
+
+def compositions(n: int, k: int | None = None) -> Iterator[Composition]:
+    """All compositions of n, or those with k parts, lazily and in lexicographic order.
+
+    >>> list(compositions(3))
+    [(1, 1, 1), (1, 2), (2, 1), (3,)]
+    >>> list(compositions(4, k=2))
+    [(1, 3), (2, 2), (3, 1)]
+    """
+    blocks = composition_blocks(read_count(n), None if k is None else read_count(k, "k"))
+    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
+
+
+def composition_blocks(n: int, k: int | None) -> Iterator[tuple[Composition, list[Composition]]]:
+    """The same compositions, as prefixes with the suffixes that follow each."""
+    limits.FORMULA.require(n)
+    return _all_blocks(n) if k is None else _blocks_with_parts(n, k)
+
+
+def count_compositions(n: int, k: int | None = None) -> int:
+    if k is None:
+        return 1 << max(n - 1, 0)
+    return comb(n - 1, k - 1) if n and k else int(n == k)
+
+
+def describe_count(n: int, k: int | None = None) -> str:
+    """How many compositions there are, for a message."""
+    if k is None and n > 64:
+        return f"2^{n - 1}"
+    count = count_compositions(n, k)
+    return f"{count:,}" if count < 2**64 else f"over 2^{count.bit_length() - 1}"
+
+
+@cache
+def suffixes_of(total: int) -> list[Composition]:
+    return [(m, *rest) for m in range(1, total + 1) for rest in suffixes_of(total - m)] or [()]
+
+
+def prefixes(n: int) -> Iterator[tuple[Composition, int, int]]:
+    """Triples (stem, part, rest), for n >= 1: joining stem, part and each composition of rest
+    gives every composition of n once, in order. `rest` is small, and neighbours share a stem.
+    """
+    longest = min(_LONGEST_SUFFIX, n // 2 + 3, n - 1)
+    parts = [1] * (n - longest)
+    while True:
+        last = parts.pop()
+        stem = tuple(parts)
+        for extra in range(longest + 1):
+            yield stem, last + extra, longest - extra
+        if not parts:
+            return
+        parts[-1] += 1
+        parts += [1] * (last - 1)
+
+
+def _all_blocks(n: int) -> Iterator[tuple[Composition, list[Composition]]]:
+    if not n:
+        yield (), [()]
+        return
+    for stem, part, rest in prefixes(n):
+        yield (*stem, part), suffixes_of(rest)
+
+
+def _by_cuts(n: int, k: int) -> Iterator[Composition]:
+    for cuts in combinations(range(1, n), k - 1):
+        yield tuple(map(sub, (*cuts, n), (0, *cuts)))
+
+
+def _blocks_with_parts(n: int, k: int) -> Iterator[tuple[Composition, list[Composition]]]:
+    if not 0 < k <= n:
+        yield from _all_blocks(0) if n == k else ()
+        return
+    tail = 1
+    while tail <= min(k // 2, _LONGEST_SUFFIX) and comb(n - k + tail + 1, tail + 1) <= 2**14:
+        tail += 1
+    suffixes = lru_cache(maxsize=256)(lambda rest: list(_by_cuts(rest, tail)))
+    for parts in _by_cuts(n - tail + 1, k - tail + 1):
+        yield parts[:-1], suffixes(parts[-1] + tail - 1)

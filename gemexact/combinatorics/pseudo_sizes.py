@@ -1,0 +1,122 @@
+"""Pseudo-size biased picks, (2.10) and (B.2), and the law (2.11) that they give."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from gemexact.algebra.factored import ONE, ZERO, Exact, total
+from gemexact.algebra.special import factorial
+from gemexact.combinatorics.forms import ProductForm, Suffix, forget
+from gemexact.combinatorics.sizes import Size, Sizes
+
+
+class PseudoSize(Protocol):
+    def size(self, nu: Size, m: Size) -> Exact:
+        """The pseudo-size of a block of size m, among blocks of total size nu."""
+
+    def mass(self, suffix: Suffix) -> Exact:
+        """The sum of the pseudo-sizes of the blocks in the suffix."""
+
+    def remember(self, detail: Any, part: Size) -> Hashable:
+        """What `mass` needs to know about a suffix, beyond its total and length."""
+
+
+def affine_sum(line: tuple[Any, Any], total_size: Any, blocks: Any) -> Any:
+    """The sum of slope * m + offset over some blocks."""
+    slope, offset = line
+    return slope * total_size + offset * blocks
+
+
+@dataclass(frozen=True)
+class Affine:
+    """s(nu, m) = slope * m + offset, where `line(nu)` gives the two."""
+
+    line: Callable[[Size], tuple[Exact, Exact]]
+    remember = staticmethod(forget)
+
+    def size(self, nu: Size, m: Size) -> Exact:
+        return affine_sum(self.line(nu), m, 1)
+
+    def mass(self, suffix: Suffix) -> Exact:
+        return affine_sum(self.line(suffix.nu), suffix.nu, suffix.j)
+
+
+@dataclass(frozen=True)
+class OfSize:
+    """Any s(m). A suffix remembers its mass."""
+
+    function: Callable[[Size], Exact]
+
+    def size(self, nu: Size, m: Size) -> Exact:
+        return self.function(m)
+
+    def mass(self, suffix: Suffix) -> Exact:
+        return suffix.detail
+
+    def remember(self, detail: Any, part: Size) -> Hashable:
+        return total((detail or 0, self.function(part)))
+
+
+@dataclass(frozen=True)
+class OfTotalAndSize:
+    """Any s(nu, m). A suffix remembers how many parts of each size it has."""
+
+    function: Callable[[Size, Size], Exact]
+
+    def size(self, nu: Size, m: Size) -> Exact:
+        return self.function(nu, m)
+
+    def mass(self, suffix: Suffix) -> Exact:
+        counts: Any = suffix.detail
+        return total(self.function(suffix.nu, m) * count for m, count in counts)
+
+    def remember(self, detail: Any, part: Size) -> Hashable:
+        counts = Counter(dict(detail or ()))
+        counts[part] += 1
+        return frozenset(counts.items())
+
+
+def pick(pseudo_size: PseudoSize, m: Size, suffix: Suffix) -> Exact:
+    """The chance that the suffix's first block, of size m, is picked first."""
+    size = pseudo_size.size(suffix.nu, m)
+    # The last block is picked for certain. (B.3) would make that 0/0 at theta = 0.
+    return ONE if suffix.j == 1 else size / pseudo_size.mass(suffix)
+
+
+def order_probability(pseudo_size: PseudoSize, sizes: Sizes) -> Exact:
+    """The chance that picking without replacement leaves the blocks in this order."""
+    form = ProductForm(
+        lambda n, k: ONE, lambda m, suffix: pick(pseudo_size, m, suffix), pseudo_size.remember
+    )
+    return form.value(sizes)
+
+
+def biased_form(
+    weight: Callable[[Size, Size], Exact],
+    block_weight: Callable[[Size], Exact],
+    pseudo_size: PseudoSize,
+) -> ProductForm:
+    """(2.11): the multinomial, times the picks, times the EPPF weight(n, k) prod block_weight."""
+    return ProductForm(
+        head=lambda n, k: factorial(n) * weight(n, k),
+        step=lambda m, suffix: block_weight(m) / factorial(m) * pick(pseudo_size, m, suffix),
+        remember=pseudo_size.remember,
+    )
+
+
+def simplest(pseudo_size: PseudoSize, n: int) -> PseudoSize:
+    """An `Affine` with the same values at all integers up to n, if there is one."""
+    if isinstance(pseudo_size, Affine):
+        return pseudo_size
+    lines: dict[Size, tuple[Exact, Exact]] = {}
+    affine = True
+    for nu in range(1, n + 1) if isinstance(pseudo_size, OfTotalAndSize) else [n]:
+        values = [pseudo_size.size(nu, m) for m in range(1, nu + 1)]
+        del values[max(nu - 1, 1) :]  # A block that stands alone needs no pseudo-size.
+        slope = values[1] - values[0] if len(values) > 1 else ZERO
+        line = lines[nu] = slope, total(values[:1]) - slope
+        affine &= all(value == affine_sum(line, m, 1) for m, value in enumerate(values, 1))
+    return Affine(lambda nu: lines.get(nu) or lines[n]) if affine and n else pseudo_size

@@ -1,0 +1,153 @@
+"""A user's pseudo-size function, called with care: exact, positive, and traced only if safe."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+from gemexact.algebra.convert import Symbols, exact
+from gemexact.algebra.evaluate import NO_NAMES, Scope, evaluator
+from gemexact.algebra.factored import ONE, Exact, is_symbolic, variable
+from gemexact.algebra.lazy import Expr, to_sympy
+from gemexact.algebra.parser import parse
+from gemexact.algebra.signs import Condition, can_hold
+from gemexact.algebra.text import text
+from gemexact.combinatorics.pseudo_sizes import (
+    OfSize,
+    OfTotalAndSize,
+    PseudoSize,
+    order_probability,
+)
+from gemexact.combinatorics.sizes import Size, read_sizes
+from gemexact.errors import InputError, quote
+
+
+def pseudo_size_product(sizes: Iterable[object], pseudo_size: Callable[..., object] | str) -> Expr:
+    """The chance that blocks of these sizes stay in order under a pseudo-size biased permutation.
+
+    A function of one argument m gives (2.10). One of two, (nu, m), gives (B.2), where nu is the
+    total size of the blocks not yet picked.
+
+    >>> from gemexact import alpha
+    >>> pseudo_size_product((2, 1), lambda m: m - alpha)
+    (2 - alpha)/(3 - 2*alpha)
+    """
+    return to_sympy(exact_pseudo_size_product(sizes, pseudo_size))
+
+
+def exact_pseudo_size_product(
+    sizes: Iterable[object], pseudo_size: Callable[..., object] | str, scope: Scope = NO_NAMES
+) -> Exact:
+    checked = read_sizes(sizes)
+    symbols = Symbols(None, *checked)
+    return order_probability(read_pseudo_size(pseudo_size, symbols, scope=scope), checked)
+
+
+def read_pseudo_size(
+    function: Callable[..., object] | str,
+    symbols: Symbols,
+    domain: Sequence[Condition] = (),
+    scope: Scope = NO_NAMES,
+) -> PseudoSize:
+    """`domain` is where the symbols range, and `scope` what names mean in text."""
+    arity, call = _from_text(function, scope) if isinstance(function, str) else _from_code(function)
+    symbols = Symbols(symbols)
+
+    @lru_cache(maxsize=2**15)
+    def checked(*arguments: Size) -> Exact:
+        try:
+            # Symbolic sizes belong to one result, and must not bind their names for the next.
+            seen = Symbols(symbols, *arguments) if is_symbolic(*arguments) else symbols
+            value = seen.admit(call(*arguments))
+        except (InputError, ZeroDivisionError) as error:
+            kind = type(error) if isinstance(error, InputError) else InputError
+            raise kind(f"the pseudo-size {_call_text(arguments)} fails: {error}") from error
+        # s(nu, nu) is never drawn against another block, and (B.3) makes it 0 at theta = 0.
+        alone = arity == 2 and arguments[0] == arguments[1]
+        if not can_hold([Condition(value, strict=not alone), *domain]):
+            raise InputError(
+                f"the pseudo-size {_call_text(arguments)} = {text(value)[:60]} is not positive. "
+                "Use a function that is positive at every block size."
+            )
+        return value
+
+    return OfSize(checked) if arity == 1 else OfTotalAndSize(checked)
+
+
+def _call_text(arguments: Sequence[Size]) -> str:
+    return f"s({', '.join(text(ONE * argument) for argument in arguments)})"
+
+
+def _from_text(source: str, scope: Scope) -> tuple[int, Callable[..., Exact]]:
+    tree = parse(source)
+    if (tree.names() and not tree.names() & {"m", "nu"}) or "n" in tree.names():
+        raise InputError(
+            f"the pseudo-size {quote(source)} must be a formula in m, the size of a block, such "
+            'as "m - alpha". Write nu, not n, for the total size of the blocks not yet picked.'
+        )
+    names = ("nu", "m") if "nu" in tree.names() else ("m",)
+    evaluate = evaluator(tree)
+    return len(names), lambda *sizes: evaluate(
+        {**scope, **{name: ONE * size for name, size in zip(names, sizes)}}
+    )
+
+
+def _from_code(function: Any) -> tuple[int, Callable[..., Exact]]:
+    arity = _arity(function)
+    if "sympy" in sys.modules:
+        import sympy
+
+        from gemexact.algebra.border import to_sympy_spread
+
+        if isinstance(function, sympy.Lambda | sympy.FunctionClass):
+            return arity, lambda *sizes: exact(function(*map(to_sympy_spread, sizes)))
+
+    @cache
+    def require_one_formula() -> None:
+        """A test of type, such as isinstance(m, int), is the one branch that tracing misses."""
+        import sympy
+
+        from gemexact.algebra.tracing import trace
+
+        indices = sympy.symbols("nu m", cls=sympy.Dummy)[-arity:]
+        general = to_sympy(trace(function, list(map(variable, indices))))
+        for point in ((m + 1, m)[-arity:] for m in range(1, 9)):
+            if exact(general.subs(zip(indices, point))) != exact(function(*point)):
+                raise InputError(
+                    "the function treats symbols and integers differently. Use integer sizes, "
+                    "or give it as text or a sympy.Lambda."
+                )
+
+    def call(*sizes: Size) -> Exact:
+        if not is_symbolic(*sizes):
+            return exact(function(*map(int, sizes)))  # type: ignore[arg-type]
+        from gemexact.algebra.tracing import trace
+
+        require_one_formula()
+        return trace(function, sizes)
+
+    return arity, call
+
+
+def _arity(function: Any) -> int:
+    if not callable(function) or getattr(function, "is_Symbol", False):
+        raise InputError(
+            f"the pseudo-size {quote(function)} is not a function. "
+            'Pass one such as lambda m: m - alpha, or the text "m - alpha".'
+        )
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Built-ins such as int do not tell.
+        return 1
+    for arity in (1, 2):
+        try:
+            signature.bind(*range(arity))
+        except TypeError:
+            continue
+        return len(function.variables) if hasattr(function, "variables") else arity
+    raise InputError(
+        f"the pseudo-size takes the arguments {signature}. It must take one, m, or two, (nu, m)."
+    )

@@ -1,0 +1,63 @@
+"""A product form on every composition of n, at one multiplication a row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, groupby
+from operator import itemgetter, mul
+from typing import NamedTuple
+
+from gemexact.algebra.factored import ONE, Exact
+from gemexact.combinatorics.compositions import prefixes, suffixes_of
+from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
+from gemexact.combinatorics.sizes import Composition
+
+
+class Block(NamedTuple):
+    """Neighbouring rows: `prefix` followed by each of `suffixes`. `values` can be read once."""
+
+    prefix: Composition
+    suffixes: Sequence[Composition]
+    values: Iterable[Exact]
+
+
+class _Stored:
+    """The products of steps on a list of suffixes, and which kind of suffix each one is."""
+
+    def __init__(self, rows: Iterable[tuple[Exact, Suffix]]) -> None:
+        self.values, self.suffixes = zip(*rows)
+        places = {kind: i for i, kind in enumerate(dict.fromkeys(self.suffixes))}
+        self.kinds = list(places)
+        # The extra index makes a tuple even of one item; `map` stops at the shorter input.
+        self._spread = itemgetter(*map(places.__getitem__, self.suffixes), 0)
+
+    def times(self, by_kind: Sequence[Exact]) -> Iterator[Exact]:
+        return map(mul, self._spread(by_kind), self.values)
+
+
+def walk(form: ProductForm, n: int) -> Iterator[Block]:
+    """A prefix's share of a row depends only on the kind of suffix, and there are few kinds."""
+    if not n:
+        yield Block((), [()], [form.value(())])
+        return
+
+    @cache
+    def stored(total: int) -> _Stored:
+        if not total:
+            return _Stored([(ONE, EMPTY)])
+        return _Stored(chain.from_iterable(starting(m, total - m) for m in range(1, total + 1)))
+
+    def starting(part: int, rest: int) -> Iterator[tuple[Exact, Suffix]]:
+        tails = stored(rest)
+        moves = {kind: form.prepend(part, kind) for kind in tails.kinds}
+        longer = (moves[suffix][1] for suffix in tails.suffixes)
+        return zip(tails.times([step for step, _ in moves.values()]), longer)
+
+    for stem, group in groupby(prefixes(n), key=itemgetter(0)):
+        stem_value = cache(partial(form.value, stem))
+        for _, part, rest in group:
+            tails = stored(rest)
+            moves = [form.prepend(part, kind) for kind in tails.kinds]
+            shares = [stem_value(suffix) * step for step, suffix in moves]
+            yield Block((*stem, part), suffixes_of(rest), tails.times(shares))
