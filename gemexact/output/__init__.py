@@ -1,0 +1,1 @@
+"""LaTeX, text, CSV and JSON, and whole-file writes."""

@@ -1,0 +1,47 @@
+"""`latex()`: one entry for values, expressions, tables, formulas and verdicts."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+
+from gemexact.algebra.convert import exact
+from gemexact.algebra.factored import Exact, is_opaque
+from gemexact.output.latex_products import plain_latex
+
+
+def latex(value: object, *, rising: bool = True) -> str:
+    r"""LaTeX to paste, which needs amsmath alone. Formulas are for math mode.
+
+    Three or more factors that rise by 1 become a rising factorial, unless `rising` is false.
+
+    >>> print(latex("(1 - α)(2 - α)(3 - α)(2α + θ)"))
+    (1-\alpha)_{3}(\theta + 2\alpha)
+    >>> print(latex("rf(1 - alpha, 3)", rising=False))
+    (1 - \alpha)(2 - \alpha)(3 - \alpha)
+    """
+    if hook := getattr(value, "_typeset", None):
+        return str(hook(rising))
+    if "sympy" in sys.modules:
+        import sympy
+
+        from gemexact.output.latex_sympy import sympy_latex
+
+        if isinstance(value, sympy.Basic | sympy.MatrixBase):
+            return sympy_latex(value, rising)
+    if isinstance(value, Mapping):
+        from gemexact.output.mappings import Probabilities
+
+        return Probabilities(value, "outcome")._typeset(rising)
+    if isinstance(value, tuple | list):
+        return f"\\left({', '.join(latex(item, rising=rising) for item in value)}\\right)"
+    return exact_latex(exact(value), rising)
+
+
+def exact_latex(value: Exact, rising: bool = True) -> str:
+    if not is_opaque(value):
+        return plain_latex(value, rising)
+    from gemexact.algebra.border import to_sympy
+    from gemexact.output.latex_sympy import sympy_latex
+
+    return sympy_latex(to_sympy(value), rising)

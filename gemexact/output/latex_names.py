@@ -1,0 +1,57 @@
+"""Users' text and symbol names in LaTeX, where they must stay text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from gemexact.algebra.parser import GREEK
+
+_LETTERS = {
+    *GREEK.values(),
+    *re.findall(r"\w+", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"),
+    *("ell", "varepsilon", "vartheta", "varrho", "varphi"),
+}
+_ESCAPES = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: f"$\\{name}$" for c, name in GREEK.items()},
+    **{c: f"${c}$" for c in "<>|"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "[": "{[}",
+}
+_INDEX = r"[A-Za-z0-9]+"
+_NAME = re.compile(rf"\\?([A-Za-z]+)(?:_?([0-9]+)|_({_INDEX})|_\{{({_INDEX})\}})?('*)")
+_ACCENTED = re.compile(r"\\(hat|tilde|bar)\{(\\?[A-Za-z]+)\}")
+
+
+def escape(text: str) -> str:
+    """Text for LaTeX's text mode. A character that it cannot set is given by name."""
+    return "".join(
+        _ESCAPES.get(c) or (c if " " <= c <= "~" else f"({unicodedata.name(c, '?').lower()})")
+        for c in " ".join(text.split())
+    )
+
+
+def _word(word: str) -> str:
+    if word in _LETTERS or word == "lamda":  # SymPy's spelling, since lambda is a keyword.
+        return "\\" + word.replace("lamda", "lambda")
+    return word if len(word) == 1 or word.isdigit() else f"\\mathit{{{word}}}"
+
+
+@lru_cache(maxsize=1024)
+def symbol_latex(name: str) -> str:
+    r"""A symbol's name in math mode. No command but a letter or an accent gets through.
+
+    >>> print(symbol_latex("alpha"), symbol_latex("n1"), symbol_latex("50%"))
+    \alpha n_{1} \text{50\%}
+    """
+    if match := _ACCENTED.fullmatch(name):
+        return f"\\{match[1]}{{{symbol_latex(match[2])}}}"
+    if not (match := _NAME.fullmatch(GREEK.get(name[:1], name[:1]) + name[1:])):
+        return f"\\text{{{escape(name)}}}"
+    index = match[2] or match[3] or match[4]
+    written = _word(match[1]) + (f"_{{{_word(index)}}}" if index else "")
+    return f"{{{written}{match[5]}}}" if match[5] else written

@@ -1,0 +1,169 @@
+"""Any SymPy expression in LaTeX. Sums and products go through the writer that tables use."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+from sympy.printing.latex import LatexPrinter
+
+from gemexact.algebra.border import generator_to_sympy
+from gemexact.algebra.factors import Generator, Monomial, generator
+from gemexact.output.latex_names import symbol_latex
+from gemexact.output.latex_products import (
+    Piece,
+    bracket,
+    fraction,
+    juxtapose,
+    piece,
+    product_latex,
+    raised,
+    rising_latex,
+    sum_latex,
+)
+
+_BIG_OPERATORS = (sympy.Product, sympy.Sum, sympy.Integral, sympy.Limit)
+
+
+def _generator(expr: Any) -> Generator:
+    return generator(expr.name if type(expr) is sympy.Symbol and expr.is_commutative else expr)
+
+
+def _powers(expr: Any) -> tuple[mpq, list[tuple[Any, int]]]:
+    """A product as a rational constant and integer powers, with nothing multiplied out."""
+    constant, powers = mpq(1), []
+    for factor in sympy.Mul.make_args(expr):
+        base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
+        if factor.is_Rational:
+            constant *= mpq(factor.p, factor.q)
+        elif factor.is_Mul:
+            inner, more = _powers(factor)
+            constant *= inner
+            powers += more
+        elif exponent.is_Integer and exponent:
+            powers.append((base, int(exponent)))
+        elif exponent.is_Rational and exponent < 0:
+            powers.append((sympy.Pow(base, -exponent, evaluate=False), -1))
+        else:
+            powers.append((factor, 1))
+    return constant, powers
+
+
+def _terms(expr: Any) -> dict[Monomial, mpq]:
+    terms: dict[Monomial, mpq] = {}
+    for term in sympy.Add.make_args(expr):
+        constant, powers = _powers(term)
+        if any(exponent < 0 or isinstance(base, _BIG_OPERATORS) for base, exponent in powers):
+            constant, powers = (mpq(-1), [(-term, 1)]) if constant < 0 else (mpq(1), [(term, 1)])
+        exponents: Counter[Generator] = Counter()
+        for base, exponent in powers:
+            exponents[_generator(base)] += exponent
+        monomial = tuple(sorted(exponents.items(), key=lambda power: power[0].order))
+        terms[monomial] = terms.get(monomial, 0) + constant
+    return terms
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    def __init__(self, rising: bool) -> None:
+        super().__init__()
+        self.rising = rising
+
+    def _print_Symbol(self, expr: Any, style: str = "plain") -> str:
+        return symbol_latex(expr.name)
+
+    _print_Dummy = _print_Symbol
+
+    def _hprint_Function(self, name: str) -> str:
+        written = symbol_latex(name)
+        return written.replace(r"\mathit", r"\operatorname", 1) if len(name) > 1 else written
+
+    def _print_Rational(self, expr: Any) -> str:
+        return fraction(mpq(expr.p, expr.q), [], [])
+
+    def _print_RisingFactorial(self, expr: Any, exp: str | None = None) -> str:
+        written = rising_latex(*map(self._print, expr.args))
+        return f"{written}^{{{exp}}}" if exp else written
+
+    def _print_factorial(self, expr: Any, exp: str | None = None) -> str:
+        (argument,) = expr.args
+        written = self._print(argument)
+        is_name = argument.is_Symbol or hasattr(argument, "_latex")
+        written = f"{written if is_name or written.isdigit() else bracket(written)}!"
+        return f"({written})^{{{exp}}}" if exp else written
+
+    def _print_Product(self, expr: Any) -> str:
+        return self._big_operator(r"\prod", expr)
+
+    def _print_Sum(self, expr: Any) -> str:
+        return self._big_operator(r"\sum", expr)
+
+    def _big_operator(self, sign: str, expr: Any) -> str:
+        body = str(self._print(expr.function))
+        if expr.function.is_Add or body.startswith("-"):
+            body = bracket(body)
+        for limit in expr.limits:
+            index, low, high = (self._print(part).replace(" - ", "-") for part in limit)
+            body = f"{sign}_{{{index}={low}}}^{{{high}}} {body}"
+        return body
+
+    def _print_Add(self, expr: Any, order: Any = None) -> str:
+        return sum_latex(_terms(expr), self.power)
+
+    def _print_Pow(self, expr: Any) -> str:
+        if expr.exp.is_Integer and expr.exp and not expr.base.is_Number:
+            return self._print_Mul(expr)
+        return str(super()._print_Pow(expr))
+
+    def _print_Mul(self, expr: Any) -> str:
+        if not expr.is_commutative:
+            return str(super()._print_Pow(expr) if expr.is_Pow else super()._print_Mul(expr))
+        constant, powers = _powers(expr)
+        # A product sign reaches to the right, so those stand last, outside the fraction.
+        signs = [base for base, e in powers if e == 1 and isinstance(base, _BIG_OPERATORS)]
+        pieces = [
+            (_piece(base, self.rising), e) for base, e in powers if e != 1 or base not in signs
+        ]
+        if not signs:
+            return product_latex(constant, pieces, self.rising, self.power)
+        front = product_latex(constant, pieces, self.rising, self.power)
+        if constant == 1 and len(pieces) == 1 and pieces[0][1] == 1 and not pieces[0][0].alone:
+            front = bracket(front)
+        signs.sort(key=lambda sign: (sign.count_ops(), sign.sort_key()))
+        *inner, last = map(self._print, signs)
+        front = front[:-1] if abs(constant) == 1 and not pieces else front
+        return juxtapose([*filter(None, [front]), *(rf"\biggl({s}\biggr)" for s in inner), last])
+
+    def power(self, generator: Generator, exponent: int) -> str:
+        """A power of something that stands in a product."""
+        if generator.name:
+            return raised(symbol_latex(generator.name), exponent)
+        base = generator_to_sympy(generator)
+        written = str(self._print(base))
+        if base.is_Add or written.startswith("-"):
+            return raised(bracket(written), exponent)
+        if exponent == 1:
+            return written
+        if base.is_Function:
+            return str(self._print(base, exp=str(exponent)))
+        return raised(written if base.is_NumberSymbol else bracket(written), exponent)
+
+
+@lru_cache(maxsize=4096)
+def _piece(base: Any, rising: bool) -> Piece:
+    power = _Printer(rising).power
+    if base.is_Add:
+        return piece(_terms(base), power)
+    alone = piece({((_generator(base), 1),): 1}, power)
+    if isinstance(base, _BIG_OPERATORS):
+        return alone._replace(alone=None)
+    # Rising factorials follow the plain factors, as they do in (4.3).
+    return alone._replace(place=(2, *alone.place)) if isinstance(base, sympy.rf) else alone
+
+
+def sympy_latex(expr: Any, rising: bool) -> str:
+    if not rising:
+        expr = expr.replace(sympy.rf, sympy.rf)  # Evaluates those that were held back.
+    return str(_Printer(rising).doprint(expr))

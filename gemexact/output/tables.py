@@ -1,0 +1,174 @@
+"""Tables as a stream of text, CSV, JSON or LaTeX."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.text import text
+from gemexact.errors import InputError, quote
+from gemexact.output.latex import exact_latex
+from gemexact.output.latex_names import escape
+
+FORMATS = ("text", "latex", "csv", "json")
+# A tabular cannot break across pages, and longtable would need a change of preamble.
+_ROWS_IN_TABULAR = 16
+
+
+class Rows(NamedTuple):
+    """Neighbouring rows, with keys `prefix + suffix`. A list of suffixes often comes again."""
+
+    prefix: tuple[Any, ...]
+    suffixes: Sequence[tuple[Any, ...]]
+    values: Iterable[Exact] | None
+
+
+class Sheet(NamedTuple):
+    """A column of keys and, unless `values` are None, one of probabilities."""
+
+    heading: str
+    blocks: Iterable[Rows]
+    width: int
+    rational: bool
+    has_values: bool = True
+    scalar_keys: bool = False
+
+
+class _Layout(NamedTuple):
+    """A row is opening, the key's items, middle, the value, and closing."""
+
+    header: str
+    item: Callable[[Any], str]
+    value: Callable[[Exact], str]
+    between_items: str
+    opening: str = ""
+    middle: str = ""
+    closing: str = "\n"
+    width: int = 0
+
+
+def read_format(name: str) -> str:
+    if str(name).lower() not in FORMATS:
+        raise InputError(f"unknown format {quote(name)}. Choose from {', '.join(FORMATS)}.")
+    return name.lower()
+
+
+def csv_cell(written: str) -> str:
+    """One quoted cell. A spreadsheet would run a formula that starts with one of =+-@."""
+    if written.startswith(("=", "+", "-", "@")):
+        written = f"({written})"
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\r\n").writerow([written])
+    return buffer.getvalue()[:-2]
+
+
+def _text_layout(sheet: Sheet) -> _Layout:
+    value = mpq.digits if sheet.rational else text
+    if not sheet.has_values:
+        return _Layout("", str, value, " ")
+    width = max(sheet.width, len(sheet.heading))
+    return _Layout(
+        f"{sheet.heading:{width}}  probability\n", str, value, " ", "", "  ", "\n", width
+    )
+
+
+def _csv_layout(sheet: Sheet) -> _Layout:
+    value = mpq.digits if sheet.rational else lambda value: csv_cell(text(value))
+    middle, second = (",", ",probability") if sheet.has_values else ("", "")
+    return _Layout(f"{sheet.heading}{second}\n", str, value, " ", "", middle)
+
+
+def _json_layout(sheet: Sheet) -> _Layout:
+    value = mpq.digits if sheet.rational else lambda value: json.dumps(text(value))[1:-1]
+    left, right = ("", "") if sheet.scalar_keys else "[]"
+    if not sheet.has_values:
+        return _Layout("", json.dumps, value, ", ", f",\n{left}", right, "")
+    opening, middle = f',\n{{"{sheet.heading}": {left}', f'{right}, "probability": "'
+    return _Layout("", json.dumps, value, ", ", opening, middle, '"}')
+
+
+def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
+    def item(key: Any) -> str:
+        return rf"\text{{{escape(key)}}}" if isinstance(key, str) else exact_latex(key, rising)
+
+    left, right = ("", "") if sheet.scalar_keys else "()"
+    middle = rf"{right}$ & $\displaystyle " if sheet.has_values else right
+    closing = "$ \\\\[2ex]\n" if sheet.has_values else "$ \\\\\n"
+    return _Layout("", item, partial(exact_latex, rising=rising), ", ", f"${left}", middle, closing)
+
+
+def _chunks(sheet: Sheet, layout: _Layout) -> Iterator[str]:
+    """One string a block. Rows are laid out by slices of one list, with no Python loop."""
+    templates: dict[tuple[int, int], tuple[object, list[str]]] = {}
+    for prefix, suffixes, values in sheet.blocks:
+        start = layout.between_items.join(map(layout.item, prefix))
+        key = id(suffixes), len(start) if layout.width else bool(start)
+        if key not in templates:
+            if len(templates) > 256:
+                templates.clear()
+            # Holding `suffixes` keeps its id from being used again.
+            templates[key] = suffixes, _template(layout, suffixes, len(start))
+        parts = templates[key][1].copy()
+        parts[::3] = [layout.closing + layout.opening + start] * len(suffixes)
+        if values is not None:
+            parts[2::3] = map(layout.value, values)
+        parts[0] = layout.opening + start
+        parts.append(layout.closing)
+        yield "".join(parts)
+
+
+def _template(layout: _Layout, suffixes: Sequence[tuple[Any, ...]], taken: int) -> list[str]:
+    parts: list[str] = []
+    for suffix in suffixes:
+        rest = layout.between_items.join([""] * bool(taken) + list(map(layout.item, suffix)))
+        parts += "", rest.ljust(layout.width - taken) + layout.middle, ""
+    return parts
+
+
+def _lines(chunks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(chunk.splitlines(keepends=True) for chunk in chunks)
+
+
+def _latex_heading(sheet: Sheet) -> str:
+    heading = f"${sheet.heading}$" if len(sheet.heading) == 1 else sheet.heading
+    return heading + " & probability" * sheet.has_values
+
+
+def _tabulars(sheet: Sheet, rising: bool) -> Iterator[str]:
+    lines, gap = _lines(_chunks(sheet, _latex_layout(sheet, rising))), ""
+    top = f"{_latex_heading(sheet)} \\\\\n\\hline\n\\noalign{{\\smallskip}}\n"
+    while (rows := "".join(islice(lines, _ROWS_IN_TABULAR))) or not gap:
+        yield f"{gap}\\begin{{tabular}}{{ll}}\n{top}{rows}\\end{{tabular}}\n"
+        gap = "\n"
+
+
+def render(sheet: Sheet, format: str, rising: bool = True) -> Iterator[str]:
+    """The table in pieces, which need not end at the ends of rows."""
+    if format == "latex":
+        yield from _tabulars(sheet, rising)
+    elif format == "json":
+        chunks = _chunks(sheet, _json_layout(sheet))
+        yield "[" + next(chunks, "").removeprefix(",")
+        yield from chunks
+        yield "\n]\n"
+    else:
+        layout = _csv_layout(sheet) if format == "csv" else _text_layout(sheet)
+        chunks = _chunks(sheet, layout)
+        yield layout.header + next(chunks, "")
+        yield from chunks
+
+
+def render_for_notebook(sheet: Sheet, omitted: str = "") -> str:
+    """An array, since MathJax and KaTeX have no tabular."""
+    rows = "".join(_chunks(sheet, _latex_layout(sheet, True))).replace("$", "")
+    more = f"\\vdots & \\text{{{omitted}}}\n" if omitted else ""
+    heading = rf"\text{{{sheet.heading}}} & \text{{probability}} \\ \hline"
+    return f"$$\\begin{{array}}{{ll}}\n{heading}\n{rows}{more}\\end{{array}}$$"
