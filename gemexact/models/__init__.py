@@ -1,0 +1,1 @@
+"""The GEM model: its weights, orders, restaurants and tables."""

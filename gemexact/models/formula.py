@@ -1,0 +1,126 @@
+"""The general term of a law, with its product sign."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from gemexact.algebra.border import Expr, from_sympy, sympy_text, to_sympy
+from gemexact.algebra.convert import symbols_of
+from gemexact.algebra.factored import variable
+from gemexact.algebra.special import factorial
+from gemexact.combinatorics.forms import Suffix
+from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize
+from gemexact.combinatorics.sizes import read_count, read_sizes
+from gemexact.errors import InputError
+from gemexact.models.ordering import Ordering
+from gemexact.output.latex import latex
+
+n, k, i, ell = sympy.symbols("n k i ell")
+
+
+class size(sympy.Function):  # type: ignore[misc]
+    """size(i) is n_i. An indexed n would be confused with the symbol n."""
+
+    is_integer = True
+    letter = "n"
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        written = f"{self.letter}_{{{printer._print(self.args[0])}}}"
+        return f"{written}^{{{exp}}}" if exp else written
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+
+class tail(size):
+    """tail(i) is nu_i = n_i + ... + n_k."""
+
+    letter = r"\nu"
+
+
+_M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
+_PLACES = {_M: size(i), _NU: tail(i)}
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A SymPy `expression` in n, k, size(i) and tail(i)."""
+
+    expression: Expr
+
+    def at(self, composition: Iterable[object]) -> Expr:
+        """The value at one composition."""
+        parts = [read_count(part, "a part") for part in read_sizes(composition)]
+        if not parts:
+            raise InputError("the formula is for k >= 1. Give at least one part.")
+        value = self.expression.subs({n: sum(parts), k: len(parts)})
+        for sign, combine in ((sympy.Product, sympy.Mul), (sympy.Sum, sympy.Add)):
+            value = value.replace(sign, lambda *a, combine=combine: _written_out(combine, *a))
+        value = value.replace(tail, lambda j: sympy.Integer(sum(parts[j - 1 :])))
+        return to_sympy(from_sympy(value.replace(size, lambda j: sympy.Integer(parts[j - 1]))))
+
+    def __repr__(self) -> str:
+        return sympy_text(self.expression)
+
+    def _typeset(self, rising: bool) -> str:
+        written = latex(self.expression, rising=rising)
+        legend = r", \quad \nu_{i} = n_{i} + \dots + n_{k}"
+        return written + (legend if self.expression.has(tail) else "")
+
+    def _repr_latex_(self) -> str:
+        return f"$${self._typeset(True)}$$"
+
+
+def _written_out(combine: Any, term: Expr, limit: Any) -> Expr:
+    index, low, high = limit
+    return combine(*(term.subs(index, value) for value in range(low, high + 1)))
+
+
+def general_formula(ordering: Ordering) -> Formula:
+    model, pseudo_size = ordering.model, ordering.pseudo_size
+    m, nu = variable(_M), variable(_NU)
+    used = dict(symbols_of(pseudo_size.size(nu, m))) | model.symbols.scope()
+    if taken := used.keys() & {"n", "k", "i", "ell"}:
+        raise InputError(f"the formula uses {min(taken)} as an index. Rename that symbol.")
+    head = to_sympy(ordering.form.head(variable("n"), variable("k")))
+    weight = to_sympy(model.block_weight(m) / factorial(m)).xreplace(_PLACES)
+    pick = _pick(pseudo_size)
+    if pick == 1 / (k - i + 1):
+        return Formula(head / sympy.factorial(k) * sympy.Product(weight, (i, 1, k)))
+    if isinstance(pseudo_size, OfSize) or pseudo_size.size(nu, m) == pseudo_size.size(m, m):
+        return Formula(head * sympy.Product(_absorbed(weight * pick), (i, 1, k)))
+    # The last pick is 1, where a pseudo-size of two arguments may give 0/0.
+    return Formula(head * sympy.Product(weight, (i, 1, k)) * sympy.Product(pick, (i, 1, k - 1)))
+
+
+def _pick(pseudo_size: PseudoSize) -> Expr:
+    """The chance that block i is picked first among blocks i..k."""
+    own = pseudo_size.size(variable(_NU), variable(_M))
+    if not isinstance(pseudo_size, Affine):
+        other = to_sympy(own).xreplace({_M: size(ell)})
+        return (to_sympy(own) / sympy.Sum(other, (ell, i, k))).xreplace(_PLACES)
+    # Count the blocks from i on, or those after i, whichever gives the shorter formula.
+    forms = []
+    for before in (0, 1):
+        suffix = Suffix(variable(_NU), variable(_J) + before)
+        ratio = to_sympy(own / pseudo_size.mass(suffix))
+        ratio = ratio.replace(lambda e: e.is_Add, lambda e: e.collect(sympy.Symbol("alpha")))
+        forms.append((ratio.count_ops(), before, ratio.xreplace({_J: k - i + 1 - before})))
+    return min(forms)[-1].xreplace(_PLACES)
+
+
+def _absorbed(step: Expr) -> Expr:
+    """(x)_m (x + m) as (x)_{m+1}, and m/m! as 1/(m - 1)!, as (4.3) and (A.7) have them."""
+    for term in sorted(step.atoms(sympy.rf, sympy.factorial), key=sympy.default_sort_key):
+        if isinstance(term, sympy.rf):
+            x, length = term.args
+            shorter = step * sympy.rf(x, length + 1) / term / (x + length)
+        else:
+            shorter = step * term / sympy.factorial(term.args[0] - 1) / term.args[0]
+        if len(sympy.Mul.make_args(shorter)) < len(sympy.Mul.make_args(step)):
+            step = shorter
+    return step

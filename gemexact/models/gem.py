@@ -1,0 +1,92 @@
+"""GEM(alpha, theta), with SymPy values in and out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.lazy import Expr, to_sympy
+from gemexact.models import restaurants
+from gemexact.models.kernel import GemKernel
+from gemexact.models.law import Law
+from gemexact.models.ordering import Ordering
+from gemexact.models.orders import Order
+from gemexact.models.restaurants import Move
+from gemexact.output.latex import latex
+from gemexact.output.mappings import Probabilities
+
+K = TypeVar("K")
+
+
+def _probabilities(values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
+    return Probabilities(zip(values, map(to_sympy, values.values())), heading)
+
+
+class GEM:
+    """The partition sampled from GEM(alpha, theta), for 0 <= alpha < 1 and theta > -alpha.
+
+    A parameter is a number, a SymPy expression or text. Equation numbers refer to Pitman and
+    Yakubovich, "Ordered and size-biased frequencies in GEM and Gibbs models for species sampling".
+
+    >>> GEM("1/3", "2/5").eppf((2, 1))
+    55/378
+    """
+
+    def __init__(self, alpha: object = "alpha", theta: object = "theta") -> None:
+        self._kernel = GemKernel(alpha, theta)
+        self._value_order = self.ordered("value")
+
+    def __repr__(self) -> str:
+        return repr(self._kernel)
+
+    def _typeset(self, rising: bool) -> str:
+        return rf"\mathsf{{GEM}}{latex((self.alpha, self.theta), rising=rising)}"
+
+    def _repr_latex_(self) -> str:
+        return f"${self._typeset(True)}$"
+
+    @property
+    def alpha(self) -> Expr:
+        return to_sympy(self._kernel.alpha).doit()
+
+    @property
+    def theta(self) -> Expr:
+        return to_sympy(self._kernel.theta).doit()
+
+    @property
+    def domain(self) -> Any:
+        """Where the symbols range, as a SymPy condition."""
+        return (self.alpha >= 0) & (self.alpha < 1) & (self.theta > -self.alpha)
+
+    def eppf(self, sizes: Iterable[object]) -> Expr:
+        """The probability of one set partition with these block sizes, (2.12)."""
+        return to_sympy(self._kernel.eppf(self._kernel.sizes(sizes)))
+
+    def oeppf(self, sizes: Iterable[object]) -> Expr:
+        """The probability of one ordered set partition in value order: (3.1), no multinomial."""
+        return self._value_order.oeppf(sizes)
+
+    def weight(self, *, n: object, k: object) -> Expr:
+        """The Gibbs weight V_{k:n}, (2.15)."""
+        return to_sympy(self._kernel.checked_weight(n, k))
+
+    def crp(self, sizes: Iterable[object]) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of appearance: (2.16)-(2.19)."""
+        return _probabilities(restaurants.crp(self._kernel, self._kernel.sizes(sizes)), "move")
+
+    def ocrp(self, sizes: Iterable[object]) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of value: (3.3) and (3.4)."""
+        return _probabilities(restaurants.ocrp(self._kernel, self._kernel.sizes(sizes)), "move")
+
+    def blocks(self, n: int) -> Probabilities[int]:
+        """The law of the number of blocks: k -> P(K_n = k)."""
+        return _probabilities(self._kernel.blocks(n), "k")
+
+    def ordered(self, order: Order = "value") -> Law:
+        """The law of the block sizes in an order.
+
+        It is "value", "appearance", "uniform", "regenerative", or a pseudo-size: a function of
+        the block size m, or of (nu, m), or text such as "m - alpha".
+        """
+        return Law(Ordering(self._kernel, order))

@@ -1,0 +1,59 @@
+"""Where the next customer sits, in the Chinese restaurant and in the ordered one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from gemexact.algebra.factored import ONE, Exact
+from gemexact.combinatorics.sizes import Size, Sizes
+from gemexact.models.kernel import GemKernel
+
+
+class Move(NamedTuple):
+    """Join the table at `position`, or open a new one there. Positions count from 1."""
+
+    kind: str
+    position: int
+
+    def apply(self, sizes: tuple[int, ...]) -> tuple[int, ...]:
+        """The sizes after the move.
+
+        >>> Move("join", 2).apply((2, 1)), Move("open", 1).apply((2, 1))
+        ((2, 2), (1, 2, 1))
+        """
+        before, after = sizes[: self.position - 1], sizes[self.position - 1 :]
+        if self.kind == "open":
+            return (*before, 1, *after)
+        return (*before, after[0] + 1, *after[1:])
+
+
+def _first_pick(alpha: Exact, m: Size, nu: Size, j: int) -> Exact:
+    """h_alpha, (2.18): a (size - alpha)-biased pick from j blocks of total nu takes that of m."""
+    return (m - alpha) / (nu - j * alpha)
+
+
+def crp(model: GemKernel, sizes: Sizes) -> dict[Move, Exact]:
+    """(2.17) and (2.16), for tables in order of appearance."""
+    n, k = sum(sizes), len(sizes)
+    new = model.discovery(n, k)
+    old = 1 - new
+    moves = {
+        Move("join", i): old * _first_pick(model.alpha, m, n, k) for i, m in enumerate(sizes, 1)
+    }
+    return moves | {Move("open", k + 1): new}
+
+
+def ocrp(model: GemKernel, sizes: Sizes) -> dict[Move, Exact]:
+    """(3.3) and (3.4), for tables in order of value. The customer tries each place in turn."""
+    alpha, nu, k = model.alpha, sum(sizes), len(sizes)
+    new = model.discovery(nu, k)
+    old = ONE - new
+    opens, joins = {}, {}
+    for i, m in enumerate(sizes, 1):
+        j = k - i + 1
+        opens_here = _first_pick(alpha, 1, nu + 1, j + 1)
+        joins_here = _first_pick(alpha, m + 1, nu + 1, j)
+        opens[Move("open", i)] = new * opens_here
+        joins[Move("join", i)] = old * joins_here
+        new, old, nu = new * (1 - opens_here), old * (1 - joins_here), nu - m
+    return opens | {Move("open", k + 1): new} | joins

@@ -1,0 +1,140 @@
+"""A law on every composition of n, as a lazy mapping."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from itertools import chain, islice, repeat
+from operator import add
+from typing import Any, TextIO
+
+from gemexact import limits
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.lazy import Expr, to_sympy
+from gemexact.combinatorics.compositions import compositions, count_compositions, describe_count
+from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
+from gemexact.errors import InputError, LimitError
+from gemexact.models.ordering import WHAT_WORKS, Ordering
+from gemexact.output.files import format_of, write_whole
+from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
+from gemexact.output.progress import with_progress
+from gemexact.output.tables import Rows, Sheet, read_format, render, render_for_notebook
+
+
+class Table(Mapping[Composition, Expr]):
+    """Composition -> probability, in lexicographic order. Nothing is stored."""
+
+    def __init__(self, ordering: Ordering, n: object) -> None:
+        self._ordering = ordering
+        self.n = read_count(n)
+        limits.FORMULA.require(self.n)
+        self._symbolic = ordering.is_symbolic(self.n)
+
+    def __repr__(self) -> str:
+        return f"<table of the {describe_count(self.n)} compositions of {self.n}>"
+
+    def __len__(self) -> int:
+        if count_compositions(self.n) > sys.maxsize:
+            raise LimitError(f"the table has {describe_count(self.n)} rows. {WHAT_WORKS}")
+        return count_compositions(self.n)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Composition]:
+        return compositions(self.n)
+
+    def __contains__(self, key: Any) -> bool:
+        try:
+            return bool(sum(read_sizes(key)) == self.n)
+        except InputError:
+            return False
+
+    def __getitem__(self, key: Any) -> Expr:
+        sizes = tuple(key) if isinstance(key, Iterator) else key
+        if sizes not in self:
+            raise KeyError(sizes)
+        return to_sympy(self._ordering.pmf(self._ordering.model.sizes(sizes)))
+
+    def items(self) -> ItemsView[Composition, Expr]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[Expr]:
+        return _Values(self)
+
+    def _sympy_values(self) -> Iterator[Expr]:
+        from gemexact.algebra import border
+
+        blocks = self._ordering.blocks(self.n)
+        return map(border.to_sympy, chain.from_iterable(block.values for block in blocks))
+
+    def native(self) -> Iterator[tuple[Composition, Exact]]:
+        """The same pairs as `items()`, with gmpy2 `mpq` values, for bulk work.
+
+        Never mix an `mpq` with SymPy, where it silently becomes a float. Convert it with
+        `Rational(int(x.numerator), int(x.denominator))`. A value with symbols is a factored
+        product that supports + - * / and prints as text.
+        """
+        return chain.from_iterable(
+            zip(map(add, repeat(prefix), suffixes), values)
+            for prefix, suffixes, values in self._ordering.blocks(self.n)
+        )
+
+    def _require(self, limit: limits.Limit) -> None:
+        size = f" of {describe_count(self.n)} rows"
+        mend = (
+            f"table.write(path) streams it. {WHAT_WORKS}" if limit != limits.TABLE else WHAT_WORKS
+        )
+        limit.require(self.n, symbolic=self._symbolic, size=size, mend=mend)
+
+    def render(self, format: str, *, rising: bool = True, progress: bool = False) -> Iterator[str]:
+        """The whole table as pieces of text, latex, csv or json."""
+        format = read_format(format)
+        self._require(limits.TABLE)
+        blocks = (Rows(*block) for block in self._ordering.blocks(self.n))
+        rows = with_progress(blocks, len(self)) if progress else blocks
+        return render(
+            Sheet("composition", rows, 2 * self.n - 1, not self._symbolic), format, rising
+        )
+
+    def write(
+        self,
+        file: str | os.PathLike[str] | TextIO,
+        format: str | None = None,
+        *,
+        rising: bool = True,
+    ) -> None:
+        """Stream the table to an open text file, or to a path, whose ending implies the format."""
+        if isinstance(file, str | os.PathLike):
+            write_whole(file, self.render(format or format_of(file), rising=rising, progress=True))
+        else:
+            file.writelines(
+                self.render(format or "text", rising=rising, progress=not file.isatty())
+            )
+
+    def _typeset(self, rising: bool) -> str:
+        self._require(limits.TABLE)
+        self._require(limits.TABLE_STRING)
+        return "".join(self.render("latex", rising=rising))
+
+    def _repr_latex_(self) -> str | None:
+        if self.n > 64:  # Even the first rows would not fit a screen.
+            return None
+        shown = dict(islice(self.native(), ROWS_DISPLAYED))
+        omitted = f"{describe_count(self.n)} rows in all" if 2**self.n > 2 * len(shown) else ""
+        return render_for_notebook(mapping_sheet(shown, "composition"), omitted)
+
+
+class _Items(ItemsView[Composition, Expr]):
+    _mapping: Table
+
+    def __iter__(self) -> Iterator[tuple[Composition, Expr]]:
+        return zip(self._mapping, self._mapping._sympy_values())
+
+
+class _Values(ValuesView[Expr]):
+    _mapping: Table
+
+    def __iter__(self) -> Iterator[Expr]:
+        return self._mapping._sympy_values()
