@@ -1,0 +1,1 @@
+"""The statements of the papers, and the independent routes that check them."""

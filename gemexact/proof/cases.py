@@ -1,0 +1,48 @@
+"""Checking a statement case by case, with its parameters as symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from gemexact.algebra.factored import Exact, is_opaque
+from gemexact.algebra.text import text
+from gemexact.proof.verdict import Status, Verdict
+
+
+class Case(NamedTuple):
+    """Values that should all be equal, each under the name of the route that gave it."""
+
+    point: tuple[int, ...] | dict[str, int]
+    sides: Mapping[str, Exact]
+
+
+def check_cases(cases: Iterable[Case], *, statement: str, scope: str) -> Verdict:
+    """Compare normal forms, smallest case first.
+
+    The symbols must range over an open set. Then two different rational functions differ at
+    admitted points where both are finite, so different normal forms refute the statement.
+    """
+    routes: dict[str, None] = {}
+    count = 0
+    for point, sides in cases:
+        (first, left), *others = sides.items()
+        if not others:
+            raise ValueError("a case needs two sides")
+        for second, right in others:
+            if left != right:
+                # Opaque terms may hide a relation, such as sqrt(2)^2 = 2.
+                certain = not (is_opaque(left) or is_opaque(right))
+                return Verdict(
+                    Status.REFUTED if certain else Status.UNDECIDED,
+                    statement,
+                    method=f"{first} gives {text(left)}, but {second} gives {text(right)}",
+                    scope=f"exactly; earlier cases that agree: {count}",
+                    counterexample=point if certain else None,
+                )
+        routes |= dict.fromkeys(sides)
+        count += 1
+    if not count:
+        return Verdict(Status.UNDECIDED, statement, "there is no case to check", scope)
+    method = f"equal rational functions from: {'; '.join(routes)}"
+    return Verdict(Status.CHECKED, statement, method, f"{scope} ({count:,} cases)")
