@@ -1,0 +1,69 @@
+"""The output options that all commands share."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import Any
+
+import click
+
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.text import text
+from gemexact.output.files import format_of, write_whole
+from gemexact.output.latex import exact_latex
+from gemexact.output.mappings import mapping_sheet
+from gemexact.output.tables import FORMATS, csv_cell, render
+
+
+class Output:
+    def __init__(self, format: str | None, path: str | None, rising: bool) -> None:
+        self.path = None if path == "-" else path
+        self.format = format or format_of(self.path or "")
+        self.rising = rising
+
+    @property
+    def wants_progress(self) -> bool:
+        """A bar would be torn by rows that scroll on the same terminal."""
+        return self.path is not None or not sys.stdout.isatty()
+
+    def write(self, chunks: Iterable[str]) -> None:
+        if self.path is None:
+            sys.stdout.writelines(chunks)
+            sys.stdout.flush()
+        else:
+            write_whole(self.path, chunks)
+
+    def expression(self, written: str, heading: str) -> None:
+        """One result that is already text, in any format but LaTeX."""
+        if self.format == "csv":
+            written = f"{heading}\n{csv_cell(written)}"
+        self.write([json.dumps(written) if self.format == "json" else written, "\n"])
+
+    def value(self, value: Exact, heading: str = "probability") -> None:
+        if self.format == "latex":
+            self.write([exact_latex(value, self.rising), "\n"])
+        else:
+            self.expression(text(value), heading)
+
+    def mapping(self, values: Mapping[Any, Exact], heading: str) -> None:
+        self.write(render(mapping_sheet(values, heading), self.format, self.rising))
+
+
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give the command an `out` argument."""
+
+    @click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="By default text, or what the ending of FILE implies.",
+    )
+    @click.option("-o", "--output", metavar="FILE", help="Replace FILE, whole or not at all.")
+    @click.option("--no-rising", is_flag=True, help="Multiply out rising factorials in LaTeX.")
+    @wraps(command)
+    def wrapper(format: str | None, output: str | None, no_rising: bool, **others: Any) -> None:
+        command(out=Output(format, output, not no_rising), **others)
+
+    return wrapper

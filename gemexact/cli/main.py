@@ -1,0 +1,56 @@
+"""The `gemexact` command: errors become messages and exit statuses here."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from gemexact.cli.formulas import COMMANDS
+from gemexact.cli.verify import verify
+from gemexact.errors import InputError
+
+_BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # Click would exit with 1 on a closed pipe or Ctrl-C, and 1 means "refuted".
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            status = 0
+        except KeyboardInterrupt:
+            status = 128 + signal.SIGINT
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            raise SystemExit(_BAD_INPUT) from None
+        except OSError as error:
+            click.echo(f"Error: cannot write the output: {error.strerror}.", err=True)
+            status = _BAD_INPUT
+        except MemoryError:
+            click.echo("Error: out of memory. Use a smaller n.", err=True)
+            status = _BAD_INPUT
+        # Python flushes standard output once more as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*COMMANDS, verify],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExample:\n  gemexact prob 2,1 --order value --format latex",
+)
+@click.version_option(package_name="gemexact")
+def cli() -> None:
+    """Exact formulas for random partitions. Parameters that are left out stay symbolic."""
+
+
+def main() -> None:
+    # Unwinding, unlike the default action, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    cli(prog_name="gemexact")
