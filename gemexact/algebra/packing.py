@@ -9,11 +9,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import product, repeat
-from operator import add, lshift, mul
+from operator import add, lshift, mul, sub
+from typing import TypeAlias
 
 from gmpy2 import mpz, unpack
 
 from gemexact.algebra.ring import Polynomial, Ring
+
+# A polynomial of few terms: each coefficient under the number of bits that it is shifted by.
+Spread: TypeAlias = dict[int, mpz]
+
+
+def pack(polynomial: Spread) -> mpz:
+    return sum([c << shift for shift, c in polynomial.items()], mpz(0))
+
+
+def combine(xs: Sequence[mpz], p: Spread, ys: Sequence[mpz], q: Spread) -> list[mpz]:
+    """x * p + y * q, entry by entry, by shifts: the packed p and q would be mostly zeros."""
+    result: Iterable[mpz] | None = None
+    for shift in p.keys() | q.keys():
+        a, b = p.get(shift), q.get(shift)
+        terms: Iterable[mpz] = map(mul, ys, repeat(b)) if b else map(mul, xs, repeat(a))
+        if a and b:
+            terms = map(sub, terms, xs) if a == -1 else map(add, terms, map(mul, xs, repeat(a)))
+        terms = map(lshift, terms, repeat(shift)) if shift else terms
+        result = terms if result is None else map(add, result, terms)
+    return list(result or ())
 
 
 def norm(polynomial: Polynomial) -> int:
@@ -39,20 +60,8 @@ class Packing:
     def _digit(self, exponents: Iterable[int]) -> int:
         return int(sum(map(mul, exponents, self._strides)))
 
-    def _shifts(self, polynomial: Polynomial) -> list[tuple[mpz, int]]:
-        return [(mpz(int(c)), self.bits * self._digit(e)) for e, c in polynomial.terms()]
-
-    def pack(self, polynomial: Polynomial) -> mpz:
-        return sum((c << shift for c, shift in self._shifts(polynomial)), mpz(0))
-
-    def add_multiple(
-        self, sums: Iterable[mpz], packed: Sequence[mpz], polynomial: Polynomial
-    ) -> Iterable[mpz]:
-        """sums + packed * polynomial, entry by entry, for a polynomial of few terms."""
-        for c, shift in self._shifts(polynomial):
-            terms = packed if c == 1 else map(mul, packed, repeat(c))
-            sums = map(add, sums, map(lshift, terms, repeat(shift)) if shift else terms)
-        return sums
+    def spread(self, polynomial: Polynomial) -> Spread:
+        return {self.bits * self._digit(e): mpz(int(c)) for e, c in polynomial.terms()}
 
     def ones(self, box: Sequence[int]) -> mpz:
         """The polynomial with coefficient 1 on every monomial in a box."""
@@ -62,7 +71,7 @@ class Packing:
         return result
 
     def divide(
-        self, packed: Iterable[mpz], divisors: Iterable[Polynomial], box: Sequence[int], bits: int
+        self, packed: Iterable[mpz], divisors: Iterable[Spread], box: Sequence[int], bits: int
     ) -> list[mpz]:
         """Exact quotients, each checked to lie in `box` with coefficients of at most 2^bits.
 
@@ -73,7 +82,7 @@ class Packing:
         offset, outside = ones << bits, ~(ones * ((2 << bits) - 1))
         quotients = []
         for value, divisor in zip(packed, divisors):
-            quotient, remainder = divmod(value, self.pack(divisor))
+            quotient, remainder = divmod(value, pack(divisor))
             if remainder or (quotient + offset) & outside:
                 raise ArithmeticError("a packed polynomial does not divide within its bounds")
             quotients.append(quotient)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 
 from gmpy2 import fac, lcm, mpq, mpz
@@ -38,10 +39,19 @@ def rising(x: Exact, length: Exact | int, step: Exact = ONE) -> Exact:
     length = int(length)
     if isinstance(x, Factored) or isinstance(step, Factored):
         limits.FORMULA.require(length, symbolic=True)
-        return product(x + step * i for i in range(length)) if step else x**length
+        return _factored_rising(x, length, step)
     limits.FORMULA.require(length)
     below = lcm(x.denominator, step.denominator)
     return mpq(progression(int(x * below), int(step * below), length), below**length)
+
+
+@lru_cache(maxsize=512)
+def _factored_rising(x: Exact, length: int, step: Exact) -> Exact:
+    """Clearing the length's lowest bit gives a start that neighbouring lengths share."""
+    if not length or not step:
+        return x**length
+    start = length & (length - 1)
+    return _factored_rising(x, start, step) * product(x + step * i for i in range(start, length))
 
 
 def factorial(n: Exact | int) -> Exact:

@@ -12,14 +12,14 @@ is checked to be exact. Nothing is assumed about the result.
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain
 from math import comb
 from operator import mul
 
 from gmpy2 import mpz
 
 from gemexact.algebra.factored import Exact, assemble, common_denominator, split
-from gemexact.algebra.packing import Packing, degrees, norm
+from gemexact.algebra.packing import Packing, Spread, combine, degrees, norm, pack
 from gemexact.algebra.ring import Polynomial, Ring
 from gemexact.combinatorics.pseudo_sizes import Affine, affine_sum
 
@@ -53,20 +53,34 @@ def packed_total(
     if packing.digits > _MOST_DIGITS:
         return None
 
+    spread_growth = list(map(packing.spread, growth))
     rows: list[list[mpz]] = [[]]
     for nu, (line, alone) in enumerate(zip(lines, accumulate(growth, mul, initial=ring.one)), 1):
+        slope, offset = map(packing.spread, line)
         sums: list[mpz] = []
         for m in range(nu - 1, 0, -1):
-            longer = chain(packing.add_multiple(repeat(0), sums, growth[m - 1]), [0])
-            first = affine_sum(line, m, 1) * comb(nu, m)
-            sums = list(packing.add_multiple(longer, rows[nu - m], first))
-        masses = (affine_sum(line, nu, j) for j in range(2, nu + 1))
+            ways = comb(nu, m)
+            first = _spread_sum(slope, offset, m * ways, ways)
+            sums = combine([*sums, mpz(0)], spread_growth[m - 1], rows[nu - m], first)
+        masses = (_spread_sum(slope, offset, nu, j) for j in range(2, nu + 1))
         row_box = [rate * (nu - 1) for rate in rates]
         quotients = packing.divide(sums, masses, row_box, bounds[nu].bit_length())
-        rows.append([packing.pack(alone), *quotients])
+        rows.append([pack(packing.spread(alone)), *quotients])
 
     entries = map(packing.unpack, reversed(rows[n]))
     return assemble(*ring.add((*head, entry) for head, entry in zip(heads, entries) if head[0]))
+
+
+def _spread_sum(slope: Spread, offset: Spread, total_size: int, blocks: int) -> Spread:
+    return {
+        shift: coefficient
+        for shift in slope.keys() | offset.keys()
+        if (
+            coefficient := affine_sum(
+                (slope.get(shift, 0), offset.get(shift, 0)), total_size, blocks
+            )
+        )
+    }
 
 
 def _cleared(slope: Exact, offset: Exact) -> tuple[Exact, Exact]:

@@ -32,7 +32,8 @@ class GemKernel:
         self.domain = gem_domain(self.alpha, self.theta)
         # In formula text, alpha and theta are the parameters, unless those are made from them.
         self.scope = parameters | self.symbols.scope()
-        self._rising = lru_cache(maxsize=1024)(rising)
+        self.block_weight = lru_cache(maxsize=256)(self._block_weight)
+        self.weight = lru_cache(maxsize=256)(self._weight)
 
     def __reduce__(self) -> tuple[object, ...]:
         return GemKernel, (self.alpha, self.theta)
@@ -43,16 +44,16 @@ class GemKernel:
     def sizes(self, parts: Iterable[object] | str) -> Sizes:
         return read_sizes(parts, self.symbols)
 
-    def block_weight(self, m: Size) -> Exact:
+    def _block_weight(self, m: Size) -> Exact:
         """w(m), (2.13)."""
-        return self._rising(1 - self.alpha, m - 1)
+        return rising(1 - self.alpha, m - 1)
 
-    def weight(self, n: Size, k: Size) -> Exact:
+    def _weight(self, n: Size, k: Size) -> Exact:
         """V_{k:n}, (2.15). Unlike the form with theta/alpha in (4.3), it holds at alpha = 0."""
         if not n:
             return ONE
         alpha, theta = self.alpha, self.theta
-        return self._rising(theta + alpha, k - 1, alpha) / self._rising(theta + 1, n - 1)
+        return rising(theta + alpha, k - 1, alpha) / rising(theta + 1, n - 1)
 
     def checked_weight(self, n: object, k: object) -> Exact:
         n, k = read_size(n, "n"), read_size(k, "k")

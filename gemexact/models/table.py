@@ -76,8 +76,10 @@ class Table(Mapping[Composition, Expr]):
         `Rational(int(x.numerator), int(x.denominator))`. A value with symbols is a factored
         product that supports + - * / and prints as text.
         """
+        # With a block's keys made first, the garbage collector untracks each pair at first sight.
+        # Otherwise collecting the pairs in a list takes several times as long as making them.
         return chain.from_iterable(
-            zip(map(add, repeat(prefix), suffixes), values)
+            zip(list(map(add, repeat(prefix), suffixes)), values)
             for prefix, suffixes, values in self._ordering.blocks(self.n)
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
@@ -17,6 +18,7 @@ from gemexact.output.latex_names import symbol_latex
 
 # An author writes (1 - alpha)(2 - alpha) out, and shortens three factors or more.
 _SHORTEST_RUN = 3
+_TALL = re.compile(r"\\(frac|sum|prod|binom)")
 
 PowerWriter: TypeAlias = Callable[[Generator, int], str]
 
@@ -40,13 +42,11 @@ def raised(base: str, exponent: int) -> str:
 
 
 def bracket(written: str) -> str:
-    tall = any(command in written for command in (r"\frac", r"\sum", r"\prod", r"\binom"))
-    return f"\\left({written}\\right)" if tall else f"({written})"
+    return f"\\left({written}\\right)" if _TALL.search(written) else f"({written})"
 
 
 def rising_latex(base: str, length: str) -> str:
-    compact = f"{base}\0{length}".replace(" + ", "+").replace(" - ", "-").split("\0")
-    return f"{bracket(compact[0])}_{{{compact[1]}}}"
+    return f"{bracket(base)}_{{{length}}}".replace(" + ", "+").replace(" - ", "-")
 
 
 def juxtapose(parts: Iterable[str]) -> str:
@@ -79,7 +79,7 @@ def sum_latex(terms: Terms, power: PowerWriter) -> str:
 def piece(terms: Terms, power: PowerWriter) -> Piece:
     constant = mpq(terms.get((), 0))
     offset = int(constant.numerator // constant.denominator)
-    family = frozenset(term for term in terms.items() if term[0]), constant - offset
+    family = frozenset({**terms, (): constant - offset}.items())
     (monomial, coefficient), *others = terms.items()
     single = not others and coefficient == 1 and [e for _, e in monomial] == [1]
     alone = monomial[0][0] if single else None
@@ -92,6 +92,9 @@ def _runs(pieces: list[tuple[Piece, int]]) -> Iterator[tuple[Piece, int, int]]:
     for item, exponent in pieces:
         families[item.family].setdefault(item.offset, [item, 0])[1] += exponent
     for members in families.values():
+        if len(members) < _SHORTEST_RUN:
+            yield from ((item, 1, exponent) for item, exponent in members.values())
+            continue
         for offset in sorted(members):
             first = members[offset]
             while first[1]:
