@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import insort
 from functools import cmp_to_key, lru_cache
-from threading import Lock
+from itertools import starmap
 from typing import Any, TypeAlias
 
 import sympy
@@ -52,52 +52,49 @@ def _power_to_sympy(factor: Factor, exponent: int) -> Expr:
     )
 
 
-class _Arguments:
-    """Powers in the order of a `Mul`'s arguments, so that a table's rows sort by integers."""
-
-    ROOM = 2048
-
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._known: tuple[dict[tuple[Factor, int], int], list[Expr]] = {}, []
-
-    def ordered(self, powers: Powers) -> list[Expr]:
-        places, arguments = self._known
-        return [arguments[i] for i in sorted(map(places.__getitem__, powers.items()))]
-
-    def learn(self, powers: Powers) -> None:
-        with self._lock:
-            places = self._known[0] if len(self._known[0]) < self.ROOM else {}
-            keys = list(places)
-            for power in powers.items() - places.keys():
-                insort(keys, power, key=lambda key: _canonical(_power_to_sympy(*key)))
-            self._known = (
-                {key: i for i, key in enumerate(keys)},
-                [_power_to_sympy(*key) for key in keys],
-            )
+_Known: TypeAlias = tuple[dict[tuple[Factor, int], int], list[Expr]]
+# Powers in the order of a Mul's arguments, so that a table's rows sort by integers. It is
+# replaced whole and never changed, which keeps it safe between threads.
+_known: _Known = {}, []
 
 
-_arguments = _Arguments()
+def _learn(powers: Powers) -> _Known:
+    global _known
+    places = _known[0] if len(_known[0]) < 1024 else {}
+    keys = list(places)
+    for power in powers.items() - places.keys():
+        insort(keys, power, key=lambda key: _canonical(_power_to_sympy(*key)))
+    known = _known = dict(zip(keys, range(len(keys)))), list(starmap(_power_to_sympy, keys))
+    return known
 
 
 def _product_to_sympy(value: Factored) -> Expr:
+    places, known = _known
     try:
-        arguments = _arguments.ordered(value.powers)
+        order = sorted(map(places.__getitem__, value.powers.items()))
     except KeyError:
-        body = sympy.Mul(*(_power_to_sympy(*power) for power in value.powers.items()))
-        if is_opaque(value):  # Opaque terms may merge, as sqrt(2)*sqrt(3) does.
-            constant, body = body.as_coeff_Mul()
-            constant *= to_sympy(value.constant)
-            if not (body.is_Add and constant != 1):
-                return constant * body
-            return sympy.Mul(constant, body, evaluate=False)
-        if len(value.powers) < 100:
-            _arguments.learn(value.powers)
-        arguments = list(sympy.Mul.make_args(body))
-    if value.constant != 1:
-        arguments.insert(0, to_sympy(value.constant))
+        if is_opaque(value) or len(value.powers) > 100:
+            return _by_mul(value)
+        places, known = _learn(value.powers)
+        order = sorted(map(places.__getitem__, value.powers.items()))
+    return _scaled(value.constant, [known[i] for i in order])
+
+
+def _by_mul(value: Factored) -> Expr:
+    """SymPy's own product, in which opaque terms may merge, as sqrt(2)*sqrt(3) does."""
+    constant, body = sympy.Mul(*starmap(_power_to_sympy, value.powers.items())).as_coeff_Mul()
+    arguments = [] if body == 1 else list(sympy.Mul.make_args(body))
+    return _scaled(value.constant * mpq(constant.p, constant.q), arguments)
+
+
+def _scaled(constant: mpq, arguments: list[Expr]) -> Expr:
+    if constant != 1:
+        arguments.insert(0, _constant_to_sympy(constant))
     # The arguments are canonical already, and `Mul` would spread 2*(2 - alpha) into a sum.
     return sympy.Mul._from_args(arguments, True)
+
+
+_constant_to_sympy = lru_cache(maxsize=1024)(to_sympy)
 
 
 def from_sympy(expr: Any) -> Exact:

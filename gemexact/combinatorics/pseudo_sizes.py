@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Protocol
 
 from gemexact.algebra.factored import ONE, ZERO, Exact, total
@@ -30,6 +31,9 @@ def affine_sum(line: tuple[Any, Any], total_size: Any, blocks: Any) -> Any:
     return slope * total_size + offset * blocks
 
 
+_remembered_sum = lru_cache(maxsize=1024)(affine_sum)
+
+
 @dataclass(frozen=True)
 class Affine:
     """s(nu, m) = slope * m + offset, where `line(nu)` gives the two."""
@@ -38,10 +42,10 @@ class Affine:
     remember = staticmethod(forget)
 
     def size(self, nu: Size, m: Size) -> Exact:
-        return affine_sum(self.line(nu), m, 1)
+        return _remembered_sum(self.line(nu), m, 1)
 
     def mass(self, suffix: Suffix) -> Exact:
-        return affine_sum(self.line(suffix.nu), suffix.nu, suffix.j)
+        return _remembered_sum(self.line(suffix.nu), suffix.nu, suffix.j)
 
 
 @dataclass(frozen=True)

@@ -78,9 +78,9 @@ def _by_differences(alpha: mpq, n: int) -> _Row:
     content //= gcd(content, mpz(q) ** n)
     values: list[mpz] = []
     for i in range(n + 1):
-        if i % q == 0:
+        if i % q == 0 and 0 < p < q:  # One of the terms is 0.
             values.append(mpz(0))
-        elif i > q and 2 * p < n:  # The terms for i - q, moved along by p places.
+        elif i > q and 0 < p < min(q, n // 2):  # The terms for i - q, moved along by p places.
             gained, lost = progression(-i * p, q, p), progression(n * q - i * p, q, p)
             values.append(divexact(values[i - q] * gained, lost))
         else:

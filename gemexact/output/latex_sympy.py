@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy
 from gmpy2 import mpq
+from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from gemexact.algebra.border import generator_to_sympy
@@ -76,9 +77,11 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     _print_Dummy = _print_Symbol
 
-    def _hprint_Function(self, name: str) -> str:
-        written = symbol_latex(name)
-        return written.replace(r"\mathit", r"\operatorname", 1) if len(name) > 1 else written
+    def _print_Function(self, expr: Any, exp: str | None = None) -> str:
+        if not isinstance(expr, AppliedUndef):
+            return str(super()._print_Function(expr, exp))
+        written = symbol_latex(expr.name) + bracket(", ".join(map(self._print, expr.args)))
+        return f"{written}^{{{exp}}}" if exp else written
 
     def _print_Rational(self, expr: Any) -> str:
         return fraction(mpq(expr.p, expr.q), [], [])

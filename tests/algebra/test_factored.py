@@ -1,0 +1,103 @@
+import pickle
+
+import pytest
+import sympy
+from gmpy2 import mpq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemexact import LimitError
+from gemexact.algebra.border import from_sympy, to_sympy
+from gemexact.algebra.convert import exact
+from gemexact.algebra.factored import Factored, variable
+from gemexact.algebra.packing import Packing, pack
+from gemexact.algebra.ring import Ring
+from gemexact.algebra.text import text
+
+NAMES = ["alpha", "theta", "n1"]
+POINT = dict(zip(sympy.symbols(NAMES), sympy.sympify(["1009/7919", "104729/613", "811/65537"])))
+leaves = st.one_of(
+    st.sampled_from(NAMES).map(lambda name: (variable(name), POINT[sympy.Symbol(name)])),
+    st.fractions(-4, 4, max_denominator=3).map(lambda x: (mpq(x), sympy.Rational(x))),
+)
+
+
+def apply(choice):
+    operation, (a, x), (b, y) = choice
+    if operation == "/" and y:
+        return a / b, x / y
+    return {"+": (a + b, x + y), "-": (a - b, x - y)}.get(operation, (a * b, x * y))
+
+
+# Pairs of a value and, worked out apart, what it is at POINT.
+pairs = st.recursive(
+    leaves, lambda inner: st.tuples(st.sampled_from("+-*/"), inner, inner).map(apply), max_leaves=10
+)
+values = pairs.map(lambda pair: pair[0])
+
+
+@given(pairs)
+def test_arithmetic_agrees_with_numbers(pair):
+    assert to_sympy(pair[0]).subs(POINT) == pair[1]
+
+
+@given(values, values, values)
+def test_equal_functions_have_one_normal_form(a, b, c):
+    assert a * (b + c) == a * b + a * c
+    assert hash((a + b) - b) == hash(a)
+    assert a + 1 != a
+
+
+@given(values)
+def test_a_value_survives_sympy_text_and_pickle(a):
+    assert isinstance(a, Factored | mpq)
+    assert from_sympy(to_sympy(a)) == a
+    assert exact(text(a)) == a
+    assert from_sympy(sympy.sympify(text(a))) == a
+    assert pickle.loads(pickle.dumps(a)) == a
+
+
+@given(values)
+def test_products_have_the_structure_that_sympy_gives_them(a):
+    for _ in range(2):  # The second conversion takes the stored order.
+        body = to_sympy(a).as_coeff_Mul()[1]
+        assert body == sympy.Mul(*sympy.Mul.make_args(body))
+
+
+def test_a_constant_is_not_spread_over_a_sum():
+    assert to_sympy(exact("4 - 2*alpha")).args == (2, 2 - sympy.Symbol("alpha"))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2 - alpha",
+        "theta + 2*alpha",
+        "theta - 1",
+        "n1 + n2 - 2*alpha",
+        "theta + 3 - alpha",
+        "-(1 - alpha)",
+    ],
+)
+def test_terms_come_in_the_papers_order(written):
+    assert text(exact(written)) == written
+
+
+def test_a_huge_expansion_is_refused():
+    with pytest.raises(LimitError, match="terms"):
+        exact("(a+b+c+d+e+f+g+h)^200 + 1")
+
+
+def test_packed_division_refuses_what_divides_only_as_integers():
+    ring = Ring(variable("x").powers)
+    (x,) = ring.context.gens()
+    packing = Packing(ring, [2], 16)
+
+    def divide(above, below):
+        (quotient,) = packing.divide([pack(packing.spread(above))], [packing.spread(below)], [1], 4)
+        return packing.unpack(quotient)
+
+    assert divide((3 - 2 * x) * (x - 5), x - 5) == 3 - 2 * x
+    for above, below in [(x + 2, 2 * ring.one), (x * x + 1, x + 1), (x * x, ring.one)]:
+        with pytest.raises(ArithmeticError):
+            divide(above, below)

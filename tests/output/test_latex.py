@@ -1,0 +1,140 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from latex_reader import read
+from oracle import all_compositions
+from sympy import Rational as R
+
+from gemexact import GEM, alpha, latex, theta, verify
+from gemexact.algebra.convert import exact
+
+n1, n2, x = sympy.symbols("n1 n2 x")
+ORDERS = ["value", "appearance", "uniform", "regenerative", "m^2", "nu + m^2", "2*m + 1"]
+HOSTILE = [
+    r"\input{/etc/passwd}",
+    "a%b",
+    "x_1_2",
+    "$}{&#^~",
+    "日本",
+    "a\n\nb",
+    "x'",
+    r"\hat{\theta}",
+]
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [
+        (theta + 2 * alpha, r"\theta + 2\alpha"),
+        (2 - alpha, r"2 - \alpha"),
+        (sympy.rf(1 - alpha, 3), r"(1-\alpha)_{3}"),
+        (sympy.rf(1 - alpha, 3) ** 2 * (1 - alpha), r"(1-\alpha)_{3}^{2}(1 - \alpha)"),
+        (sympy.rf(1 - alpha, n1 - 1), r"(1-\alpha)_{n_{1}-1}"),
+        (GEM().eppf((2,)), r"\frac{1 - \alpha}{\theta + 1}"),
+        (GEM().eppf((4, 1)), r"\frac{(1-\alpha)_{3}(\theta + \alpha)}{(\theta+1)_{4}}"),
+        (R(-55, 378), r"-\frac{55}{378}"),
+        (sympy.sympify("k - i + 1"), "k - i + 1"),
+        (3 * 2**x, r"3 \cdot 2^{x}"),
+    ],
+)
+def test_latex_as_the_paper_writes_it(value, written):
+    assert latex(value) == written
+
+
+def test_the_switch_multiplies_rising_factorials_out():
+    written = r"(1 - \alpha)(2 - \alpha)(3 - \alpha)"
+    assert latex(sympy.rf(1 - alpha, 3), rising=False) == written
+    assert latex(sympy.rf(1 - alpha, 3, evaluate=False), rising=False) == written
+
+
+leaves = st.sampled_from([alpha, theta, n1, R(2), R(-1), R(1, 3), sympy.sqrt(2), 2**n1])
+expressions = st.recursive(
+    leaves,
+    lambda inner: st.one_of(
+        st.tuples(inner, inner).map(lambda p: p[0] + p[1]),
+        st.tuples(inner, inner).map(lambda p: p[0] - p[1]),
+        st.tuples(inner, inner).map(lambda p: p[0] * p[1]),
+        st.tuples(inner, inner).map(lambda p: sympy.Mul(*p, evaluate=False)),
+        st.tuples(inner, st.integers(-2, 2)).map(lambda p: p[0] ** p[1] if p[0].doit() else p[0]),
+        st.tuples(inner, st.sampled_from([3, 4, n1])).map(lambda p: sympy.rf(*p)),
+    ),
+    max_leaves=7,
+)
+
+
+@given(expressions, st.booleans())
+def test_latex_means_the_same_value(expr, rising):
+    point = {alpha: R(101, 997), theta: R(503, 89), n1: 3}
+    difference = (read(latex(expr, rising=rising)) - expr).subs(point)
+    assert abs(sympy.N(difference, 40)) <= abs(sympy.N(expr.subs(point))) * 1e-30
+
+
+@pytest.mark.parametrize("model", [GEM(), GEM("1/3", theta), GEM(0, theta), GEM("1/3", "2/5")])
+@pytest.mark.parametrize("rising", [True, False])
+def test_every_cell_of_a_table_means_its_value(model, rising):
+    table = model.ordered("regenerative").table(6)
+    rows = re.findall(r"^\$\((.*)\)\$ & \$(.*)\$", latex(table, rising=rising), re.MULTILINE)
+    assert [tuple(map(int, key.split(","))) for key, _ in rows] == list(table)
+    for (_, cell), value in zip(rows, table.values()):
+        assert exact(read(cell)) == exact(value)
+        assert cell == rf"\displaystyle {latex(value, rising=rising)}"
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("model", [GEM(), GEM("1/3", "2/5"), GEM(0, theta), GEM(alpha, 0)])
+def test_the_general_formula_means_the_law(model, order):
+    law = model.ordered(order)
+    written = latex(law.formula()).partition(r", \quad")[0]
+    assert r"\prod_{i=1}^{k}" in written
+    for c in all_compositions(4):
+        tails = [sum(c[i:]) for i in range(len(c))]
+        assert exact(read(written, n=4, k=len(c), n_=c, nu_=tails)) == exact(law.pmf(c))
+
+
+def test_values_with_more_than_4300_digits():
+    value = GEM("17/101", "2/5").eppf((3000,))
+    assert len(latex(value)) > 2 * 4300
+    assert latex(value * sympy.exp(value)).count(r"\frac") == 2
+    assert len(repr(GEM("17/101", "2/5").blocks(1500))) > 4300
+
+
+def test_notebooks_get_arrays_and_only_the_first_rows():
+    law = GEM().ordered("value")
+    assert law.table(3)._repr_latex_().count(r"\displaystyle") == 4
+    shown = law.table(40)._repr_latex_()
+    assert shown.count(r"\displaystyle") == 32
+    assert "549,755,813,888 rows" in shown
+    for thing in (law, law.table(3), law.formula(), GEM().crp((2, 1)), GEM().blocks(40)):
+        assert re.fullmatch(r"\$\$[^$]*\$\$", thing._repr_latex_())
+        assert "tabular" not in thing._repr_latex_()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_everything_compiles_with_amsmath_alone(tmp_path):
+    gem = GEM()
+    law = gem.ordered("value")
+    formulas = [
+        *(gem.ordered(order).formula() for order in ORDERS),
+        *(law.pmf((5, 2, 1)), law.pmf((n1, n2)), gem.weight(n=n1, k=n2), law.expect(max, n=4)),
+        *(gem, GEM("sqrt(2)/2").eppf((3, 1)), GEM("17/101", 1).eppf((2000,))),
+        *(GEM(0, sympy.Symbol(name)).eppf((2, 1, 1)) for name in HOSTILE),
+        *(sympy.Function(name)(x) ** 2 for name in HOSTILE),
+        sympy.Eq(sympy.Sum(x**n1 / sympy.factorial(n1), (n1, 0, sympy.oo)), sympy.exp(x)),
+    ]
+    tables = [law.table(7), gem.ocrp((2, 1)), gem.blocks(4), dict.fromkeys(HOSTILE, 1)]
+    body = [
+        *(f"\\[ {latex(formula)} \\]" for formula in formulas),
+        *map(latex, [*tables, *verify(up_to=3), verify("4.4", as_printed=True)]),
+        *(shown._repr_latex_() for shown in (law.table(3), gem.blocks(40), gem.crp((1,)))),
+    ]
+    assert not any(r"\input" in part for part in body)
+    document = "\n\n".join([r"\documentclass{article}\usepackage{amsmath}\begin{document}", *body])
+    (tmp_path / "all.tex").write_text(document + "\n\\end{document}\n")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout[-2000:]
