@@ -26,7 +26,7 @@ class Limit(NamedTuple):
 
 
 FORMULA = Limit("one probability or composition", 1_000_000, 100_000)
-BLOCKS = Limit("the law of the number of blocks", 10_000, 300)
+BLOCKS = Limit("the law of the number of blocks", 10_000, 200)
 TOTAL = Limit("a total", 500, 160)
 STATE_SUM = Limit("a total with a pseudo-size that is not affine", 50, 25)
 EXPECT = Limit("the mean of a statistic", 26, 20)

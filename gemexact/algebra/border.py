@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import insort
 from functools import cmp_to_key, lru_cache
 from itertools import starmap
-from typing import Any, TypeAlias
+from operator import getitem, itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 from gmpy2 import mpq
@@ -13,7 +14,7 @@ from sympy.printing.str import StrPrinter
 
 from gemexact.algebra.decimals import float_error, from_decimal, from_float
 from gemexact.algebra.factored import ONE, Exact, Factored, is_opaque, product, total, variable
-from gemexact.algebra.factors import Factor, Generator, Powers
+from gemexact.algebra.factors import Factor, Generator, Monomial, Powers
 from gemexact.errors import InputError, quote
 
 Expr: TypeAlias = sympy.Expr
@@ -42,59 +43,80 @@ def generator_to_sympy(generator: Generator) -> Expr:
 
 @lru_cache(maxsize=4096)
 def _power_to_sympy(factor: Factor, exponent: int) -> Expr:
+    # In plain symbols SymPy would find nothing to simplify, and take long over it.
+    plain = all(isinstance(g.key, str) for g in factor.generators)
     if exponent != 1:
-        return _power_to_sympy(factor, 1) ** exponent
-    return sympy.Add(
-        *(
-            sympy.Mul(coefficient, *(generator_to_sympy(g) ** e for g, e in monomial))
-            for monomial, coefficient in factor.terms.items()
-        )
-    )
+        return sympy.Pow(_power_to_sympy(factor, 1), exponent, evaluate=not plain)
+    if not plain:
+        return sympy.Add(*(sympy.Mul(c, *_monomial(m)) for m, c in factor.terms.items()))
+    terms = [_scaled(mpq(c), tuple(_monomial(m))) for m, c in factor.terms.items()]
+    terms.sort(key=lambda term: (not term.is_Number, _canonical(term)))
+    return sympy.Add._from_args(terms, True)
 
 
-_Known: TypeAlias = tuple[dict[tuple[Factor, int], int], list[Expr]]
-# Powers in the order of a Mul's arguments, so that a table's rows sort by integers. It is
-# replaced whole and never changed, which keeps it safe between threads.
-_known: _Known = {}, []
+def _monomial(monomial: Monomial) -> list[Expr]:
+    return sorted((generator_to_sympy(g) ** e for g, e in monomial), key=_canonical)
+
+
+class _Known(NamedTuple):
+    """Powers in the order of a Mul's arguments, so that a table's rows sort by integers."""
+
+    keys: list[tuple[Factor, int]]
+    arguments: list[Expr]
+    places: dict[Factor, dict[int, int]]
+
+    def order(self, powers: Powers) -> list[int]:
+        return sorted(map(getitem, map(self.places.__getitem__, powers), powers.values()))
+
+
+# Replaced whole and never changed, which keeps it safe between threads.
+_known = _Known([], [], {})
 
 
 def _learn(powers: Powers) -> _Known:
     global _known
-    places = _known[0] if len(_known[0]) < 1024 else {}
-    keys = list(places)
-    for power in powers.items() - places.keys():
+    keys = _known.keys.copy() if len(_known.keys) < 512 else []
+    for power in powers.items() - set(keys):
         insort(keys, power, key=lambda key: _canonical(_power_to_sympy(*key)))
-    known = _known = dict(zip(keys, range(len(keys)))), list(starmap(_power_to_sympy, keys))
+    places: dict[Factor, dict[int, int]] = {}
+    for place, (factor, exponent) in enumerate(keys):
+        places.setdefault(factor, {})[exponent] = place
+    known = _known = _Known(keys, list(starmap(_power_to_sympy, keys)), places)
     return known
 
 
 def _product_to_sympy(value: Factored) -> Expr:
-    places, known = _known
+    known = _known
     try:
-        order = sorted(map(places.__getitem__, value.powers.items()))
+        order = known.order(value.powers)
     except KeyError:
         if is_opaque(value) or len(value.powers) > 100:
             return _by_mul(value)
-        places, known = _learn(value.powers)
-        order = sorted(map(places.__getitem__, value.powers.items()))
-    return _scaled(value.constant, [known[i] for i in order])
+        known = _learn(value.powers)
+        order = known.order(value.powers)
+    if len(order) == 1:
+        return _scaled(value.constant, (known.arguments[order[0]],))
+    return _scaled(value.constant, itemgetter(*order)(known.arguments))
 
 
 def _by_mul(value: Factored) -> Expr:
     """SymPy's own product, in which opaque terms may merge, as sqrt(2)*sqrt(3) does."""
     constant, body = sympy.Mul(*starmap(_power_to_sympy, value.powers.items())).as_coeff_Mul()
-    arguments = [] if body == 1 else list(sympy.Mul.make_args(body))
+    arguments = () if body == 1 else sympy.Mul.make_args(body)
     return _scaled(value.constant * mpq(constant.p, constant.q), arguments)
 
 
-def _scaled(constant: mpq, arguments: list[Expr]) -> Expr:
+def _scaled(constant: mpq, arguments: tuple[Expr, ...]) -> Expr:
     if constant != 1:
-        arguments.insert(0, _constant_to_sympy(constant))
+        arguments = (_constant_to_sympy(*constant.as_integer_ratio()), *arguments)
     # The arguments are canonical already, and `Mul` would spread 2*(2 - alpha) into a sum.
     return sympy.Mul._from_args(arguments, True)
 
 
-_constant_to_sympy = lru_cache(maxsize=1024)(to_sympy)
+@lru_cache(maxsize=1024)
+def _constant_to_sympy(above: Any, below: Any) -> Expr:
+    """A table has few distinct constants. Two integers hash faster than their ratio."""
+    return _coprime(int(above), int(below))
 
 
 def from_sympy(expr: Any) -> Exact:

@@ -33,7 +33,8 @@ class Factored:
             many, few = few, many
         powers = many.copy()
         _merge(powers, few)
-        return assemble(self.constant * other.constant, powers)
+        constant = self.constant * other.constant
+        return Factored(constant, powers) if powers else constant
 
     __rmul__ = __mul__
 

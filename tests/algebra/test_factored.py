@@ -57,11 +57,15 @@ def test_a_value_survives_sympy_text_and_pickle(a):
     assert pickle.loads(pickle.dumps(a)) == a
 
 
+def rebuilt(expr):
+    return expr.func(*map(rebuilt, expr.args)) if expr.args else expr
+
+
 @given(values)
 def test_products_have_the_structure_that_sympy_gives_them(a):
     for _ in range(2):  # The second conversion takes the stored order.
         body = to_sympy(a).as_coeff_Mul()[1]
-        assert body == sympy.Mul(*sympy.Mul.make_args(body))
+        assert body == rebuilt(body)
 
 
 def test_a_constant_is_not_spread_over_a_sum():
