@@ -1,0 +1,46 @@
+"""The SymPy peer: (4.3) on each composition, with the factors that rows share worked out once."""
+
+from functools import cache
+
+import sympy
+
+
+def compositions(n):
+    if n == 0:
+        yield ()
+    for first in range(1, n + 1):
+        for rest in compositions(n - first):
+            yield (first, *rest)
+
+
+def one_call_a_row(n, a, t):
+    """As people write it: a function of the composition."""
+
+    def pmf(c):
+        k, nu = len(c), n
+        factors = [sympy.factorial(n), 1 / sympy.rf(t + 1, n - 1)]
+        factors += [t + i * a for i in range(1, k)]
+        for i, m in enumerate(c):
+            factors += sympy.rf(1 - a, m), 1 / sympy.factorial(m), 1 / (nu - (k - i) * a)
+            nu -= m
+        return sympy.Mul(*factors)
+
+    return [(c, pmf(c)) for c in compositions(n)]
+
+
+def with_stored_factors(n, a, t):
+    """Tuned by hand: each head and step is built once."""
+
+    @cache
+    def head(k):
+        opened = sympy.Mul(*(t + i * a for i in range(1, k)))
+        return sympy.Mul(sympy.factorial(n), opened, 1 / sympy.rf(t + 1, n - 1))
+
+    @cache
+    def step(m, nu, j):
+        return sympy.Mul(sympy.rf(1 - a, m), 1 / sympy.factorial(m), 1 / (nu - j * a))
+
+    def pmf(c):
+        return sympy.Mul(head(len(c)), *(step(m, sum(c[i:]), len(c) - i) for i, m in enumerate(c)))
+
+    return [(c, pmf(c)) for c in compositions(n)]

@@ -1,0 +1,64 @@
+"""Run one Python job in a new process, so that no cache is warm. Imports are not timed.
+
+Usage: worker.py JOB N ALPHA THETA ORDER RESULT_FILE. Prints the seconds that the job took.
+"""
+
+import gc
+import sys
+import time
+from collections import deque
+
+import flint  # noqa: F401
+import plain_sympy
+import sympy
+
+import gemexact.combinatorics.packed_sum
+import gemexact.combinatorics.stirling
+import gemexact.output.latex_sympy  # noqa: F401
+from gemexact import GEM, latex
+from gemexact.algebra.convert import exact
+
+
+def main(job, n, alpha, theta, order, path):
+    n = int(n)
+    a, t = sympy.sympify(alpha), sympy.sympify(theta)
+
+    sympy.Symbol("x") + 1  # SymPy imports more of itself at the first sum.
+
+    def law():
+        return GEM(a, t).ordered(order)
+
+    def typeset(rows):
+        return [(c, sympy.latex(value)) for c, value in rows]
+
+    run = {
+        "native": lambda: [value for _, value in law().table(n).native()],
+        "streamed": lambda: deque(law().table(n).items(), maxlen=0),
+        "items": lambda: list(law().table(n).items()),
+        "latex": lambda: latex(law().table(n)),
+        "total": lambda: [law().total(n)],
+        "blocks": lambda: GEM(a, t).blocks(n).values(),
+        "sympy": lambda: plain_sympy.one_call_a_row(n, a, t),
+        "sympy-stored": lambda: plain_sympy.with_stored_factors(n, a, t),
+        "sympy-latex": lambda: typeset(plain_sympy.one_call_a_row(n, a, t)),
+    }[job]
+    gc.collect()
+    start = time.perf_counter()
+    result = run()
+    print(time.perf_counter() - start)
+
+    if job == "streamed":
+        result = law().table(n).items()
+    # The two sides word their LaTeX differently, so those jobs compare what they typeset.
+    elif job == "latex":
+        assert result.count(r"\displaystyle") == 2 ** (n - 1)
+        result = law().table(n).items()
+    elif job == "sympy-latex":
+        result = plain_sympy.with_stored_factors(n, a, t)
+    with open(path, "w") as file:
+        for row in result:
+            print(*((row[0], exact(row[1])) if isinstance(row, tuple) else [exact(row)]), file=file)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
