@@ -162,8 +162,9 @@ def _piece(base: Any, rising: bool) -> Piece:
     alone = piece({((_generator(base), 1),): 1}, power)
     if isinstance(base, _BIG_OPERATORS):
         return alone._replace(alone=None)
-    # Rising factorials follow the plain factors, as they do in (4.3).
-    return alone._replace(place=(2, *alone.place)) if isinstance(base, sympy.rf) else alone
+    # As in (4.3): symbols, then factorials and other functions, sums, and rising factorials.
+    late = 2 if isinstance(base, sympy.rf) else 0.5 if base.is_Function else 0
+    return alone._replace(place=(late, *alone.place[1:]))
 
 
 def sympy_latex(expr: Any, rising: bool) -> str:

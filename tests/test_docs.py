@@ -1,0 +1,66 @@
+"""Every example in the docs runs, and prints what the docs show."""
+
+import doctest
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from gemexact import limits
+from gemexact.cli.main import cli
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "", "", 0)
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize(
+    "example",
+    [e for p in PAGES for block in blocks(p, "console") for e in block.split("$ gemexact ")[1:]],
+    ids=lambda example: example.partition("\n")[0],
+)
+def test_console_examples(example):
+    command, _, printed = example.partition("\n")
+    assert CliRunner().invoke(cli, shlex.split(command)).output.strip() == printed.strip()
+
+
+@pytest.mark.parametrize("name", cli.commands)
+def test_the_example_in_each_help_runs(name):
+    example = CliRunner().invoke(cli, [name, "--help"]).output.rpartition("  gemexact ")[2]
+    assert CliRunner().invoke(cli, shlex.split(example)).exit_code == 0
+
+
+def test_the_split_merge_example(capsys):
+    runpy.run_path(ROOT / "examples" / "split_merge.py")
+    formula, value = capsys.readouterr().out.splitlines()
+    assert formula.startswith(r"\frac{(\theta + 2\alpha)")
+    assert value == "4/55"
+
+
+def test_the_table_of_limits_is_current():
+    page = (ROOT / "docs" / "limits.md").read_text()
+    for name, limit in vars(limits).items():
+        if isinstance(limit, limits.Limit):
+            assert f"| {limit.job.capitalize()} | {limit.rational:,} | {limit.symbolic:,} |" in page
+        elif name.isupper():
+            assert f" | {limit:,} |\n" in page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./]+\.md)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
