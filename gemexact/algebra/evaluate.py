@@ -96,7 +96,7 @@ def _bounded(operation: Callable[[tuple[Exact, ...]], Exact], *values: Exact) ->
 def _require_modest(value: Exact, role: str) -> None:
     size: Any = value
     if isinstance(value, Factored):
-        from gemexact.algebra.border import to_sympy
+        from gemexact.algebra.expressions import to_sympy
 
         expr = to_sympy(value)
         size = expr.evalf() if expr.is_number else expr.as_coeff_Add()[0]
@@ -130,7 +130,8 @@ def _power(base: Exact, exponent: Exact) -> Exact:
 def _in_sympy(name: str, *arguments: Exact) -> Exact:
     import sympy
 
-    from gemexact.algebra.border import from_sympy, sympy_text, to_sympy_spread
+    from gemexact.algebra.border import from_sympy, sympy_text
+    from gemexact.algebra.expressions import to_sympy_spread
 
     for argument in arguments:
         if name not in ("Pow", "log", "Abs", "Min", "Max"):

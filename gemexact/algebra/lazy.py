@@ -15,6 +15,6 @@ else:
 
 
 def to_sympy(value: Exact) -> Expr:
-    from gemexact.algebra import border
+    from gemexact.algebra import expressions
 
-    return border.to_sympy(value)
+    return expressions.to_sympy(value)

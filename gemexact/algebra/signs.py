@@ -52,7 +52,7 @@ def can_hold(conditions: Iterable[Condition]) -> bool:
 
 
 def _number_holds(value: Factored, strict: bool) -> bool:
-    from gemexact.algebra.border import to_sympy
+    from gemexact.algebra.expressions import to_sympy
 
     expr = to_sympy(value)
     holds = expr.is_positive if strict else expr.is_nonnegative

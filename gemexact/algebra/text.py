@@ -90,9 +90,9 @@ def text(value: Exact) -> str:
     if not isinstance(value, Factored):
         return str(value)
     if is_opaque(value):
-        from gemexact.algebra import border
+        from gemexact.algebra import border, expressions
 
-        return border.sympy_text(border.to_sympy(value))
+        return border.sympy_text(expressions.to_sympy(value))
     constant = value.constant
     above = [] if abs(constant.numerator) == 1 else [str(abs(constant.numerator))]
     below = [] if constant.denominator == 1 else [str(constant.denominator)]

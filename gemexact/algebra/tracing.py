@@ -6,8 +6,9 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from gemexact.algebra.border import Expr, from_sympy, to_sympy_spread
+from gemexact.algebra.border import from_sympy
 from gemexact.algebra.convert import exact
+from gemexact.algebra.expressions import Expr, to_sympy_spread
 from gemexact.algebra.factored import Exact
 from gemexact.errors import InputError
 

@@ -38,7 +38,7 @@ def _can_be_integer(size: Factored, least: int) -> bool:
         return False
     import sympy
 
-    from gemexact.algebra.border import to_sympy_spread
+    from gemexact.algebra.expressions import to_sympy_spread
 
     expr = to_sympy_spread(size)
     counts = {x: sympy.Dummy(integer=True, nonnegative=True) for x in expr.free_symbols}

@@ -100,7 +100,7 @@ def _from_code(function: Any) -> tuple[int, Callable[..., Exact]]:
     if "sympy" in sys.modules:
         import sympy
 
-        from gemexact.algebra.border import to_sympy_spread
+        from gemexact.algebra.expressions import to_sympy_spread
 
         if isinstance(function, sympy.Lambda | sympy.FunctionClass):
             return arity, lambda *sizes: exact(function(*map(to_sympy_spread, sizes)))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, groupby
 from operator import itemgetter, mul
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from gemexact.algebra.factored import ONE, Exact
 from gemexact.combinatorics.compositions import prefixes, suffixes_of
 from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
 from gemexact.combinatorics.sizes import Composition
+
+Lift: TypeAlias = Callable[[Exact], Any] | None
 
 
 class Block(NamedTuple):
@@ -36,11 +38,11 @@ class _Stored:
         return map(mul, self._spread(by_kind), self.values)
 
 
-def walk(form: ProductForm, n: int) -> Iterator[Block]:
-    """A prefix's share of a row depends only on the kind of suffix, and there are few kinds."""
-    if not n:
-        yield Block((), [()], [form.value(())])
-        return
+def walk(form: ProductForm, n: int, lift: Lift = None) -> Iterator[Block]:
+    """A prefix's share of a row depends only on the kind of suffix, and there are few kinds.
+
+    With `lift`, a row's value is `lift(share) * suffix` for `share * suffix`.
+    """
 
     @cache
     def stored(total: int) -> _Stored:
@@ -54,10 +56,15 @@ def walk(form: ProductForm, n: int) -> Iterator[Block]:
         longer = (moves[suffix][1] for suffix in tails.suffixes)
         return zip(tails.times([step for step, _ in moves.values()]), longer)
 
+    def block(prefix: Composition, rest: int, shares: list[Exact]) -> Block:
+        lifted = list(map(lift, shares)) if lift else shares
+        return Block(prefix, suffixes_of(rest), stored(rest).times(lifted))
+
+    if not n:
+        yield block((), 0, [form.value(())])
+        return
     for stem, group in groupby(prefixes(n), key=itemgetter(0)):
         stem_value = cache(partial(form.value, stem))
         for _, part, rest in group:
-            tails = stored(rest)
-            moves = [form.prepend(part, kind) for kind in tails.kinds]
-            shares = [stem_value(suffix) * step for step, suffix in moves]
-            yield Block((*stem, part), suffixes_of(rest), tails.times(shares))
+            moves = [form.prepend(part, kind) for kind in stored(rest).kinds]
+            yield block((*stem, part), rest, [stem_value(suffix) * step for step, suffix in moves])

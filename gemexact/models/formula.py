@@ -8,8 +8,9 @@ from typing import Any
 
 import sympy
 
-from gemexact.algebra.border import Expr, from_sympy, sympy_text, to_sympy
+from gemexact.algebra.border import from_sympy, sympy_text
 from gemexact.algebra.convert import symbols_of
+from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.algebra.factored import variable
 from gemexact.algebra.special import factorial
 from gemexact.combinatorics.forms import Suffix

@@ -12,7 +12,7 @@ from gemexact.combinatorics.forms import ProductForm
 from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, biased_form, simplest
 from gemexact.combinatorics.sizes import Sizes, read_count
 from gemexact.combinatorics.sums import state_sum, weighted_sum
-from gemexact.combinatorics.walk import Block, walk
+from gemexact.combinatorics.walk import Block, Lift, walk
 from gemexact.models.kernel import GemKernel
 from gemexact.models.orders import Order, read_order
 from gemexact.models.statistics import Statistic, read_statistic
@@ -58,9 +58,9 @@ class Ordering:
     def oeppf(self, sizes: Sizes) -> Exact:
         return self.pmf(sizes) / multinomial(sizes)
 
-    def blocks(self, n: int) -> Iterator[Block]:
+    def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
         limits.FORMULA.require(n, symbolic=self.model.symbolic)
-        return walk(self._simplest_form(n), n)
+        return walk(self._simplest_form(n), n, lift)
 
     def total(self, n: object) -> Exact:
         from gemexact.combinatorics.packed_sum import packed_total

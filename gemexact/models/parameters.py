@@ -32,7 +32,7 @@ def _read(name: str, value: object, scope: dict[str, Exact]) -> Exact:
     if is_opaque(result):
         import sympy
 
-        from gemexact.algebra.border import to_sympy
+        from gemexact.algebra.expressions import to_sympy
 
         expr = to_sympy(result)
         if not expr.is_real and (expr.is_number or expr.has(sympy.I)):

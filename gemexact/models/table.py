@@ -64,10 +64,13 @@ class Table(Mapping[Composition, Expr]):
         return _Values(self)
 
     def _sympy_values(self) -> Iterator[Expr]:
-        from gemexact.algebra import border
+        from gemexact.algebra import expressions
 
-        blocks = self._ordering.blocks(self.n)
-        return map(border.to_sympy, chain.from_iterable(block.values for block in blocks))
+        if self._symbolic:
+            blocks = self._ordering.blocks(self.n, expressions.Multiplier)
+            return chain.from_iterable(block.values for block in blocks)
+        values = chain.from_iterable(block.values for block in self._ordering.blocks(self.n))
+        return map(expressions.to_sympy, values)
 
     def native(self) -> Iterator[tuple[Composition, Exact]]:
         """The same pairs as `items()`, with gmpy2 `mpq` values, for bulk work.

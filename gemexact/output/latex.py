@@ -41,7 +41,7 @@ def latex(value: object, *, rising: bool = True) -> str:
 def exact_latex(value: Exact, rising: bool = True) -> str:
     if not is_opaque(value):
         return plain_latex(value, rising)
-    from gemexact.algebra.border import to_sympy
+    from gemexact.algebra.expressions import to_sympy
     from gemexact.output.latex_sympy import sympy_latex
 
     return sympy_latex(to_sympy(value), rising)

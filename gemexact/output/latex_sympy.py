@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
-from gemexact.algebra.border import generator_to_sympy
+from gemexact.algebra.expressions import generator_to_sympy
 from gemexact.algebra.factors import Generator, Monomial, generator
 from gemexact.output.latex_names import symbol_latex
 from gemexact.output.latex_products import (

@@ -101,7 +101,7 @@ def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
 
     left, right = ("", "") if sheet.scalar_keys else "()"
     middle = rf"{right}$ & $\displaystyle " if sheet.has_values else right
-    closing = "$ \\\\[2ex]\n" if sheet.has_values else "$ \\\\\n"
+    closing = "$ \\\\[3ex]\n" if sheet.has_values else "$ \\\\\n"
     return _Layout("", item, partial(exact_latex, rising=rising), ", ", f"${left}", middle, closing)
 
 

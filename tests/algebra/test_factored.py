@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemexact import LimitError
-from gemexact.algebra.border import from_sympy, to_sympy
+from gemexact.algebra.border import from_sympy
 from gemexact.algebra.convert import exact
+from gemexact.algebra.expressions import Multiplier, to_sympy
 from gemexact.algebra.factored import Factored, variable
 from gemexact.algebra.packing import Packing, pack
 from gemexact.algebra.ring import Ring
@@ -66,6 +67,13 @@ def test_products_have_the_structure_that_sympy_gives_them(a):
     for _ in range(2):  # The second conversion takes the stored order.
         body = to_sympy(a).as_coeff_Mul()[1]
         assert body == rebuilt(body)
+
+
+@given(values, st.lists(values, max_size=3))
+def test_a_multiplier_gives_the_same_expression_as_the_product(a, others):
+    multiplier = Multiplier(a)
+    for b in [*others, *others, *(b / a for b in others * 2 if a)]:
+        assert multiplier * b == to_sympy(a * b)
 
 
 def test_a_constant_is_not_spread_over_a_sum():

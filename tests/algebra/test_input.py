@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemexact import InputError, LimitError, alpha, theta
-from gemexact.algebra.border import to_sympy
 from gemexact.algebra.convert import exact
+from gemexact.algebra.expressions import to_sympy
 from gemexact.algebra.factored import Factored
 from gemexact.algebra.signs import Condition, can_hold
 

@@ -5,7 +5,7 @@ import pytest
 from oracle import POINTS, ordered_law, rational
 
 from gemexact import InputError, LimitError, Status, alpha, theta, verify
-from gemexact.algebra.border import to_sympy
+from gemexact.algebra.expressions import to_sympy
 from gemexact.catalog import pitman_yakubovich, sticks
 from gemexact.cli.main import cli
 from gemexact.models import orders, restaurants

@@ -1,0 +1,149 @@
+"""Exact values as SymPy expressions, built from their factors without SymPy's simplifications."""
+
+from __future__ import annotations
+
+from bisect import insort
+from functools import cmp_to_key, lru_cache
+from itertools import starmap
+from operator import getitem, itemgetter
+from typing import Any, NamedTuple, TypeAlias
+
+import sympy
+from gmpy2 import mpq
+
+from gemexact.algebra.factored import Exact, Factored, is_opaque, split
+from gemexact.algebra.factors import Factor, Generator, Monomial, Powers
+
+Expr: TypeAlias = sympy.Expr
+
+_coprime = sympy.Rational.from_coprime_ints
+_canonical = cmp_to_key(sympy.Basic.compare)
+
+
+def to_sympy(value: Exact | int) -> Expr:
+    """The same value, still factored."""
+    if isinstance(value, Factored):
+        return _product_to_sympy(value)
+    # Through int: SymPy would read an mpq as a float.
+    return _coprime(int(value.numerator), int(value.denominator))
+
+
+def to_sympy_spread(value: Exact | int) -> Expr:
+    """The same value as SymPy builds it, with 2*(1 - x) spread: for arguments of functions."""
+    result = to_sympy(value)
+    return sympy.Mul(*result.args) if result.is_Mul else result
+
+
+def generator_to_sympy(generator: Generator) -> Expr:
+    return sympy.Symbol(generator.key) if isinstance(generator.key, str) else generator.key
+
+
+@lru_cache(maxsize=4096)
+def _power_to_sympy(factor: Factor, exponent: int) -> Expr:
+    # In plain symbols SymPy would find nothing to simplify, and take long over it.
+    plain = all(isinstance(g.key, str) for g in factor.generators)
+    if exponent != 1:
+        return sympy.Pow(_power_to_sympy(factor, 1), exponent, evaluate=not plain)
+    if not plain:
+        return sympy.Add(*(sympy.Mul(c, *_monomial(m)) for m, c in factor.terms.items()))
+    terms = [_scaled(mpq(c), tuple(_monomial(m))) for m, c in factor.terms.items()]
+    terms.sort(key=lambda term: (not term.is_Number, _canonical(term)))
+    return sympy.Add._from_args(terms, True)
+
+
+def _monomial(monomial: Monomial) -> list[Expr]:
+    return sorted((generator_to_sympy(g) ** e for g, e in monomial), key=_canonical)
+
+
+class _Known(NamedTuple):
+    """Powers in the order of a Mul's arguments, so that a table's rows sort by integers."""
+
+    keys: list[tuple[Factor, int]]
+    arguments: list[Expr]
+    places: dict[Factor, dict[int, int]]
+
+    def order(self, powers: Powers) -> list[int]:
+        return sorted(map(getitem, map(self.places.__getitem__, powers), powers.values()))
+
+
+# Replaced whole and never changed, which keeps it safe between threads.
+_known = _Known([], [], {})
+
+
+def _learn(powers: Powers) -> _Known:
+    global _known
+    keys = _known.keys.copy() if len(_known.keys) < 512 else []
+    for power in powers.items() - set(keys):
+        insort(keys, power, key=lambda key: _canonical(_power_to_sympy(*key)))
+    places: dict[Factor, dict[int, int]] = {}
+    for place, (factor, exponent) in enumerate(keys):
+        places.setdefault(factor, {})[exponent] = place
+    known = _known = _Known(keys, list(starmap(_power_to_sympy, keys)), places)
+    return known
+
+
+def _product_to_sympy(value: Factored) -> Expr:
+    known = _known
+    try:
+        order = known.order(value.powers)
+    except KeyError:
+        if is_opaque(value) or len(value.powers) > 100:
+            return _by_mul(value)
+        known = _learn(value.powers)
+        order = known.order(value.powers)
+    if len(order) == 1:
+        return _scaled(value.constant, (known.arguments[order[0]],))
+    return _scaled(value.constant, itemgetter(*order)(known.arguments))
+
+
+def _by_mul(value: Factored) -> Expr:
+    """SymPy's own product, in which opaque terms may merge, as sqrt(2)*sqrt(3) does."""
+    constant, body = sympy.Mul(*starmap(_power_to_sympy, value.powers.items())).as_coeff_Mul()
+    arguments = () if body == 1 else sympy.Mul.make_args(body)
+    return _scaled(value.constant * mpq(constant.p, constant.q), arguments)
+
+
+def _scaled(constant: mpq, arguments: tuple[Expr, ...]) -> Expr:
+    if constant != 1:
+        arguments = (_constant_to_sympy(*constant.as_integer_ratio()), *arguments)
+    # The arguments are canonical already, and `Mul` would spread 2*(2 - alpha) into a sum.
+    return sympy.Mul._from_args(arguments, True)
+
+
+@lru_cache(maxsize=1024)
+def _constant_to_sympy(above: Any, below: Any) -> Expr:
+    """A table has few distinct constants. Two integers hash faster than their ratio."""
+    return _coprime(int(above), int(below))
+
+
+class Multiplier:
+    """Multiplies many values by one, straight into SymPy expressions.
+
+    Only the factors of the other value have to be looked up, and in a table those are the few.
+    """
+
+    def __init__(self, value: Exact) -> None:
+        self._value = value
+        self._constant, self._powers = split(value)
+        self._known: _Known | None = None
+        self._places: dict[Factor, Any] = {}  # None for a power that has no place yet.
+
+    def __mul__(self, other: Exact) -> Expr:
+        known, own = _known, self._powers
+        if known is not self._known:
+            self._known = known
+            self._places = {f: known.places.get(f, {}).get(e) for f, e in own.items()}
+        if isinstance(other, Factored):
+            places, table = self._places.copy(), known.places
+            try:
+                for factor, exponent in other.powers.items():
+                    if exponent := exponent + own.get(factor, 0):
+                        places[factor] = table[factor][exponent]
+                    else:
+                        del places[factor]
+                if len(places) > 1 and None not in places.values():
+                    arguments = itemgetter(*sorted(places.values()))(known.arguments)
+                    return _scaled(self._constant * other.constant, arguments)
+            except KeyError:  # A power that is new, which `to_sympy` learns.
+                pass
+        return to_sympy(self._value * other)
