@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import re
 import sys
 from decimal import Decimal
 from typing import Any
@@ -70,6 +71,9 @@ class Symbols:
 
     def admit(self, value: Exact) -> Exact:
         for name, key in symbols_of(value):
+            twin = re.sub(r"(_?)([0-9]+)$", lambda m: m[2] if m[1] else f"_{m[2]}", name, count=1)
+            if twin != name and twin in self._keys:
+                raise InputError(f"{name} and {twin} would print alike. Use one spelling.")
             known = self._keys.setdefault(name, key)
             if type(known) is not type(key) or known != key:
                 raise InputError(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import chain, combinations, repeat
-from math import comb
 from operator import add, sub
+
+from gmpy2 import comb
 
 from gemexact import limits
 from gemexact.combinatorics.sizes import Composition, read_count
@@ -36,13 +37,13 @@ def composition_blocks(n: int, k: int | None) -> Iterator[tuple[Composition, lis
 def count_compositions(n: int, k: int | None = None) -> int:
     if k is None:
         return 1 << max(n - 1, 0)
-    return comb(n - 1, k - 1) if n and k else int(n == k)
+    return int(comb(n - 1, k - 1)) if 0 < k <= n else int(n == k)
 
 
 def describe_count(n: int, k: int | None = None) -> str:
     """How many compositions there are, for a message."""
     if k is None and n > 64:
-        return f"2^{n - 1}"
+        return f"2^{n - 1}" if n < 10**30 else "countless"
     count = count_compositions(n, k)
     return f"{count:,}" if count < 2**64 else f"over 2^{count.bit_length() - 1}"
 
@@ -78,7 +79,7 @@ def _all_blocks(n: int) -> Iterator[tuple[Composition, list[Composition]]]:
 
 
 def _by_cuts(n: int, k: int) -> Iterator[Composition]:
-    for cuts in combinations(range(1, n), k - 1):
+    for cuts in combinations(range(1, n) if k > 1 else (), k - 1):  # It copies the range.
         yield tuple(map(sub, (*cuts, n), (0, *cuts)))
 
 

@@ -18,6 +18,9 @@ Size: TypeAlias = int | Factored
 Sizes: TypeAlias = tuple[Size, ...]
 
 
+_GAP = re.compile(r"(?<=[\w)!.])\s+(?=[\w(.\\])")
+
+
 def read_size(value: object, role: str, least: int = 0) -> Size:
     """An integer from `least` on, or an expression in symbols that can be one."""
     if type(value) is int and value >= least:
@@ -90,12 +93,15 @@ def _parse_sizes(source: str) -> list[object]:
     source = source.strip()
     if wrapped := re.fullmatch(r"\(([^()]*)\)|\[(.*)\]", source, re.DOTALL):
         source = wrapped[1] or wrapped[2] or ""
-    if re.fullmatch(r"[\w.\s]*", source):
-        source = ",".join(source.split())
+    source = source.replace(";", ",")
+    # A space between two operands separates parts here, and is never a product.
+    if _GAP.search(source) and "," in source:
+        raise InputError("the sizes are separated by both spaces and commas. Use commas alone.")
     sizes: list[object] = []
-    for i, tree in enumerate(parse_list(source.replace(";", ",")), 1):
-        # 2+1 and 1^3 are common notations for several parts, so they are not worked out.
-        if tree.kind in ("sum", "power") and not tree.names():
+    for i, tree in enumerate(parse_list(_GAP.sub(",", source)), 1):
+        # 2+1, 3*1 and 1^3 are common notations for several parts, so they are not worked out.
+        is_fraction = tree.kind == "product" and tree.args[-1].kind == "inverse"
+        if tree.kind in ("sum", "product", "power") and not is_fraction and not tree.names():
             raise InputError(
                 f"part {i} can be read as one number or as several parts. "
                 "Write each part as a plain integer, with commas between: 2,1,1."

@@ -21,6 +21,7 @@ def test_enumeration_is_lazy_at_any_n():
     assert list(islice(compositions(10**5), 2))[1] == (1,) * (10**5 - 2) + (2,)
     assert next(compositions(10**6, k=3)) == (1, 1, 10**6 - 2)
     assert next(compositions(5000, k=4999)) == (1,) * 4998 + (2,)
+    assert sum(1 for _ in compositions(10**5, k=2)) == 10**5 - 1
     assert sum(1 for _ in compositions(300, k=3)) == 299 * 298 // 2
 
 
@@ -28,6 +29,11 @@ def test_enumeration_is_lazy_at_any_n():
 def test_a_bad_n_is_refused_before_the_first_row(n):
     with pytest.raises(InputError):
         compositions(n)
+
+
+@pytest.mark.parametrize("spaced", ["2 n+1", "2 n + 1", "2 (n + 1)", "(2 n+1)"])
+def test_a_space_between_sizes_is_never_a_product(spaced):
+    assert read_sizes(spaced) == read_sizes((2, sympy.Symbol("n") + 1))
 
 
 def test_an_absurd_n_is_refused():
@@ -64,6 +70,9 @@ def test_sizes_as_people_give_them(sizes):
         ("n1 + 1/2", "positive integer"),
         ("-n1", "positive integer"),
         ("2+1", "several parts"),
+        ("3*1", "several parts"),
+        ("2 n,1", "commas alone"),
+        ("n1,n_1", "print alike"),
         ("2,1^3", "several parts"),
         ("2,,1", "expected a number"),
         (3, r"\(3,\)"),
