@@ -12,6 +12,7 @@ import click
 
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.text import text
+from gemexact.errors import InputError
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.latex import exact_latex
 from gemexact.output.mappings import mapping_sheet
@@ -21,6 +22,8 @@ from gemexact.output.tables import FORMATS, csv_cell, render
 class Output:
     def __init__(self, format: str | None, path: str | None, rising: bool) -> None:
         self.path = None if path == "-" else path
+        if self.path is None and sys.stdout is None:
+            raise InputError("standard output is closed. Name a file with -o.")
         self.format = format or format_of(self.path or "")
         self.rising = rising
 

@@ -25,6 +25,10 @@ class _Commands(click.Group):
             status = 0
         except KeyboardInterrupt:
             status = 128 + signal.SIGINT
+        except click.NoSuchOption as error:
+            if error.option_name[1:].isdigit():
+                raise click.UsageError("sizes and counts cannot be negative.") from None
+            raise
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             raise SystemExit(_BAD_INPUT) from None
@@ -35,7 +39,7 @@ class _Commands(click.Group):
             click.echo("Error: out of memory. Use a smaller n.", err=True)
             status = _BAD_INPUT
         # Python flushes standard output once more as it exits, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         raise SystemExit(status)
 
 
@@ -52,5 +56,7 @@ def cli() -> None:
 
 def main() -> None:
     # Unwinding, unlike the default action, removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     cli(prog_name="gemexact")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,9 +19,14 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def write_whole(path: str | os.PathLike[str], chunks: Iterable[str]) -> None:
     """Write beside the file and rename, so that a failure leaves the earlier file as it was."""
+    name = os.fspath(path)
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe.
-            with open(path, "a", encoding="utf-8", newline="") as stream:
+        if (descriptor := _descriptor(name)) is not None:
+            with open(descriptor, "w", encoding="utf-8", newline="", closefd=False) as stream:
+                stream.writelines(chunks)
+        elif not os.path.basename(name) or (os.path.exists(name) and not os.path.isfile(name)):
+            # A device or a pipe is written in place, and a folder fails here.
+            with open(name, "a", encoding="utf-8", newline="") as stream:
                 stream.writelines(chunks)
         else:
             _replace(Path(os.path.realpath(path)), chunks)
@@ -28,9 +34,16 @@ def write_whole(path: str | os.PathLike[str], chunks: Iterable[str]) -> None:
         raise
     except OSError as error:
         raise InputError(
-            f"cannot write {os.fspath(path)}: {error.strerror}. "
+            f"cannot write {name}: {error.strerror}. "
             "Choose a file in a folder that exists, is writable and has room."
         ) from error
+
+
+def _descriptor(name: str) -> int | None:
+    """/dev/stdout and its like are open already, often on a file that is not ours to replace."""
+    name = os.path.abspath(name)
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", name)
+    return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
 def _replace(target: Path, chunks: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from gemexact.output.tables import Rows
 
 
 def with_progress(blocks: Iterable[Rows], rows: int) -> Iterator[Rows]:
-    if rows < 2**12 or not sys.stderr.isatty():
+    if rows < 2**12 or not (sys.stderr and sys.stderr.isatty()):
         yield from blocks
         return
     from tqdm import tqdm
