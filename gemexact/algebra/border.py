@@ -82,4 +82,6 @@ class _TextPrinter(StrPrinter):  # type: ignore[misc]
 
 
 def sympy_text(expr: Expr) -> str:
-    return str(_TextPrinter().doprint(expr))
+    # SymPy orders terms by printing their numbers, which fails on long ones.
+    long = any(max(abs(x.p), x.q).bit_length() > 2000 for x in expr.atoms(sympy.Rational))
+    return str(_TextPrinter({"order": "none"} if long else {}).doprint(expr))

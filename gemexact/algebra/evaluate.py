@@ -15,7 +15,7 @@ from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.factored import ONE, ZERO, Exact, Factored, product, split, total, variable
 from gemexact.algebra.parser import Node
 from gemexact.algebra.special import factorial, rising
-from gemexact.errors import InputError, LimitError
+from gemexact.errors import InputError, LimitError, quote
 
 Scope: TypeAlias = Mapping[str, Any]
 Evaluator: TypeAlias = Callable[[Scope], Exact]
@@ -148,7 +148,10 @@ def _in_sympy(name: str, *arguments: Exact) -> Exact:
 
 def _compare(relation: str, left: Exact, right: Exact) -> Exact:
     if isinstance(difference := left - right, Factored):
-        raise InputError(f"'{relation}' compares rational numbers only. Remove the symbols.")
+        raise InputError(
+            f"'{relation}' compares rational numbers only, and the sides differ by "
+            f"{quote(difference)}. Use a Python function instead."
+        )
     return ONE if _RELATIONS[relation](difference, 0) else ZERO
 
 

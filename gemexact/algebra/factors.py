@@ -34,11 +34,23 @@ class Generator:
             not plain and key.is_integer
         )
         self.rank = _RANKS.get(self.name, COUNT if counts else OTHER)
-        tie = () if plain else key.sort_key()
-        self.order = (self.rank, not self.name, len(self.name), self.name, tie, id(self))
+        tie = () if plain else _shape(key)
+        late = bool(self.name) == (self.rank == COUNT)  # nu_i + i, but x + sqrt(2)
+        self.order = (self.rank, late, len(self.name), self.name, tie, id(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return generator, (self.key,)
+
+
+def _shape(expr: Any) -> tuple[Any, ...]:
+    """A key to sort SymPy objects by. SymPy's own prints numbers, and fails on long ones."""
+    number = (expr.p, expr.q) if expr.is_Rational else ()
+    return (
+        type(expr).__name__,
+        number,
+        str(getattr(expr, "name", "")),
+        tuple(map(_shape, expr.args)),
+    )
 
 
 Monomial: TypeAlias = tuple[tuple[Generator, int], ...]

@@ -11,7 +11,7 @@ from gmpy2 import mpq
 
 from gemexact.algebra.convert import symbols_of
 from gemexact.algebra.factored import Exact, Factored, generators
-from gemexact.algebra.factors import Generator, Terms
+from gemexact.algebra.factors import Factor, Generator, Terms
 from gemexact.errors import InputError
 
 _MOST_CASES = 256
@@ -57,22 +57,26 @@ def _number_holds(value: Factored, strict: bool) -> bool:
     expr = to_sympy(value)
     holds = expr.is_positive if strict else expr.is_nonnegative
     if holds is None:
-        raise InputError(f"cannot decide the sign of {value}. Write it in a simpler form.")
+        raise InputError(
+            f"cannot decide the sign of {value}. Write it in a simpler form, or give an undefined "
+            "function its sign, as Function('s', positive=True)."
+        )
     return bool(holds)
 
 
 def _sign_patterns(value: Factored, strict: bool) -> Iterator[list[_Row]]:
     """The ways to give its factors signs so that the product has the sign asked for."""
     odd = [factor for factor, exponent in value.powers.items() if exponent % 2]
-    if not strict and len(odd) < len(value.powers):
-        yield []  # A square may vanish.
-        return
+    for factor, exponent in value.powers.items():
+        if not strict and exponent > 0 and exponent % 2 == 0:  # A square may vanish.
+            yield [_signed(factor, 1, False), _signed(factor, -1, False)]
     for signs in product((1, -1), repeat=len(odd)):
         if prod(signs) * value.constant > 0:
-            yield [
-                _Row({monomial: sign * c for monomial, c in factor.terms.items()}, strict)
-                for sign, factor in zip(signs, odd)
-            ]
+            yield [_signed(factor, sign, strict) for sign, factor in zip(signs, odd)]
+
+
+def _signed(factor: Factor, sign: int, strict: bool) -> _Row:
+    return _Row({monomial: sign * c for monomial, c in factor.terms.items()}, strict)
 
 
 def _known_bounds(generator: Generator) -> Iterator[_Row]:
@@ -80,8 +84,8 @@ def _known_bounds(generator: Generator) -> Iterator[_Row]:
     key, x = generator.key, ((generator, 1),)
     if isinstance(key, str):
         return
-    if key.is_number and key.is_real:
-        centre = mpq(str(key.evalf(30)))
+    if key.is_number and key.is_real and 1e-300 < abs(near := key.evalf(30)) < 1e300:
+        centre = mpq(str(near))
         margin = (abs(centre) + 1) / 10**20
         yield _Row({x: 1, (): margin - centre}, True)
         yield _Row({x: -1, (): margin + centre}, True)

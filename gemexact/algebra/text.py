@@ -11,6 +11,7 @@ from gmpy2 import mpz
 from gemexact.algebra.factored import Exact, Factored, is_opaque
 from gemexact.algebra.factors import (
     CONCENTRATION,
+    COUNT,
     DISCOUNT,
     Factor,
     Generator,
@@ -46,10 +47,11 @@ def place_in_product(generator: Generator) -> tuple[Any, ...]:
 
 def place_of_factor(terms: Terms) -> tuple[Any, ...]:
     """Single symbols first, then by degree, factors in alpha before those in theta."""
+    ranks = [g.rank for monomial in terms for g, _ in monomial]
     return (
         len(terms) > 1,
         max(map(degree, terms)),
-        -min(g.rank for monomial in terms for g, _ in monomial),
+        -min(ranks) if len(terms) > 1 else ranks != [COUNT],
         [(abs(c), [(g.order, e) for g, e in monomial]) for monomial, c in arrange(terms)],
     )
 

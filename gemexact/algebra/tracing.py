@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from sympy.core.sympify import CantSympify
+
 from gemexact.algebra.border import from_sympy
 from gemexact.algebra.convert import exact
 from gemexact.algebra.expressions import Expr, to_sympy_spread
@@ -29,7 +31,7 @@ def _backward(operation: Callable[[Any, Any], Any]) -> Callable[[Index, object],
     return lambda self, other: Index(operation(_operand(other), self.expr))
 
 
-class Index:
+class Index(CantSympify):  # type: ignore[misc]
     """A symbolic integer that allows arithmetic alone.
 
     A bare SymPy symbol would answer False to `m == 40`, so `5 if m == 40 else m` would pass for

@@ -12,6 +12,7 @@ from gemexact.algebra.factored import ONE, ZERO, Exact, total
 from gemexact.algebra.special import factorial
 from gemexact.combinatorics.forms import ProductForm, Suffix, forget
 from gemexact.combinatorics.sizes import Size, Sizes
+from gemexact.errors import InputError
 
 
 class PseudoSize(Protocol):
@@ -87,7 +88,11 @@ def pick(pseudo_size: PseudoSize, m: Size, suffix: Suffix) -> Exact:
     """The chance that the suffix's first block, of size m, is picked first."""
     size = pseudo_size.size(suffix.nu, m)
     # The last block is picked for certain. (B.3) would make that 0/0 at theta = 0.
-    return ONE if suffix.j == 1 else size / pseudo_size.mass(suffix)
+    if suffix.j == 1:
+        return ONE
+    if not (mass := pseudo_size.mass(suffix)):
+        raise InputError("some pseudo-sizes add up to 0. Use a function that is always positive.")
+    return size / mass
 
 
 def order_probability(pseudo_size: PseudoSize, sizes: Sizes) -> Exact:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import inspect
+import re
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from gemexact.algebra.convert import Symbols, exact
 from gemexact.algebra.evaluate import NO_NAMES, Scope, evaluator
-from gemexact.algebra.factored import ONE, Exact, is_symbolic, variable
+from gemexact.algebra.factored import ONE, ZERO, Exact, is_symbolic, variable
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.algebra.parser import parse
 from gemexact.algebra.signs import Condition, can_hold
@@ -55,6 +57,8 @@ def read_pseudo_size(
     """`domain` is where the symbols range, and `scope` what names mean in text."""
     arity, call = _from_text(function, scope) if isinstance(function, str) else _from_code(function)
     symbols = Symbols(symbols)
+    # What earlier values ask of the symbols, beyond the domain: all must be positive together.
+    needed: deque[Condition] = deque(maxlen=16)
 
     @lru_cache(maxsize=2**15)
     def checked(*arguments: Size) -> Exact:
@@ -66,19 +70,32 @@ def read_pseudo_size(
             kind = type(error) if isinstance(error, InputError) else InputError
             raise kind(f"the pseudo-size {_call_text(arguments)} fails: {error}") from error
         # s(nu, nu) is never drawn against another block, and (B.3) makes it 0 at theta = 0.
-        alone = arity == 2 and arguments[0] == arguments[1]
-        if not can_hold([Condition(value, strict=not alone), *domain]):
+        positive = Condition(value, strict=not (arity == 2 and arguments[0] == arguments[1]))
+        m, nu = arguments[-1], arguments[0]
+        sizes = [Condition(m - ONE, strict=False), Condition(nu - m + ZERO, strict=False)]
+        if not can_hold([positive, *sizes, *domain, *needed]):
+            others = " where the other values are" if needed else ""
             raise InputError(
-                f"the pseudo-size {_call_text(arguments)} = {text(value)[:60]} is not positive. "
-                "Use a function that is positive at every block size."
+                f"the pseudo-size {_call_text(arguments)} = {_shown(value)} is not positive"
+                f"{others}. Use a function that is positive at every block size."
             )
+        if not is_symbolic(*arguments) and can_hold([_opposite(positive), *domain, *needed]):
+            needed.append(positive)
         return value
 
     return OfSize(checked) if arity == 1 else OfTotalAndSize(checked)
 
 
+def _opposite(condition: Condition) -> Condition:
+    return Condition(-condition.value, not condition.strict)
+
+
+def _shown(value: Exact) -> str:
+    return re.sub(r"\b_", "", text(value))[:60]  # A general formula's symbols are _m and _nu.
+
+
 def _call_text(arguments: Sequence[Size]) -> str:
-    return f"s({', '.join(text(ONE * argument) for argument in arguments)})"
+    return f"s({', '.join(_shown(ONE * argument) for argument in arguments)})"
 
 
 def _from_text(source: str, scope: Scope) -> tuple[int, Callable[..., Exact]]:
@@ -103,7 +120,12 @@ def _from_code(function: Any) -> tuple[int, Callable[..., Exact]]:
         from gemexact.algebra.expressions import to_sympy_spread
 
         if isinstance(function, sympy.Lambda | sympy.FunctionClass):
-            return arity, lambda *sizes: exact(function(*map(to_sympy_spread, sizes)))
+
+            def substitute(*sizes: Size) -> Exact:
+                value = function(*map(to_sympy_spread, sizes))
+                return exact(value if is_symbolic(*sizes) else value.doit())
+
+            return arity, substitute
 
     @cache
     def require_one_formula() -> None:

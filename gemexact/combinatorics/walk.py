@@ -13,6 +13,9 @@ from gemexact.combinatorics.compositions import prefixes, suffixes_of
 from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
 from gemexact.combinatorics.sizes import Composition
 
+# From this n on, a share takes so long that it should wait for a row that needs it.
+_SLOW_SHARES = 100
+
 Lift: TypeAlias = Callable[[Exact], Any] | None
 
 
@@ -56,15 +59,24 @@ def walk(form: ProductForm, n: int, lift: Lift = None) -> Iterator[Block]:
         longer = (moves[suffix][1] for suffix in tails.suffixes)
         return zip(tails.times([step for step, _ in moves.values()]), longer)
 
-    def block(prefix: Composition, rest: int, shares: list[Exact]) -> Block:
-        lifted = list(map(lift, shares)) if lift else shares
-        return Block(prefix, suffixes_of(rest), stored(rest).times(lifted))
+    def block(prefix: Composition, rest: int, share: Callable[[Suffix], Exact]) -> Block:
+        def lifted(kind: Suffix) -> Any:
+            return lift(share(kind)) if lift else share(kind)
+
+        tails = stored(rest)
+        if n > _SLOW_SHARES:
+            values = map(mul, map(cache(lifted), tails.suffixes), tails.values)
+            return Block(prefix, suffixes_of(rest), values)
+        return Block(prefix, suffixes_of(rest), tails.times(list(map(lifted, tails.kinds))))
+
+    def share(stem_value: Callable[[Suffix], Exact], part: int, kind: Suffix) -> Exact:
+        step, suffix = form.prepend(part, kind)
+        return stem_value(suffix) * step
 
     if not n:
-        yield block((), 0, [form.value(())])
+        yield block((), 0, partial(form.value, ()))
         return
     for stem, group in groupby(prefixes(n), key=itemgetter(0)):
         stem_value = cache(partial(form.value, stem))
         for _, part, rest in group:
-            moves = [form.prepend(part, kind) for kind in stored(rest).kinds]
-            yield block((*stem, part), rest, [stem_value(suffix) * step for step, suffix in moves])
+            yield block((*stem, part), rest, partial(share, stem_value, part))

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import sympy
 
 from gemexact.algebra.border import from_sympy, sympy_text
-from gemexact.algebra.convert import symbols_of
 from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.algebra.factored import variable
 from gemexact.algebra.special import factorial
 from gemexact.combinatorics.forms import Suffix
-from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize
+from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize, order_probability
 from gemexact.combinatorics.sizes import read_count, read_sizes
 from gemexact.errors import InputError
 from gemexact.models.ordering import Ordering
@@ -52,17 +51,16 @@ class Formula:
     """A SymPy `expression` in n, k, size(i) and tail(i)."""
 
     expression: Expr
+    _pseudo_size: PseudoSize = field(compare=False)
 
     def at(self, composition: Iterable[object]) -> Expr:
         """The value at one composition."""
         parts = [read_count(part, "a part") for part in read_sizes(composition)]
         if not parts:
             raise InputError("the formula is for k >= 1. Give at least one part.")
-        value = self.expression.subs({n: sum(parts), k: len(parts)})
-        for sign, combine in ((sympy.Product, sympy.Mul), (sympy.Sum, sympy.Add)):
-            value = value.replace(sign, lambda *a, combine=combine: _written_out(combine, *a))
-        value = value.replace(tail, lambda j: sympy.Integer(sum(parts[j - 1 :])))
-        return to_sympy(from_sympy(value.replace(size, lambda j: sympy.Integer(parts[j - 1]))))
+        order_probability(self._pseudo_size, tuple(parts))  # Refuses one that is not positive here.
+        value = _written_out(self.expression.subs({n: sum(parts), k: len(parts)}), parts)
+        return to_sympy(from_sympy(value))
 
     def __repr__(self) -> str:
         return sympy_text(self.expression)
@@ -76,39 +74,61 @@ class Formula:
         return f"$${self._typeset(True)}$$"
 
 
-def _written_out(combine: Any, term: Expr, limit: Any) -> Expr:
-    index, low, high = limit
-    return combine(*(term.subs(index, value) for value in range(low, high + 1)))
+def _written_out(expr: Expr, parts: list[int]) -> Expr:
+    if isinstance(expr, size):
+        start = int(expr.args[0]) - 1
+        return sympy.Integer(sum(parts[start:]) if isinstance(expr, tail) else parts[start])
+    if isinstance(expr, sympy.Product | sympy.Sum) and expr.variables[-1] in (i, ell):
+        index, low, high = expr.limits[-1]
+        terms = (expr.function.subs(index, value) for value in range(low, high + 1))
+        combine = sympy.Add if isinstance(expr, sympy.Sum) else sympy.Mul
+        return combine(*(_written_out(term, parts) for term in terms))
+    return expr.func(*(_written_out(part, parts) for part in expr.args)) if expr.args else expr
 
 
 def general_formula(ordering: Ordering) -> Formula:
     model, pseudo_size = ordering.model, ordering.pseudo_size
     m, nu = variable(_M), variable(_NU)
-    used = dict(symbols_of(pseudo_size.size(nu, m))) | model.symbols.scope()
-    if taken := used.keys() & {"n", "k", "i", "ell"}:
+    values = map(to_sympy, (pseudo_size.size(nu, m), model.alpha, model.theta))
+    used = {symbol.name for value in values for symbol in value.atoms(sympy.Symbol)}
+    if taken := used & {"n", "k", "i", "ell"}:
         raise InputError(f"the formula uses {min(taken)} as an index. Rename that symbol.")
     head = to_sympy(ordering.form.head(variable("n"), variable("k")))
+    if head.has(sympy.factorial(n - 1)):
+        head = head.xreplace({sympy.factorial(n): n * sympy.factorial(n - 1)})
     weight = to_sympy(model.block_weight(m) / factorial(m)).xreplace(_PLACES)
     pick = _pick(pseudo_size)
     if pick == 1 / (k - i + 1):
-        return Formula(head / sympy.factorial(k) * sympy.Product(weight, (i, 1, k)))
-    if isinstance(pseudo_size, OfSize) or pseudo_size.size(nu, m) == pseudo_size.size(m, m):
-        return Formula(head * sympy.Product(_absorbed(weight * pick), (i, 1, k)))
-    # The last pick is 1, where a pseudo-size of two arguments may give 0/0.
-    return Formula(head * sympy.Product(weight, (i, 1, k)) * sympy.Product(pick, (i, 1, k - 1)))
+        body = sympy.Product(weight, (i, 1, k)) / sympy.factorial(k)
+    elif isinstance(pseudo_size, OfSize) or pseudo_size.size(nu, m) == pseudo_size.size(m, m):
+        body = sympy.Product(_absorbed(weight * pick), (i, 1, k))
+    else:  # The last pick is 1, where a pseudo-size of two arguments may give 0/0.
+        body = sympy.Product(weight, (i, 1, k)) * sympy.Product(pick, (i, 1, k - 1))
+    return Formula(head * body, pseudo_size)
+
+
+def _upright(ratio: Expr) -> Expr:
+    """The same product, with each sum signed so that it is positive for usual blocks."""
+    usual = dict.fromkeys(ratio.free_symbols, sympy.Rational(1, 3)) | {_M: 5, _NU: 50, _J: 3}
+    sign, factors = 1, []
+    for base, exponent in (factor.as_base_exp() for factor in sympy.Mul.make_args(ratio)):
+        if base.is_Add and exponent.is_Integer and base.xreplace(usual).is_negative:
+            base, sign = -base, sign * (-1) ** abs(exponent)
+        factors.append(base**exponent)
+    return sympy.Mul(sign, *factors)
 
 
 def _pick(pseudo_size: PseudoSize) -> Expr:
     """The chance that block i is picked first among blocks i..k."""
     own = pseudo_size.size(variable(_NU), variable(_M))
     if not isinstance(pseudo_size, Affine):
-        other = to_sympy(own).xreplace({_M: size(ell)})
-        return (to_sympy(own) / sympy.Sum(other, (ell, i, k))).xreplace(_PLACES)
+        other = _upright(to_sympy(own)).xreplace({_M: size(ell)})
+        return (_upright(to_sympy(own)) / sympy.Sum(other, (ell, i, k))).xreplace(_PLACES)
     # Count the blocks from i on, or those after i, whichever gives the shorter formula.
     forms = []
     for before in (0, 1):
         suffix = Suffix(variable(_NU), variable(_J) + before)
-        ratio = to_sympy(own / pseudo_size.mass(suffix))
+        ratio = _upright(to_sympy(own / pseudo_size.mass(suffix)))
         ratio = ratio.replace(lambda e: e.is_Add, lambda e: e.collect(sympy.Symbol("alpha")))
         forms.append((ratio.count_ops(), before, ratio.xreplace({_J: k - i + 1 - before})))
     return min(forms)[-1].xreplace(_PLACES)

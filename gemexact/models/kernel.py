@@ -17,7 +17,7 @@ from gemexact.combinatorics.sizes import (
     read_sizes,
     require_own_symbols,
 )
-from gemexact.errors import InputError
+from gemexact.errors import InputError, quote
 from gemexact.models.parameters import gem_domain, read_parameters
 
 
@@ -44,6 +44,10 @@ class GemKernel:
     def sizes(self, parts: Iterable[object] | str) -> Sizes:
         return read_sizes(parts, self.symbols)
 
+    def require_room(self, n: Size) -> None:
+        if isinstance(n, int):
+            limits.FORMULA.require(n, symbolic=self.symbolic)
+
     def _block_weight(self, m: Size) -> Exact:
         """w(m), (2.13)."""
         return rising(1 - self.alpha, m - 1)
@@ -60,11 +64,15 @@ class GemKernel:
         require_own_symbols((n, k), self.symbols)
         spare = n - k
         if (not isinstance(spare, Factored) and spare < 0) or (n and not k) or (k and not n):
-            raise InputError(f"{n} customers cannot fill k = {k} blocks. Choose 1 <= k <= n.")
+            raise InputError(
+                f"n = {quote(n)} points cannot fill k = {quote(k)} blocks. Choose 1 <= k <= n."
+            )
+        self.require_room(n)
         return self.weight(n, k)
 
     def eppf(self, sizes: Sizes) -> Exact:
         """(2.12)."""
+        self.require_room(sum(sizes))
         return self.weight(sum(sizes), len(sizes)) * product(map(self.block_weight, sizes))
 
     def discovery(self, n: Size, k: int) -> Exact:

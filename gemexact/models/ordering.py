@@ -17,10 +17,17 @@ from gemexact.models.kernel import GemKernel
 from gemexact.models.orders import Order, read_order
 from gemexact.models.statistics import Statistic, read_statistic
 
-WHAT_WORKS = (
-    "At this size you can still get one probability (prob, law.pmf), the law of the number of "
-    "blocks (blocks), the total (total), or rows one by one (iterate over law.table(n))."
-)
+
+def what_works(n: int, symbolic: bool) -> str:
+    """The jobs that can still be done where listing the compositions cannot."""
+    jobs = {
+        "one probability (prob, law.pmf)": limits.FORMULA,
+        "rows one by one (iterate over law.table(n))": limits.FORMULA,
+        "the law of the number of blocks (blocks)": limits.BLOCKS,
+        "the total (total)": limits.TOTAL,
+    }
+    within = [job for job, limit in jobs.items() if n <= limit.largest(symbolic)]
+    return f"At this size you can still get {'; '.join(within or ['the moves (crp, ocrp)'])}."
 
 
 class Ordering:
@@ -51,15 +58,14 @@ class Ordering:
         return is_symbolic(*(self.pseudo_size.size(nu, m) for nu in sizes for m in sizes[:nu]))
 
     def pmf(self, sizes: Sizes) -> Exact:
-        if not is_symbolic(*sizes):
-            limits.FORMULA.require(sum(sizes), symbolic=self.model.symbolic)  # type: ignore[arg-type]
+        self.model.require_room(sum(sizes))
         return self.form.value(sizes)
 
     def oeppf(self, sizes: Sizes) -> Exact:
         return self.pmf(sizes) / multinomial(sizes)
 
     def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
-        limits.FORMULA.require(n, symbolic=self.model.symbolic)
+        self.model.require_room(n)
         return walk(self._simplest_form(n), n, lift)
 
     def total(self, n: object) -> Exact:
@@ -80,5 +86,6 @@ class Ordering:
         n = read_count(n)
         values = read_statistic(statistic, self.model.symbols, self.model.scope)
         size = f", which visits {describe_count(n)} compositions"
-        limits.EXPECT.require(n, symbolic=self.is_symbolic(n), size=size, mend=WHAT_WORKS)
+        symbolic = self.is_symbolic(n)
+        limits.EXPECT.require(n, symbolic=symbolic, size=size, mend=what_works(n, symbolic))
         return weighted_sum(self._simplest_form(n), n, lambda k: values(compositions(n, k)))

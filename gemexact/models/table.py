@@ -14,8 +14,8 @@ from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.combinatorics.compositions import compositions, count_compositions, describe_count
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
-from gemexact.errors import InputError, LimitError
-from gemexact.models.ordering import WHAT_WORKS, Ordering
+from gemexact.errors import InputError, LimitError, quote
+from gemexact.models.ordering import Ordering, what_works
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.progress import with_progress
@@ -28,16 +28,22 @@ class Table(Mapping[Composition, Expr]):
     def __init__(self, ordering: Ordering, n: object) -> None:
         self._ordering = ordering
         self.n = read_count(n)
-        limits.FORMULA.require(self.n)
         self._symbolic = ordering.is_symbolic(self.n)
 
     def __repr__(self) -> str:
-        return f"<table of the {describe_count(self.n)} compositions of {self.n}>"
+        return f"<table of the {describe_count(self.n)} compositions of {quote(self.n)}>"
 
     def __len__(self) -> int:
-        if count_compositions(self.n) > sys.maxsize:
-            raise LimitError(f"the table has {describe_count(self.n)} rows. {WHAT_WORKS}")
+        if self.n > sys.maxsize.bit_length():
+            mend = what_works(self.n, self._symbolic)
+            raise LimitError(f"the table has {describe_count(self.n)} rows. {mend}")
         return count_compositions(self.n)
+
+    def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, Mapping):
+            return self is other
+        self._require(limits.TABLE)
+        return len(self) == len(other) and all(other.get(c) == p for c, p in self.items())
 
     def __bool__(self) -> bool:
         return True
@@ -88,9 +94,9 @@ class Table(Mapping[Composition, Expr]):
 
     def _require(self, limit: limits.Limit) -> None:
         size = f" of {describe_count(self.n)} rows"
-        mend = (
-            f"table.write(path) streams it. {WHAT_WORKS}" if limit != limits.TABLE else WHAT_WORKS
-        )
+        mend = what_works(self.n, self._symbolic)
+        if self.n <= limits.TABLE.largest(self._symbolic):
+            mend = "Stream it to a file with table.write(path)."
         limit.require(self.n, symbolic=self._symbolic, size=size, mend=mend)
 
     def render(self, format: str, *, rising: bool = True, progress: bool = False) -> Iterator[str]:
@@ -119,7 +125,6 @@ class Table(Mapping[Composition, Expr]):
             )
 
     def _typeset(self, rising: bool) -> str:
-        self._require(limits.TABLE)
         self._require(limits.TABLE_STRING)
         return "".join(self.render("latex", rising=rising))
 

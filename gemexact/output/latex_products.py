@@ -38,7 +38,7 @@ def symbol_power(generator: Generator, exponent: int) -> str:
 
 
 def raised(base: str, exponent: int) -> str:
-    return base if exponent == 1 else f"{base}^{{{exponent}}}"
+    return base if exponent == 1 else f"{base}^{{{mpq(exponent)}}}"
 
 
 def bracket(written: str) -> str:

@@ -13,6 +13,7 @@ from sympy.printing.latex import LatexPrinter
 
 from gemexact.algebra.expressions import generator_to_sympy
 from gemexact.algebra.factors import Generator, Monomial, generator
+from gemexact.errors import InputError
 from gemexact.output.latex_names import symbol_latex
 from gemexact.output.latex_products import (
     Piece,
@@ -27,6 +28,14 @@ from gemexact.output.latex_products import (
 )
 
 _BIG_OPERATORS = (sympy.Product, sympy.Sum, sympy.Integral, sympy.Limit)
+
+
+def _is_closed(expr: Any) -> bool:
+    """Whether it is known to read the same with a factor or a sign on either side."""
+    if isinstance(expr, sympy.Mod | sympy.subfactorial):
+        return False
+    kinds = (sympy.Atom, sympy.Function, sympy.Pow, sympy.Mul, sympy.Indexed, *_BIG_OPERATORS)
+    return isinstance(expr, (*kinds, sympy.UnevaluatedExpr))
 
 
 def _generator(expr: Any) -> Generator:
@@ -90,6 +99,14 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         written = rising_latex(*map(self._print, expr.args))
         return f"{written}^{{{exp}}}" if exp else written
 
+    def _print_FallingFactorial(self, expr: Any, exp: str | None = None) -> str:
+        base, length = map(self._print, expr.args)  # SymPy's (x)_n is our rising factorial.
+        written = f"{bracket(base)}^{{\\underline{{{length}}}}}"
+        return f"\\left({written}\\right)^{{{exp}}}" if exp else written
+
+    def _print_UnevaluatedExpr(self, expr: Any) -> str:
+        return bracket(self._print(expr.args[0]))
+
     def _print_factorial(self, expr: Any, exp: str | None = None) -> str:
         (argument,) = expr.args
         written = self._print(argument)
@@ -113,9 +130,13 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return body
 
     def _print_Add(self, expr: Any, order: Any = None) -> str:
+        if not expr.is_commutative:
+            return str(super()._print_Add(expr))
         return sum_latex(_terms(expr), self.power)
 
     def _print_Pow(self, expr: Any) -> str:
+        if expr.base.is_Rational and not expr.base.is_Integer:  # SymPy's own fails on long ones.
+            return f"{bracket(self._print(expr.base))}^{{{self._print(expr.exp)}}}"
         if expr.exp.is_Integer and expr.exp and not expr.base.is_Number:
             return self._print_Mul(expr)
         return str(super()._print_Pow(expr))
@@ -134,7 +155,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         front = product_latex(constant, pieces, self.rising, self.power)
         if constant == 1 and len(pieces) == 1 and pieces[0][1] == 1 and not pieces[0][0].alone:
             front = bracket(front)
-        signs.sort(key=lambda sign: (sign.count_ops(), sign.sort_key()))
+        signs.sort(key=lambda sign: (sign.count_ops(), _generator(sign).order))
         *inner, last = map(self._print, signs)
         front = front[:-1] if abs(constant) == 1 and not pieces else front
         return juxtapose([*filter(None, [front]), *(rf"\biggl({s}\biggr)" for s in inner), last])
@@ -145,7 +166,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             return raised(symbol_latex(generator.name), exponent)
         base = generator_to_sympy(generator)
         written = str(self._print(base))
-        if base.is_Add or written.startswith("-"):
+        if not _is_closed(base) or written.startswith("-"):
             return raised(bracket(written), exponent)
         if exponent == 1:
             return written
@@ -168,6 +189,9 @@ def _piece(base: Any, rising: bool) -> Piece:
 
 
 def sympy_latex(expr: Any, rising: bool) -> str:
+    printed = Counter(symbol_latex(x.name) for x in expr.free_symbols if type(x) is sympy.Symbol)
+    if alike := [written for written, count in printed.items() if count > 1]:
+        raise InputError(f"two different symbols would both print as {alike[0]}. Rename one.")
     if not rising:
         expr = expr.replace(sympy.rf, sympy.rf)  # Evaluates those that were held back.
     return str(_Printer(rising).doprint(expr))

@@ -81,6 +81,10 @@ def test_every_command_has_every_format_and_an_output_file(example, tmp_path):
         ("prob 2,1 --order regenerative --alpha 2/3 --theta -1/2", "theta >= 0"),
         ("table 4 --order 2-m", "not positive"),
         ("table 40", "549,755,813,888 rows"),
+        ("eppf -1,2", "negative"),
+        ("eppf 10000000", "n = 10000000 "),
+        ("eppf 2 -o /tmp/no-such-folder/", "cannot write"),
+        ("prob 3,1 --order (2-m)*(theta-1)", "not positive"),
         ("table n", "whole number"),
         ("table 3 -o /no/such/folder/t.csv", "cannot write"),
         ("compositions 100 --k 50", "lazy"),
@@ -106,7 +110,10 @@ def test_verify_exit_statuses():
 
 
 @pytest.mark.parametrize("format", ["text", "latex", "csv", "json"])
-@pytest.mark.parametrize("command", ["eppf 3000 --theta 1", "eppf 3000,n1", "crp 1" + "0" * 5000])
+@pytest.mark.parametrize(
+    "command",
+    ["eppf 3000 --theta 1", "eppf 3000,n1", "crp 1" + "0" * 5000, "formula --theta 10^5000+1"],
+)
 def test_values_with_more_than_4300_digits_print(command, format):
     result = run(*command.split(), "--alpha", "17/101", "--format", format)
     assert result.exit_code == 0
@@ -122,6 +129,17 @@ def test_a_closed_pipe_ends_quietly(options):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+def test_open_and_closed_standard_streams(tmp_path):
+    script = """
+        { echo before; "$@" eppf 1 -o /dev/stdout; echo after; } > log
+        "$@" table 13 --alpha 0 --theta 1 -o table.csv 2>&-; echo $? >> log
+        "$@" eppf 1 >&- 2>> log; echo $? >> log
+    """
+    subprocess.run(["sh", "-c", script, "sh", *PROGRAM], cwd=tmp_path, check=True)
+    closed = "Error: standard output is closed. Name a file with -o."
+    assert (tmp_path / "log").read_text().splitlines() == ["before", "1", "after", "0", closed, "2"]
+
+
 def test_a_full_disk_is_an_error_without_a_traceback():
     with open("/dev/full", "w") as full:
         result = subprocess.run([*PROGRAM, "eppf", "2"], stdout=full, stderr=subprocess.PIPE)
@@ -129,7 +147,7 @@ def test_a_full_disk_is_an_error_without_a_traceback():
     assert result.stderr == b"Error: cannot write the output: No space left on device.\n"
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_long_table_shows_progress_and_stopping_it_loses_nothing(tmp_path, stop):
     (tmp_path / "t.csv").write_text("old")
     screen, terminal = pty.openpty()
@@ -138,7 +156,7 @@ def test_a_long_table_shows_progress_and_stopping_it_loses_nothing(tmp_path, sto
     process = subprocess.Popen(
         [*PROGRAM, "table", "24", "-o", tmp_path / "t.csv"],
         stderr=terminal,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     )
     shown = b""
     while b"rows/s" not in shown and process.poll() is None:

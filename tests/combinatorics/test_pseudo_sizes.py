@@ -33,11 +33,19 @@ def test_the_last_pick_is_1_where_b3_gives_0_over_0():
     assert pseudo_size_product((2, 1), lambda nu, m: alpha * (nu - m)) == sympy.Rational(1, 3)
 
 
+def test_symbolic_sizes_are_known_to_be_positive():
+    with pytest.raises(InputError, match="not positive"):
+        pseudo_size_product((n1, n2), lambda m: -m)
+
+
 def test_numbers_come_from_calling_the_function():
     assert pseudo_size_product((40, 5), lambda m: 5 if m == 40 else m) == sympy.S.Half
 
 
-@pytest.mark.parametrize("size", [lambda m: m - alpha, "m - α", sympy.Lambda(m, m - alpha)])
+@pytest.mark.parametrize(
+    "size",
+    [lambda m: m - alpha, lambda m: theta * (-alpha + m), "m - α", sympy.Lambda(m, m - alpha)],
+)
 def test_symbolic_sizes(size):
     assert pseudo_size_product((n1, n2), size) == (n1 - alpha) / (n1 + n2 - 2 * alpha)
 
@@ -69,6 +77,7 @@ def test_a_function_that_branches_is_never_traced(size):
         (lambda m: None, "not an exact number"),
         (lambda a, b, c: 1, "must take one"),
         (m - alpha, "not a function"),
+        ("(m - 3/2)*x", "not positive where the other values are"),
         ("n - alpha", "formula in m"),
     ],
 )

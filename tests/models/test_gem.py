@@ -142,6 +142,10 @@ def test_other_bad_parameters(parameters, cause):
         GEM(*parameters)
 
 
+def test_an_enormous_irrational_parameter_is_not_written_out():
+    assert GEM(alpha, sympy.exp(sympy.exp(30))).eppf((1,)) == 1
+
+
 def test_text_may_name_the_other_parameter():
     assert GEM("1/3", "1 - alpha").theta == R(2, 3)
     assert GEM("theta/2", 1).alpha == R(1, 2)
@@ -161,7 +165,9 @@ def test_two_symbols_of_one_name_never_meet():
             clash()
 
 
-@pytest.mark.parametrize("sizes", [{"n": 2, "k": 3}, {"n": 2, "k": 0}, {"n": n, "k": n + 1}])
+@pytest.mark.parametrize(
+    "sizes", [{"n": 2, "k": 3}, {"n": 2, "k": 0}, {"n": 1, "k": 10**5000}, {"n": n, "k": n + 1}]
+)
 def test_a_weight_needs_k_between_1_and_n(sizes):
     with pytest.raises(InputError, match="1 <= k <= n"):
         gem.weight(**sizes)

@@ -198,7 +198,9 @@ def test_a_bad_statistic_is_refused(statistic):
         gem.ordered("value").expect(statistic, n=4)
 
 
-@pytest.mark.parametrize("parameters", [("2/3", "-1/2"), (alpha, "-1/4"), (alpha, -alpha / 2)])
+@pytest.mark.parametrize(
+    "parameters", [("2/3", "-1/2"), (alpha, "-1/4"), (alpha, -alpha / 2), (alpha, -(alpha**2))]
+)
 def test_the_regenerative_order_needs_theta_from_0(parameters):
     with pytest.raises(InputError, match="theta >= 0"):
         GEM(*parameters).ordered("regenerative")
@@ -210,6 +212,35 @@ def test_a_pseudo_size_that_is_positive_nowhere_in_the_domain_is_refused(size):
     for job in (lambda: law.pmf((3, 1)), lambda: list(law.table(4).items()), lambda: law.total(4)):
         with pytest.raises(InputError, match="not positive"):
             job()
+
+
+def test_the_general_formula_of_a_users_function():
+    m, j = sympy.symbols("m j")
+    b3 = GEM().ordered(lambda nu, m: alpha * (nu - m) + theta * m)
+    assert b3.formula().at((2, 1, 1)) == GEM().ordered("regenerative").pmf((2, 1, 1))
+    harmonic = gem.ordered(sympy.Lambda(m, sympy.Sum(1 / j, (j, 1, m))))
+    assert harmonic.pmf((2, 1)) == harmonic.formula().at((2, 1)).doit() == R(55, 378) * 3 * R(3, 5)
+    with pytest.raises(InputError, match="not positive"):
+        gem.ordered("m - 2").formula().at((1, 4))
+    with pytest.raises(InputError, match=r"s\(m\) = -m is not positive"):
+        gem.ordered(lambda m: -m).formula()
+    with pytest.raises(InputError, match="uses i as an index"):
+        gem.ordered(sympy.Lambda(m, sympy.sympify("Sum(1/i, (i, 1, m))"))).formula()
+
+
+def test_a_refusal_points_only_to_what_works():
+    with pytest.raises(LimitError, match=r"2\^999 rows.*blocks\)\.$"):
+        latex(gem.ordered("value").table(1000))
+    with pytest.raises(LimitError, match=r"2\^1999999 rows.*crp"):
+        latex(gem.ordered("value").table(2 * 10**6))
+
+
+def test_tables_compare_as_mappings():
+    value, appearance = gem.ordered("value"), gem.ordered("appearance")
+    assert value.table(2) == appearance.table(2) == {(1, 1): R(11, 21), (2,): R(10, 21)}
+    assert value.table(30) != appearance.table(30)
+    with pytest.raises(LimitError):
+        assert value.table(40) == value.table(40)
 
 
 def test_an_unknown_order_gets_the_nearest_name():

@@ -10,10 +10,11 @@ from latex_reader import read
 from oracle import all_compositions
 from sympy import Rational as R
 
-from gemexact import GEM, alpha, latex, theta, verify
+from gemexact import GEM, InputError, alpha, latex, theta, verify
 from gemexact.algebra.convert import exact
 
 n1, n2, x = sympy.symbols("n1 n2 x")
+A, B = sympy.symbols("A B", commutative=False)
 ORDERS = ["value", "appearance", "uniform", "regenerative", "m^2", "nu + m^2", "2*m + 1"]
 HOSTILE = [
     r"\input{/etc/passwd}",
@@ -39,6 +40,11 @@ HOSTILE = [
         (GEM().eppf((4, 1)), r"\frac{(1-\alpha)_{3}(\theta + \alpha)}{(\theta+1)_{4}}"),
         (R(-55, 378), r"-\frac{55}{378}"),
         (sympy.sympify("k - i + 1"), "k - i + 1"),
+        (sympy.ff(x, n1), r"(x)^{\underline{n_{1}}}"),
+        (x - sympy.Mod(x, 3), r"x - (x \bmod 3)"),
+        (x * sympy.subfactorial(n1), "x(!n_{1})"),
+        (n1 - sympy.UnevaluatedExpr(x + 1), "n_{1} - (x + 1)"),
+        (B * A - A * B, "- A B + B A"),
         (3 * 2**x, r"3 \cdot 2^{x}"),
     ],
 )
@@ -100,7 +106,24 @@ def test_values_with_more_than_4300_digits():
     value = GEM("17/101", "2/5").eppf((3000,))
     assert len(latex(value)) > 2 * 4300
     assert latex(value * sympy.exp(value)).count(r"\frac") == 2
+    assert len(latex(value**x + x ** sympy.Integer(10) ** 5000 + (1 / value).p ** x)) > 4300
     assert len(repr(GEM("17/101", "2/5").blocks(1500))) > 4300
+
+
+def test_symbols_that_would_print_alike_are_refused():
+    with pytest.raises(InputError, match="Rename one"):
+        latex(n1 - sympy.Symbol("n_1"))
+
+
+@pytest.mark.parametrize(
+    ("model", "order", "pick"),
+    [
+        (GEM("1/3", 1), "value", r"(3n_{i} - 1)"),
+        (GEM(alpha, 0), "regenerative", r"\frac{\nu_{i} - n_{i}}{\nu_{i}(k - i)}"),
+    ],
+)
+def test_the_factors_of_a_general_formula_are_positive(model, order, pick):
+    assert pick in latex(model.ordered(order))
 
 
 def test_notebooks_get_arrays_and_only_the_first_rows():
