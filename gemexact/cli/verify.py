@@ -22,7 +22,8 @@ _EXIT_STATUS = {"refuted": 1, "conditional": 3, "undecided": 3}
 @output_options
 def verify(labels: tuple[str, ...], as_printed: bool, up_to: str, out: Output) -> None:
     """Check the statements of Pitman and Yakubovich, or those with these labels."""
-    from gemexact.catalog.verify import misprints_stand, summary, verify_all
+    from gemexact.catalog.summary import misprints_stand, summary
+    from gemexact.catalog.verify import verify_all
 
     verdicts = verify_all(labels, as_printed, up_to)
     if out.format == "json":
