@@ -79,8 +79,9 @@ def _written_out(expr: Expr, parts: list[int]) -> Expr:
         start = int(expr.args[0]) - 1
         return sympy.Integer(sum(parts[start:]) if isinstance(expr, tail) else parts[start])
     if isinstance(expr, sympy.Product | sympy.Sum) and expr.variables[-1] in (i, ell):
-        index, low, high = expr.limits[-1]
-        terms = (expr.function.subs(index, value) for value in range(low, high + 1))
+        *inner, (index, low, high) = expr.limits  # SymPy merges nested sums into one.
+        term = expr.func(expr.function, *inner) if inner else expr.function
+        terms = (term.subs(index, value) for value in range(low, high + 1))
         combine = sympy.Add if isinstance(expr, sympy.Sum) else sympy.Mul
         return combine(*(_written_out(term, parts) for term in terms))
     return expr.func(*(_written_out(part, parts) for part in expr.args)) if expr.args else expr
