@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from gemexact import limits
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.factored import ONE, ZERO, Exact, Factored, product, split, total, variable
+from gemexact.algebra.lazy import to_sympy
 from gemexact.algebra.parser import Node
 from gemexact.algebra.special import factorial, rising
 from gemexact.errors import InputError, LimitError, quote
@@ -96,8 +97,6 @@ def _bounded(operation: Callable[[tuple[Exact, ...]], Exact], *values: Exact) ->
 def _require_modest(value: Exact, role: str) -> None:
     size: Any = value
     if isinstance(value, Factored):
-        from gemexact.algebra.expressions import to_sympy
-
         expr = to_sympy(value)
         size = expr.evalf() if expr.is_number else expr.as_coeff_Add()[0]
     if abs(size) > limits.TYPED_ARGUMENT:

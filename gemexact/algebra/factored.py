@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
-from gemexact.algebra.factors import Generator, Monomial, Powers, generator, normalize
+from gemexact.algebra.factors import Generator, Monomial, Powers, generator, merge, normalize
 
 ZERO, ONE = mpq(0), mpq(1)
 
@@ -32,7 +32,7 @@ class Factored:
         if len(many) < len(few):
             many, few = few, many
         powers = many.copy()
-        _merge(powers, few)
+        merge(powers, few)
         constant = self.constant * other.constant
         return Factored(constant, powers) if powers else constant
 
@@ -110,14 +110,6 @@ def is_opaque(value: Exact) -> bool:
     return isinstance(value, Factored) and any(factor.opaque for factor in value.powers)
 
 
-def _merge(powers: Powers, more: Powers) -> None:
-    for factor, exponent in more.items():
-        if factor not in powers or (exponent := exponent + powers[factor]):
-            powers[factor] = exponent
-        else:
-            del powers[factor]
-
-
 def balanced_product(numbers: Sequence[Any]) -> Any:
     """Multiply in pairs, which keeps long products of large numbers from taking quadratic time."""
     if len(numbers) > 16:
@@ -135,7 +127,7 @@ def product(values: Iterable[Exact | int]) -> Exact:
     for value in values:
         if isinstance(value, Factored):
             constants.append(value.constant)
-            _merge(powers, value.powers)
+            merge(powers, value.powers)
         else:
             constants.append(value)
     return assemble(balanced_product(constants), powers)

@@ -92,6 +92,15 @@ def _factor(terms: frozenset[tuple[Monomial, int]]) -> Factor:
         return _factors.setdefault(terms, Factor(dict(terms)))
 
 
+def merge(powers: Powers, more: Powers) -> None:
+    """Multiply `powers` by `more`, in place."""
+    for factor, exponent in more.items():
+        if factor not in powers or (exponent := exponent + powers[factor]):
+            powers[factor] = exponent
+        else:
+            del powers[factor]
+
+
 def degree(monomial: Monomial) -> int:
     return sum(exponent for _, exponent in monomial)
 

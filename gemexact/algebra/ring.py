@@ -10,7 +10,7 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from gmpy2 import gcd, lcm, mpq
 
 from gemexact import limits
-from gemexact.algebra.factors import Factor, Generator, Powers, normalize
+from gemexact.algebra.factors import Factor, Generator, Powers, merge, normalize
 from gemexact.errors import LimitError
 
 Polynomial: TypeAlias = fmpz_mpoly
@@ -91,8 +91,7 @@ class Ring:
                 rest = quotient
                 common[factor] += 1
         scale, powers = self.factor(rest)
-        for factor, exponent in powers.items():
-            common[factor] = common.get(factor, 0) + exponent
+        merge(common, powers)
         return constant * scale, {factor: e for factor, e in common.items() if e}
 
 

@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from gemexact.algebra.convert import symbols_of
 from gemexact.algebra.factored import Exact, Factored, generators
 from gemexact.algebra.factors import Factor, Generator, Terms
+from gemexact.algebra.lazy import to_sympy
 from gemexact.errors import InputError
 
 _MOST_CASES = 256
@@ -52,7 +53,6 @@ def can_hold(conditions: Iterable[Condition]) -> bool:
 
 
 def _number_holds(value: Factored, strict: bool) -> bool:
-    from gemexact.algebra.expressions import to_sympy
 
     expr = to_sympy(value)
     holds = expr.is_positive if strict else expr.is_nonnegative

@@ -101,8 +101,9 @@ def _ordered_move(routes: Routes, c: Composition, move: Move, printed: Exact) ->
 
 def _new_ordered_table(routes: Routes) -> Iterator[Case]:
     for c in routes.compositions:
+        new = _discovery(c)
         for j in range(len(c) + 1):
-            printed = _discovery(c) * h(1, *c[j:]) * product(1 - h(1, *c[i:]) for i in range(j))
+            printed = new * h(1, *c[j:]) * product(1 - h(1, *c[i:]) for i in range(j))
             yield _ordered_move(routes, c, Move("open", j + 1), printed)
 
 

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import comb, factorial, prod
 
-from gemexact.algebra.factored import ONE, Exact, assemble, total, variable
+from gemexact.algebra.factored import Exact, assemble, total, variable
 from gemexact.algebra.ring import Polynomial, Ring
 from gemexact.combinatorics.sizes import Composition
 
@@ -119,7 +119,7 @@ def _sorted_eppf(parts: Composition) -> Exact:
 
 def eppf(c: Composition) -> Exact:
     """The probability of one set partition: the sum over the k! orders of its blocks."""
-    return _sorted_eppf(tuple(sorted(c))) if c else ONE
+    return _sorted_eppf(tuple(sorted(c)))
 
 
 def first_hit_at_zero_alpha(n: int) -> Exact:

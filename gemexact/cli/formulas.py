@@ -17,6 +17,7 @@ from gemexact.combinatorics.compositions import (
 )
 from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
+from gemexact.combinatorics.walk import Block
 from gemexact.errors import LimitError
 from gemexact.models import restaurants
 from gemexact.models.kernel import GemKernel
@@ -24,7 +25,7 @@ from gemexact.models.ordering import Ordering
 from gemexact.models.table import Table
 from gemexact.output.latex import latex
 from gemexact.output.progress import with_progress
-from gemexact.output.tables import Rows, Sheet, render
+from gemexact.output.tables import Sheet, render
 
 COMMANDS: list[click.Command] = []
 _sizes = click.argument("sizes", nargs=-1, required=True, callback=lambda c, p, v: " ".join(v))
@@ -177,7 +178,7 @@ def formula(law: Ordering, out: Output) -> None:
 def compositions(n: str, k: str | None, out: Output) -> None:
     """The compositions of N, in lexicographic order."""
     total, parts = read_count(n), None if k is None else read_count(k, "k")
-    rows = (Rows(*block, None) for block in composition_blocks(total, parts))
+    rows = (Block(*block, ()) for block in composition_blocks(total, parts))
     count = count_compositions(total, parts)
     if count > count_compositions(limits.TABLE.rational):
         raise LimitError(

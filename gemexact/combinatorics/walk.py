@@ -22,8 +22,8 @@ Lift: TypeAlias = Callable[[Exact], Any] | None
 class Block(NamedTuple):
     """Neighbouring rows: `prefix` followed by each of `suffixes`. `values` can be read once."""
 
-    prefix: Composition
-    suffixes: Sequence[Composition]
+    prefix: tuple[Any, ...]
+    suffixes: Sequence[tuple[Any, ...]]
     values: Iterable[Exact]
 
 

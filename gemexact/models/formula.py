@@ -32,9 +32,6 @@ class size(sympy.Function):  # type: ignore[misc]
         written = f"{self.letter}_{{{printer._print(self.args[0])}}}"
         return f"{written}^{{{exp}}}" if exp else written
 
-    def _eval_evalf(self, prec: int) -> None:
-        return None
-
 
 class tail(size):
     """tail(i) is nu_i = n_i + ... + n_k."""
@@ -123,8 +120,8 @@ def _pick(pseudo_size: PseudoSize) -> Expr:
     """The chance that block i is picked first among blocks i..k."""
     own = pseudo_size.size(variable(_NU), variable(_M))
     if not isinstance(pseudo_size, Affine):
-        other = _upright(to_sympy(own)).xreplace({_M: size(ell)})
-        return (_upright(to_sympy(own)) / sympy.Sum(other, (ell, i, k))).xreplace(_PLACES)
+        term = _upright(to_sympy(own))
+        return (term / sympy.Sum(term.xreplace({_M: size(ell)}), (ell, i, k))).xreplace(_PLACES)
     # Count the blocks from i on, or those after i, whichever gives the shorter formula.
     forms = []
     for before in (0, 1):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gemexact.algebra.convert import exact, symbols_of
 from gemexact.algebra.factored import Exact, is_opaque
+from gemexact.algebra.lazy import to_sympy
 from gemexact.algebra.signs import Condition, can_hold
 from gemexact.algebra.text import text
 from gemexact.errors import InputError
@@ -31,8 +32,6 @@ def _read(name: str, value: object, scope: dict[str, Exact]) -> Exact:
         raise type(error)(f"{name}: {error}") from None
     if is_opaque(result):
         import sympy
-
-        from gemexact.algebra.expressions import to_sympy
 
         expr = to_sympy(result)
         if not expr.is_real and (expr.is_number or expr.has(sympy.I)):

@@ -19,7 +19,7 @@ from gemexact.models.ordering import Ordering, what_works
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.progress import with_progress
-from gemexact.output.tables import Rows, Sheet, read_format, render, render_for_notebook
+from gemexact.output.tables import Sheet, read_format, render, render_for_notebook
 
 
 class Table(Mapping[Composition, Expr]):
@@ -103,7 +103,7 @@ class Table(Mapping[Composition, Expr]):
         """The whole table as pieces of text, latex, csv or json."""
         format = read_format(format)
         self._require(limits.TABLE)
-        blocks = (Rows(*block) for block in self._ordering.blocks(self.n))
+        blocks = self._ordering.blocks(self.n)
         rows = with_progress(blocks, len(self)) if progress else blocks
         return render(
             Sheet("composition", rows, 2 * self.n - 1, not self._symbolic), format, rising

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from gemexact.algebra.convert import exact
 from gemexact.algebra.factored import Exact, is_opaque
+from gemexact.algebra.lazy import to_sympy
 from gemexact.output.latex_products import plain_latex
 
 
@@ -41,7 +42,6 @@ def latex(value: object, *, rising: bool = True) -> str:
 def exact_latex(value: Exact, rising: bool = True) -> str:
     if not is_opaque(value):
         return plain_latex(value, rising)
-    from gemexact.algebra.expressions import to_sympy
     from gemexact.output.latex_sympy import sympy_latex
 
     return sympy_latex(to_sympy(value), rising)

@@ -28,9 +28,9 @@ class Piece(NamedTuple):
 
     place: tuple[Any, ...]
     written: str
-    family: Hashable = None
-    offset: int = 0
-    alone: Generator | None = None
+    family: Hashable
+    offset: int
+    alone: Generator | None
 
 
 def symbol_power(generator: Generator, exponent: int) -> str:

@@ -150,9 +150,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         pieces = [
             (_piece(base, self.rising), e) for base, e in powers if e != 1 or base not in signs
         ]
-        if not signs:
-            return product_latex(constant, pieces, self.rising, self.power)
         front = product_latex(constant, pieces, self.rising, self.power)
+        if not signs:
+            return front
         if constant == 1 and len(pieces) == 1 and pieces[0][1] == 1 and not pieces[0][0].alone:
             front = bracket(front)
         signs.sort(key=lambda sign: (sign.count_ops(), _generator(sign).order))

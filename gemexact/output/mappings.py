@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from gemexact.algebra.convert import exact
 from gemexact.algebra.factored import is_symbolic
 from gemexact.algebra.text import text
-from gemexact.output.tables import Rows, Sheet, render, render_for_notebook
+from gemexact.combinatorics.walk import Block
+from gemexact.output.tables import Sheet, render, render_for_notebook
 
 K = TypeVar("K")
 ROWS_DISPLAYED = 32
@@ -23,7 +24,7 @@ def mapping_sheet(mapping: Mapping[Any, Any], heading: str) -> Sheet:
     ]
     values = list(map(exact, mapping.values()))
     width = max((len(" ".join(map(str, key))) for key in keys), default=0)
-    blocks = [Rows((), keys, values)] if keys else []
+    blocks = [Block((), keys, values)] if keys else []
     return Sheet(heading, blocks, width, not is_symbolic(*values), scalar_keys=scalar)
 
 

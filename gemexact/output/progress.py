@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 
-from gemexact.output.tables import Rows
+from gemexact.combinatorics.walk import Block
 
 
-def with_progress(blocks: Iterable[Rows], rows: int) -> Iterator[Rows]:
+def with_progress(blocks: Iterable[Block], rows: int) -> Iterator[Block]:
     if rows < 2**12 or not (sys.stderr and sys.stderr.isatty()):
         yield from blocks
         return

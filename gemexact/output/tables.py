@@ -14,6 +14,7 @@ from gmpy2 import mpq
 
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.text import text
+from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.output.latex import exact_latex
 from gemexact.output.latex_names import escape
@@ -23,19 +24,11 @@ FORMATS = ("text", "latex", "csv", "json")
 _ROWS_IN_TABULAR = 16
 
 
-class Rows(NamedTuple):
-    """Neighbouring rows, with keys `prefix + suffix`. A list of suffixes often comes again."""
-
-    prefix: tuple[Any, ...]
-    suffixes: Sequence[tuple[Any, ...]]
-    values: Iterable[Exact] | None
-
-
 class Sheet(NamedTuple):
-    """A column of keys and, unless `values` are None, one of probabilities."""
+    """A column of keys and, if `has_values`, one of probabilities."""
 
     heading: str
-    blocks: Iterable[Rows]
+    blocks: Iterable[Block]
     width: int
     rational: bool
     has_values: bool = True
@@ -118,7 +111,7 @@ def _chunks(sheet: Sheet, layout: _Layout) -> Iterator[str]:
             templates[key] = suffixes, _template(layout, suffixes, len(start))
         parts = templates[key][1].copy()
         parts[::3] = [layout.closing + layout.opening + start] * len(suffixes)
-        if values is not None:
+        if sheet.has_values:
             parts[2::3] = map(layout.value, values)
         parts[0] = layout.opening + start
         parts.append(layout.closing)
