@@ -68,7 +68,7 @@ def symbolic_rising(x: Exact, length: Factored, step: Exact) -> Exact:
     return variable(sympy.Product(start + i * gap, (i, 1, count)))
 
 
-class _TextPrinter(StrPrinter):  # type: ignore[misc]
+class TextPrinter(StrPrinter):  # type: ignore[misc]
     def _print_Rational(self, expr: Any) -> str:
         return str(mpq(expr.p, expr.q))  # Python's own str() stops at 4,300 digits.
 
@@ -84,4 +84,4 @@ class _TextPrinter(StrPrinter):  # type: ignore[misc]
 def sympy_text(expr: Expr) -> str:
     # SymPy orders terms by printing their numbers, which fails on long ones.
     long = any(max(abs(x.p), x.q).bit_length() > 2000 for x in expr.atoms(sympy.Rational))
-    return str(_TextPrinter({"order": "none"} if long else {}).doprint(expr))
+    return str(TextPrinter({"order": "none"} if long else {}).doprint(expr))

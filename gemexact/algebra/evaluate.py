@@ -25,7 +25,7 @@ Form: TypeAlias = Callable[[list[Evaluator]], Evaluator]
 
 NO_NAMES: Scope = {}
 
-_RELATIONS = {
+RELATIONS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -151,7 +151,7 @@ def _compare(relation: str, left: Exact, right: Exact) -> Exact:
             f"'{relation}' compares rational numbers only, and the sides differ by "
             f"{quote(difference)}. Use a Python function instead."
         )
-    return ONE if _RELATIONS[relation](difference, 0) else ZERO
+    return ONE if RELATIONS[relation](difference, 0) else ZERO
 
 
 def _rising(x: Exact, length: Exact) -> Exact:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, NoReturn
 
 from gemexact import limits
@@ -18,14 +19,16 @@ GREEK = dict(
         ),
     )
 )
+_LETTERS = GREEK | {"∞": "oo", "Γ": "Gamma"}
 # One character for one, so that an error's place is the same in the text as typed.
 _SPELLINGS = str.maketrans("−–×·⋅÷⁄ϑϴɑ₀₁₂₃₄₅₆₇₈₉", "--***//θθα0123456789")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _OPERATORS = {"**": "^", "=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
+_BINDERS = ("sum", "product")
 _RELATIONS = ("==", "!=", "<=", ">=", "<", ">")
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<name>\\?[A-Za-z][A-Za-z0-9_]*|[{"".join(GREEK)}](?:_?[0-9]+)?)
+    |(?P<name>\\?[A-Za-z][A-Za-z0-9_]*|[∞Γ{"".join(GREEK)}](?:_?[0-9]+)?)
     |(?P<superscript>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
     |(?P<operator>\*\*|==|!=(?!=)|<=|>=|[-+*/^(),!<>=≤≥≠])
     |(?P<other>\S)""",
@@ -45,6 +48,17 @@ class Node(NamedTuple):
         if self.kind == "name":
             return {self.text}
         return {name for argument in self.args for name in argument.names()}
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, parents first."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.args)
+
+    def replace(self, new: Mapping[Node, Node]) -> Node:
+        """Put nodes for nodes, all at once."""
+        return new.get(self) or self._replace(args=tuple(a.replace(new) for a in self.args))
 
 
 class _Token(NamedTuple):
@@ -80,7 +94,7 @@ def _token(match: re.Match[str]) -> _Token:
     if kind == "operator":
         kind = text = _OPERATORS.get(text, text)
     elif kind == "name":
-        text = GREEK.get(text[0], text[0].strip("\\")) + text[1:]
+        text = _LETTERS.get(text[0], text[0].strip("\\")) + text[1:]
         text = text.lower() if text.lower() in ("alpha", "theta") else text
     return _Token(kind, text, match.start())
 
@@ -198,9 +212,25 @@ class _Parser:
             return Node("name", token.text)
         arguments = [self.relation()]
         while self.take(","):
-            arguments.append(self.relation())
+            ranged = token.text.lower() in _BINDERS and self.range_follows()
+            arguments += self.range() if ranged else [self.relation()]
         self.expect(")")
         return Node("call", token.text, tuple(arguments))
+
+    def range_follows(self) -> bool:
+        ahead = self.tokens[self.position : self.position + 3]
+        return [token.kind for token in ahead] == ["(", "name", ","]
+
+    def range(self) -> list[Node]:
+        """(k, low, high), as three arguments."""
+        self.take("(")
+        parts = [self.sum()]
+        for _ in ("low", "high"):
+            if not self.take(","):
+                self.fail("a range has three parts. Write it as (k, 0, n).")
+            parts.append(self.sum())
+        self.expect(")")
+        return parts
 
 
 def _joined(kind: str, nodes: list[Node]) -> Node:

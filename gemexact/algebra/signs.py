@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
 from gemexact.algebra.convert import symbols_of
+from gemexact.algebra.elimination import Row, eliminate
 from gemexact.algebra.factored import Exact, Factored, generators
-from gemexact.algebra.factors import Factor, Generator, Terms
+from gemexact.algebra.factors import Factor, Generator
 from gemexact.algebra.lazy import to_sympy
 from gemexact.errors import InputError
 
@@ -25,18 +26,13 @@ class Condition(NamedTuple):
     strict: bool = True
 
 
-class _Row(NamedTuple):
-    terms: Terms
-    strict: bool
-
-
 def can_hold(conditions: Iterable[Condition]) -> bool:
     """False only if no real point meets all the conditions.
 
     The answer is exact for numbers and for affine conditions. Otherwise every monomial is
     taken for a variable of its own, which can only admit more points.
     """
-    cases: list[list[_Row]] = [[]]
+    cases: list[list[Row]] = [[]]
     used: set[Generator] = set()
     for value, strict in conditions:
         if not isinstance(value, Factored):
@@ -53,7 +49,6 @@ def can_hold(conditions: Iterable[Condition]) -> bool:
 
 
 def _number_holds(value: Factored, strict: bool) -> bool:
-
     expr = to_sympy(value)
     holds = expr.is_positive if strict else expr.is_nonnegative
     if holds is None:
@@ -64,7 +59,7 @@ def _number_holds(value: Factored, strict: bool) -> bool:
     return bool(holds)
 
 
-def _sign_patterns(value: Factored, strict: bool) -> Iterator[list[_Row]]:
+def _sign_patterns(value: Factored, strict: bool) -> Iterator[list[Row]]:
     """The ways to give its factors signs so that the product has the sign asked for."""
     odd = [factor for factor, exponent in value.powers.items() if exponent % 2]
     for factor, exponent in value.powers.items():
@@ -75,11 +70,11 @@ def _sign_patterns(value: Factored, strict: bool) -> Iterator[list[_Row]]:
             yield [_signed(factor, sign, strict) for sign, factor in zip(signs, odd)]
 
 
-def _signed(factor: Factor, sign: int, strict: bool) -> _Row:
-    return _Row({monomial: sign * c for monomial, c in factor.terms.items()}, strict)
+def _signed(factor: Factor, sign: int, strict: bool) -> Row:
+    return Row({monomial: sign * c for monomial, c in factor.terms.items()}, strict)
 
 
-def _known_bounds(generator: Generator) -> Iterator[_Row]:
+def _known_bounds(generator: Generator) -> Iterator[Row]:
     """What SymPy knows: a symbol's assumptions, or roughly where a number such as sqrt(2) is."""
     key, x = generator.key, ((generator, 1),)
     if isinstance(key, str):
@@ -87,25 +82,16 @@ def _known_bounds(generator: Generator) -> Iterator[_Row]:
     if key.is_number and key.is_real and 1e-300 < abs(near := key.evalf(30)) < 1e300:
         centre = mpq(str(near))
         margin = (abs(centre) + 1) / 10**20
-        yield _Row({x: 1, (): margin - centre}, True)
-        yield _Row({x: -1, (): margin + centre}, True)
+        for sign in (1, -1):
+            above, below = (margin - sign * centre).as_integer_ratio()
+            yield Row({x: sign * int(below), (): int(above)}, True)
     if key.is_nonnegative:
-        yield _Row({x: 1}, bool(key.is_positive))
+        yield Row({x: 1}, bool(key.is_positive))
     if key.is_nonpositive:
-        yield _Row({x: -1}, bool(key.is_negative))
+        yield Row({x: -1}, bool(key.is_negative))
 
 
-def _feasible(rows: list[_Row]) -> bool:
-    """Fourier-Motzkin elimination."""
-    monomials = {monomial for row in rows for monomial in row.terms if monomial}
-    rows = rows + [_Row({m: 1}, False) for m in monomials if all(e % 2 == 0 for _, e in m)]
-    for x in monomials:
-        lower = [row for row in rows if row.terms.get(x, 0) > 0]
-        upper = [row for row in rows if row.terms.get(x, 0) < 0]
-        rows = [row for row in rows if not row.terms.get(x, 0)]
-        if len(lower) * len(upper) > _MOST_CASES:
-            continue  # Dropping conditions keeps a False answer right.
-        for (a, a_strict), (b, b_strict) in product(lower, upper):
-            terms = {m: a[x] * b.get(m, 0) - b[x] * a.get(m, 0) for m in a.keys() | b.keys()}
-            rows.append(_Row(terms, a_strict or b_strict))
-    return all(t.get((), 0) > 0 if strict else t.get((), 0) >= 0 for t, strict in rows)
+def _feasible(rows: list[Row]) -> bool:
+    monomials: set[Any] = {monomial for row in rows for monomial in row.terms if monomial}
+    squares = [Row({m: 1}, False) for m in monomials if all(e % 2 == 0 for _, e in m)]
+    return eliminate(rows + squares, whole=lambda monomial: False) is not None

@@ -8,7 +8,7 @@ from typing import Any
 
 from gmpy2 import mpz
 
-from gemexact.algebra.factored import Exact, Factored, is_opaque
+from gemexact.algebra.factored import Exact, Factored, is_opaque, split
 from gemexact.algebra.factors import (
     CONCENTRATION,
     COUNT,
@@ -71,9 +71,13 @@ def _term(coefficient: Any, monomial: Monomial) -> str:
     return "*".join(powers if powers and coefficient == 1 else [str(mpz(coefficient)), *powers])
 
 
+def expanded_text(terms: Terms) -> str:
+    return write_sum(terms, _term)
+
+
 @lru_cache(maxsize=4096)
 def _power(factor: Factor, exponent: int) -> tuple[tuple[Any, ...], bool, str]:
-    written = write_sum(factor.terms, _term)
+    written = expanded_text(factor.terms)
     if len(factor.terms) > 1:
         written = f"({written})"
     if abs(exponent) > 1:
@@ -95,14 +99,20 @@ def text(value: Exact) -> str:
         from gemexact.algebra import border, expressions
 
         return border.sympy_text(expressions.to_sympy(value))
-    constant = value.constant
-    above = [] if abs(constant.numerator) == 1 else [str(abs(constant.numerator))]
-    below = [] if constant.denominator == 1 else [str(constant.denominator)]
-    for _, is_above, written in sorted([_power(*power) for power in value.powers.items()]):
-        (above if is_above else below).append(written)
+    sign, above, below = factor_texts(value)
     written = "*".join(above) or "1"
     if below:
         written += f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})"
-    elif constant == 1 and list(value.powers.values()) == [1]:
+    elif value.constant == 1 and list(value.powers.values()) == [1]:
         return written.strip("()")
-    return f"-{written}" if constant < 0 else written
+    return sign + written
+
+
+def factor_texts(value: Exact) -> tuple[str, list[str], list[str]]:
+    """The sign, and the factors above and below the line."""
+    constant, powers = split(value)
+    above = [] if abs(constant.numerator) == 1 else [str(abs(constant.numerator))]
+    below = [] if constant.denominator == 1 else [str(constant.denominator)]
+    for _, is_above, written in sorted([_power(*power) for power in powers.items()]):
+        (above if is_above else below).append(written)
+    return "-" * (constant < 0), above, below

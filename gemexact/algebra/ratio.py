@@ -1,0 +1,314 @@
+"""Rational functions over Q, as quotients of expanded FLINT polynomials.
+
+The prover adds and shifts far more than it multiplies, so it does not use `Factored`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from math import comb
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+from gmpy2 import mpq
+
+from gemexact import limits
+from gemexact.algebra.clock import tick
+from gemexact.algebra.factored import Exact, Factored, product
+from gemexact.algebra.factors import Terms, generator, normalize
+from gemexact.errors import InputError, LimitError
+
+Operand: TypeAlias = "Ratio | int | fmpq"
+Exponents: TypeAlias = tuple[int, ...]
+
+_MONOMIAL = re.compile(
+    r"(-?)(?:([0-9]+)(?:/([1-9][0-9]*))?|(?=\w))((?:\*?[A-Za-z_]\w*(?:\^\d+)?)*)"
+)
+
+
+class Field:
+    """The rational functions in some named variables, ordered lexicographically as given."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+        self.context = fmpq_mpoly_ctx.get(self.names, "lex")
+        self.unit = self.context.constant(1)
+        self.generators = self.context.gens()
+        self.variables = {x: Ratio(self, g) for x, g in zip(self.names, self.generators)}
+        self.places = {name: place for place, name in enumerate(self.names)}
+        self.zero, self.one = self.number(0), self.number(1)
+
+    def number(self, value: Any) -> Ratio:
+        """An integer or a fraction of any of the usual types."""
+        if not isinstance(value, int | fmpq):
+            value = fmpq(int(value.numerator), int(value.denominator))
+        return Ratio(self, self.context.constant(value))
+
+    def quotient(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
+        if not bottom:
+            raise ZeroDivisionError
+        if not bottom.is_constant():
+            tick()
+            common = top.gcd(bottom)
+            top, bottom = top / common, bottom / common
+        lead = bottom.leading_coefficient()
+        return Ratio(self, top / lead, bottom / lead)
+
+    def read(self, text: str) -> Ratio:
+        """The inverse of `str`. It takes expanded polynomials only, so its cost is linear."""
+        sides = []
+        for side in text[1:-1].split(")/(", 1) if text.startswith("(") else (text, "1"):
+            terms: dict[Exponents, fmpq] = {}
+            for monomial in side.replace(" - ", " + -").split(" + "):
+                match = _MONOMIAL.fullmatch(monomial) if monomial.isascii() else None
+                powers = re.findall(r"([A-Za-z_]\w*)\^?(\d*)", match[4]) if match else []
+                if not match or any(x not in self.places or len(e) > 4 for x, e in powers):
+                    raise InputError(f"{monomial[:40]!r} is not a monomial in the known symbols")
+                exponents = [0] * len(self.names)
+                for name, exponent in powers:
+                    exponents[self.places[name]] += int(exponent or 1)
+                size = fmpq(fmpz(match[2] or "1"), fmpz(match[3] or "1"))
+                key = tuple(exponents)
+                terms[key] = terms.get(key, 0) + (-size if match[1] else size)
+            sides.append(self.context.from_dict(terms))
+        return self.quotient(*sides)
+
+
+@lru_cache(maxsize=64)
+def field_of(names: tuple[str, ...]) -> Field:
+    return Field(names)
+
+
+def _too_large() -> LimitError:
+    return LimitError(
+        f"this needs a polynomial of degree over {limits.POLYNOMIAL_DEGREE:,} or with over "
+        f"{limits.POLYNOMIAL_TERMS:,} terms. Use lower powers, or numbers for some symbols."
+    )
+
+
+def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    work = len(a) * len(b)
+    if work > 1000:
+        tick()
+        if a.total_degree() + b.total_degree() > limits.POLYNOMIAL_DEGREE:
+            raise _too_large()
+        if work > limits.POLYNOMIAL_TERMS:
+            _require_room(a.degrees(), b.degrees(), int(a.total_degree() + b.total_degree()))
+    return a * b
+
+
+def _require_room(first: Iterable[Any], second: Iterable[Any], degree: int) -> None:
+    sides = [int(d + e) + 1 for d, e in zip(first, second) if d + e > 0]
+    box = 1
+    for side in sides:
+        box *= side
+    if min(box, comb(degree + len(sides), degree)) > limits.POLYNOMIAL_TERMS:
+        raise _too_large()
+
+
+class Ratio:
+    """top/bottom in lowest terms, with a monic bottom. Treat it as immutable."""
+
+    __slots__ = ("_names", "_text", "bottom", "field", "top")
+
+    def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> None:
+        self.field, self.top = field, top
+        self.bottom = field.unit if bottom is None else bottom
+        self._text = ""
+        self._names: frozenset[str] | None = None
+
+    def __add__(self, other: Operand) -> Ratio:
+        if not isinstance(other, Ratio):
+            return Ratio(self.field, self.top + self.bottom * other, self.bottom)
+        if self.bottom.is_one() and other.bottom.is_one():
+            return Ratio(self.field, self.top + other.top)
+        common = self.bottom.gcd(other.bottom)
+        mine, theirs = self.bottom / common, other.bottom / common
+        top = _times(self.top, theirs) + _times(other.top, mine)
+        shared = top.gcd(common) if top else _times(self.bottom, theirs)
+        return Ratio(self.field, top / shared, _times(self.bottom, theirs) / shared)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Ratio:
+        return Ratio(self.field, -self.top, self.bottom)
+
+    def __sub__(self, other: Operand) -> Ratio:
+        return self + -other
+
+    def __rsub__(self, other: Operand) -> Ratio:
+        return -self + other
+
+    def __mul__(self, other: Operand) -> Ratio:
+        if not isinstance(other, Ratio):
+            return Ratio(self.field, self.top * other, self.bottom if other else None)
+        if self.bottom.is_one() and other.bottom.is_one():
+            return Ratio(self.field, _times(self.top, other.top))
+        first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
+        top = _times(self.top / first, other.top / second)
+        return Ratio(self.field, top, _times(self.bottom / second, other.bottom / first))
+
+    __rmul__ = __mul__
+
+    def inverse(self) -> Ratio:
+        lead = self.top.leading_coefficient()
+        return Ratio(self.field, self.bottom / lead, self.top / lead)
+
+    def __truediv__(self, other: Operand) -> Ratio:
+        return self * (other.inverse() if isinstance(other, Ratio) else 1 / fmpq(other))
+
+    def __pow__(self, exponent: int) -> Ratio:
+        if exponent < 0:
+            return self.inverse() ** -exponent
+        if exponent < 2:
+            return self if exponent else self.field.one
+        lead = self.top.leading_coefficient()
+        if (lead.height_bits() - 1) * exponent > limits.NUMBER_BITS // 16 or (
+            self.names and exponent > limits.POLYNOMIAL_DEGREE
+        ):
+            raise _too_large()
+        if not self.names and lead in (-1, 0, 1):
+            return self if exponent % 2 else self * self
+        root = self ** (exponent // 2)
+        square = Ratio(self.field, _times(root.top, root.top), _times(root.bottom, root.bottom))
+        return square * self if exponent % 2 else square
+
+    def __bool__(self) -> bool:
+        return not self.top.is_zero()
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Ratio):
+            same = self.field is other.field
+            return same and self.top == other.top and self.bottom == other.bottom
+        return isinstance(other, int | fmpq) and self.constant == other
+
+    def __hash__(self) -> int:
+        return hash(self._text or repr(self))
+
+    def __repr__(self) -> str:
+        if not self._text:
+            top = self.top.str()
+            self._text = top if self.bottom.is_one() else f"({top})/({self.bottom.str()})"
+        return self._text
+
+    @property
+    def names(self) -> frozenset[str]:
+        if self._names is None:
+            unused = self.top.unused_gens() if self else self.field.names
+            self._names = frozenset(self.field.names).difference(unused)
+            if not self.bottom.is_one():
+                self._names |= self.denominator.names
+        return self._names
+
+    @property
+    def constant(self) -> fmpq | None:
+        constant = self.bottom.is_one() and self.top.is_constant()
+        return self.top.leading_coefficient() if constant else None
+
+    @property
+    def whole(self) -> int | None:
+        """The value, if it is an integer constant."""
+        constant = self.constant
+        return int(constant.p) if constant is not None and constant.q == 1 else None
+
+    @property
+    def numerator(self) -> Ratio:
+        return self if self.bottom.is_one() else Ratio(self.field, self.top)
+
+    @property
+    def denominator(self) -> Ratio:
+        return Ratio(self.field, self.bottom)
+
+    @property
+    def is_polynomial(self) -> bool:
+        return self.bottom.is_one()
+
+    @property
+    def is_affine(self) -> bool:
+        return self.bottom.is_one() and self.top.total_degree() <= 1
+
+    def monomials(self) -> dict[tuple[tuple[str, int], ...], fmpq]:
+        """The numerator's terms. A monomial is a tuple of (name, exponent)."""
+        names = self.field.names
+        return {
+            tuple((x, int(e)) for x, e in zip(names, exponents) if e): c
+            for exponents, c in zip(self.top.monoms(), self.top.coeffs())
+        }
+
+    def degree(self, name: str) -> int:
+        """The order of growth in one variable."""
+        place = self.field.places[name]
+        return int(self.top.degrees()[place] - self.bottom.degrees()[place])
+
+    def coefficient(self, name: str, power: int) -> Ratio:
+        """Of name^power. The denominator must be free of that variable."""
+        place = self.field.places[name]
+        above = self.top // self.field.generators[place] ** power
+        return self.field.quotient(above.subs({place: 0}), self.bottom)
+
+    def leading(self, name: str) -> Ratio:
+        """The coefficient of name^degree, as that variable grows."""
+        top, bottom = (p.coefficient(name, p.degree(name)) for p in self.sides())
+        return top / bottom
+
+    def sides(self) -> tuple[Ratio, Ratio]:
+        return self.numerator, self.denominator
+
+    def offset(self) -> fmpq:
+        """A constant that grows by c when c is added to the function."""
+        top = self.top if self.bottom.is_one() else self.top // self.bottom
+        return top[(0,) * len(self.field.names)]
+
+    def substitute(self, values: Mapping[str, Ratio]) -> Ratio:
+        """Put polynomials for variables, all at once."""
+        if self.names.isdisjoint(values):
+            return self
+        tick()
+        field = self.field
+        images = list(field.generators)
+        for name, value in values.items():
+            if not value.is_polynomial:
+                raise ValueError("only polynomials are substituted")
+            images[field.places[name]] = value.top
+        if self.bottom.is_one():
+            return Ratio(field, self.top.compose(*images))
+        return field.quotient(self.top.compose(*images), self.bottom.compose(*images))
+
+    def shift(self, name: str, step: Operand = 1) -> Ratio:
+        return self.substitute({name: self.field.variables[name] + step})
+
+    def factors(self) -> tuple[fmpq, tuple[tuple[Ratio, int], ...]]:
+        """A constant, and primitive irreducible polynomials with their signed exponents."""
+        return _factors(self)
+
+    def integer_terms(self) -> Terms:
+        """The terms of a polynomial with integer coefficients, as `Factored` values hold them."""
+        return {
+            tuple(sorted(((generator(x), e) for x, e in m), key=lambda p: p[0].order)): int(c)
+            for m, c in self.monomials().items()
+        }
+
+    def exact(self) -> Exact:
+        """The same value in the form that is printed and typeset."""
+        constant, factors = self.factors()
+        parts: list[Exact] = [mpq(int(constant.p), int(constant.q))]
+        for factor, exponent in factors:
+            unit, normal = normalize(factor.integer_terms())
+            parts.append(Factored(unit**exponent, {normal: exponent}))
+        return product(parts)
+
+
+@lru_cache(maxsize=4096)
+def _factors(value: Ratio) -> tuple[fmpq, tuple[tuple[Ratio, int], ...]]:
+    tick()
+    # FLINT cannot be interrupted, and its time to factor grows fast with the degree.
+    if max(value.top.total_degree(), value.bottom.total_degree()) > limits.FACTORED_DEGREE:
+        raise LimitError(
+            f"this needs the factors of a polynomial of degree over {limits.FACTORED_DEGREE:,}. "
+            "Use lower powers."
+        )
+    (above, tops), (below, bottoms) = value.top.factor(), value.bottom.factor()
+    signed = [*tops, *((factor, -exponent) for factor, exponent in bottoms)]
+    return above / below, tuple((Ratio(value.field, f), int(e)) for f, e in signed)
