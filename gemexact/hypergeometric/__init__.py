@@ -1,0 +1,1 @@
+"""The search for antidifferences and recurrences. Nothing found here is trusted."""

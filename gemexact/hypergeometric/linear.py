@@ -1,0 +1,60 @@
+"""Linear dependence over the rational functions, without fractions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from flint import fmpq_mpoly
+
+from gemexact.algebra.clock import tick
+from gemexact.algebra.ratio import Ratio
+
+
+def primitive(vector: Sequence[fmpq_mpoly]) -> list[fmpq_mpoly]:
+    """The vector over the greatest common divisor of its entries."""
+    common = vector[0] * 0
+    for entry in sorted(filter(None, vector), key=len):
+        tick()
+        common = common.gcd(entry)
+        if common.is_one():
+            return list(vector)
+    return [entry / common for entry in vector] if common else list(vector)
+
+
+def common_denominator(values: Iterable[Ratio]) -> Ratio:
+    first, *others = values
+    multiple = first.denominator
+    for value in others:
+        multiple *= (value.denominator / multiple).numerator
+    return multiple
+
+
+def dependencies(polynomials: Sequence[Ratio], name: str) -> Iterator[list[Ratio]]:
+    """For each polynomial that the earlier ones span, coefficients up to it that give zero.
+
+    The coefficients are polynomials that are free of the variable `name`.
+    """
+    field = polynomials[0].field
+    height = max(p.degree(name) for p in polynomials) + 1
+    zero = field.zero.top
+    pivots: list[tuple[int, list[fmpq_mpoly]]] = []
+    for place, polynomial in enumerate(polynomials):
+        vector = [polynomial.coefficient(name, i).top for i in range(height)]
+        vector += [field.unit if i == place else zero for i in range(len(polynomials))]
+        for row, pivot in pivots:
+            if vector[row]:
+                tick()
+                common = vector[row].gcd(pivot[row])
+                mine, theirs = pivot[row] / common, vector[row] / common
+                vector = primitive([x * mine - y * theirs for x, y in zip(vector, pivot)])
+        if rows := [row for row in range(height) if vector[row]]:
+            pivots.append((min(rows, key=lambda row: len(vector[row])), vector))
+        else:
+            yield [Ratio(field, entry) for entry in vector[height : height + place + 1]]
+
+
+def dependency(values: Sequence[Ratio], name: str) -> list[Ratio] | None:
+    """Coefficients for all the rational functions, with the last one not zero."""
+    below = common_denominator(values)
+    found = dependencies([value * below for value in values], name)
+    return next((c for c in found if len(c) == len(values)), None)
