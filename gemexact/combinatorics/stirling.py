@@ -13,6 +13,7 @@ from typing import NamedTuple
 from flint import fmpz_poly
 from gmpy2 import divexact, fac, gcd, mpq, mpz
 
+from gemexact import limits
 from gemexact.algebra.factored import (
     ONE,
     Exact,
@@ -51,6 +52,13 @@ def weighted_stirling_row(
         row = _by_differences(alpha, n) if alpha else _first_kind(n)
     scales = accumulate(map(mul, ratios, row.ratios), mul, initial=first * row.first)
     return list(map(mul, scales, row.cores))
+
+
+def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
+    if not 0 < k <= n:
+        return mpq(int(n == k == 0))
+    limits.BLOCKS.require(n, symbolic=isinstance(alpha, Factored))
+    return weighted_stirling_row(alpha, n, ONE, [ONE] * (n - 1))[k - 1]
 
 
 def _by_recurrence(alpha: Factored, n: int) -> _Row:

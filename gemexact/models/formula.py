@@ -4,41 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import sympy
 
 from gemexact.algebra.border import from_sympy, sympy_text
 from gemexact.algebra.expressions import Expr, to_sympy
-from gemexact.algebra.factored import variable
+from gemexact.algebra.factored import Exact, variable
 from gemexact.algebra.special import factorial
 from gemexact.combinatorics.forms import Suffix
 from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize, order_probability
-from gemexact.combinatorics.sizes import read_count, read_sizes
+from gemexact.combinatorics.sizes import Size, read_count, read_sizes
 from gemexact.errors import InputError
+from gemexact.models.kernel import GemKernel
 from gemexact.models.ordering import Ordering
+from gemexact.models.symbolic import k, n, size, tail
 from gemexact.output.latex import latex
 
-n, k, i, ell = sympy.symbols("n k i ell")
-
-
-class size(sympy.Function):  # type: ignore[misc]
-    """size(i) is n_i. An indexed n would be confused with the symbol n."""
-
-    is_integer = True
-    letter = "n"
-
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        written = f"{self.letter}_{{{printer._print(self.args[0])}}}"
-        return f"{written}^{{{exp}}}" if exp else written
-
-
-class tail(size):
-    """tail(i) is nu_i = n_i + ... + n_k."""
-
-    letter = r"\nu"
-
-
+i, ell = sympy.symbols("i ell")
 _M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
 _PLACES = {_M: size(i), _NU: tail(i)}
 
@@ -58,6 +40,9 @@ class Formula:
         order_probability(self._pseudo_size, tuple(parts))  # Refuses one that is not positive here.
         value = _written_out(self.expression.subs({n: sum(parts), k: len(parts)}), parts)
         return to_sympy(from_sympy(value))
+
+    def _sympy_(self) -> Expr:
+        return self.expression
 
     def __repr__(self) -> str:
         return sympy_text(self.expression)
@@ -84,13 +69,27 @@ def _written_out(expr: Expr, parts: list[int]) -> Expr:
     return expr.func(*(_written_out(part, parts) for part in expr.args)) if expr.args else expr
 
 
+def _require_free_indices(*values: Exact) -> None:
+    used = {symbol.name for value in values for symbol in to_sympy(value).atoms(sympy.Symbol)}
+    if taken := used & {"n", "k", "i", "ell"}:
+        raise InputError(f"the formula uses {min(taken)} as an index. Rename that symbol.")
+
+
+def general_eppf(model: GemKernel) -> Expr:
+    _require_free_indices(model.alpha, model.theta)
+    weight = to_sympy(model.block_weight(variable(_M))).xreplace(_PLACES)
+    return to_sympy(model.weight(variable("n"), variable("k"))) * sympy.Product(weight, (i, 1, k))
+
+
+def general_multinomial() -> Expr:
+    return sympy.factorial(n) / sympy.Product(sympy.factorial(size(i)), (i, 1, k))
+
+
 def general_formula(ordering: Ordering) -> Formula:
     model, pseudo_size = ordering.model, ordering.pseudo_size
     m, nu = variable(_M), variable(_NU)
-    values = map(to_sympy, (pseudo_size.size(nu, m), model.alpha, model.theta))
-    used = {symbol.name for value in values for symbol in value.atoms(sympy.Symbol)}
-    if taken := used & {"n", "k", "i", "ell"}:
-        raise InputError(f"the formula uses {min(taken)} as an index. Rename that symbol.")
+    _require_free_indices(pseudo_size.size(nu, m), model.alpha, model.theta)
+    pseudo_size = _affine(pseudo_size) or pseudo_size
     head = to_sympy(ordering.form.head(variable("n"), variable("k")))
     if head.has(sympy.factorial(n - 1)):
         head = head.xreplace({sympy.factorial(n): n * sympy.factorial(n - 1)})
@@ -102,7 +101,23 @@ def general_formula(ordering: Ordering) -> Formula:
         body = sympy.Product(_absorbed(weight * pick), (i, 1, k))
     else:  # The last pick is 1, where a pseudo-size of two arguments may give 0/0.
         body = sympy.Product(weight, (i, 1, k)) * sympy.Product(pick, (i, 1, k - 1))
-    return Formula(head * body, pseudo_size)
+    return Formula(head * body, ordering.pseudo_size)
+
+
+def _affine(pseudo_size: PseudoSize) -> Affine | None:
+    """A user's function that is affine in the block size needs no sum over the blocks."""
+    if isinstance(pseudo_size, Affine):
+        return None
+    own = to_sympy(pseudo_size.size(variable(_NU), variable(_M)))
+    if not own.is_polynomial(_M) or own.diff(_M).expand().has(_M):
+        return None
+    line = own.diff(_M).expand(), own.subs(_M, 0)
+
+    def at(nu: Size) -> tuple[Exact, Exact]:
+        slope, offset = (from_sympy(part.subs(_NU, to_sympy(nu))) for part in line)
+        return slope, offset
+
+    return Affine(at)
 
 
 def _upright(ratio: Expr) -> Expr:

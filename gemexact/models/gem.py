@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.models import restaurants
 from gemexact.models.kernel import GemKernel
-from gemexact.models.law import Law
+from gemexact.models.law import Law, is_symbolic_composition
 from gemexact.models.ordering import Ordering
 from gemexact.models.orders import Order
 from gemexact.models.restaurants import Move
 from gemexact.output.latex import latex
 from gemexact.output.mappings import Probabilities
+
+if TYPE_CHECKING:
+    from gemexact.models.symbolic import Composition
 
 K = TypeVar("K")
 
@@ -59,11 +62,15 @@ class GEM:
         """Where the symbols range, as a SymPy condition."""
         return (self.alpha >= 0) & (self.alpha < 1) & (self.theta > -self.alpha)
 
-    def eppf(self, sizes: Iterable[object]) -> Expr:
+    def eppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one set partition with these block sizes, (2.12)."""
+        if is_symbolic_composition(sizes):
+            from gemexact.models.formula import general_eppf
+
+            return sizes.at(general_eppf(self._kernel))
         return to_sympy(self._kernel.eppf(self._kernel.sizes(sizes)))
 
-    def oeppf(self, sizes: Iterable[object]) -> Expr:
+    def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one ordered set partition in value order: (3.1), no multinomial."""
         return self._value_order.oeppf(sizes)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,16 @@ from gemexact.models.statistics import Statistic
 from gemexact.models.table import Table
 
 if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
     from gemexact.models.formula import Formula
+    from gemexact.models.symbolic import Composition
+
+
+def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
+    """Its class needs SymPy, so if that is not loaded, this is none."""
+    module = sys.modules.get("gemexact.models.symbolic")
+    return module is not None and isinstance(sizes, module.Composition)
 
 
 class Law:
@@ -24,12 +34,18 @@ class Law:
     def __repr__(self) -> str:
         return f"{self._ordering.model!r}.ordered({self._ordering.order!r})"
 
-    def pmf(self, sizes: Iterable[object]) -> Expr:
+    def pmf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability that the block sizes come in this order, (2.11)."""
+        if is_symbolic_composition(sizes):
+            return sizes.at(self.formula())
         return to_sympy(self._ordering.pmf(self._ordering.model.sizes(sizes)))
 
-    def oeppf(self, sizes: Iterable[object]) -> Expr:
+    def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one ordered set partition with these sizes: pmf over multinomial."""
+        if is_symbolic_composition(sizes):
+            from gemexact.models.formula import general_multinomial
+
+            return sizes.at(self.formula().expression / general_multinomial())
         return to_sympy(self._ordering.oeppf(self._ordering.model.sizes(sizes)))
 
     def table(self, n: int) -> Table:
@@ -50,7 +66,7 @@ class Law:
         return to_sympy(self._ordering.expect(statistic, n))
 
     def formula(self) -> Formula:
-        """The general term, for `latex()`."""
+        """The general term, for `latex()` and `prove()`."""
         from gemexact.models.formula import general_formula
 
         return general_formula(self._ordering)
