@@ -10,21 +10,33 @@ if TYPE_CHECKING:
     from gemexact.errors import InputError, LimitError
     from gemexact.models.gem import GEM
     from gemexact.models.restaurants import Move
+    from gemexact.models.symbolic import Composition, stirling
     from gemexact.models.symbols import alpha, theta
     from gemexact.output.latex import latex
+    from gemexact.proof.certificate import recheck
+    from gemexact.proof.check import check
+    from gemexact.proof.prove import prove
+    from gemexact.proof.summation import Summation, summation
     from gemexact.proof.verdict import Status, Verdict
 
 __all__ = [
     "GEM",
+    "Composition",
     "InputError",
     "LimitError",
     "Move",
     "Status",
+    "Summation",
     "Verdict",
     "alpha",
+    "check",
     "compositions",
     "latex",
+    "prove",
     "pseudo_size_product",
+    "recheck",
+    "stirling",
+    "summation",
     "theta",
     "verify",
 ]
@@ -32,15 +44,22 @@ __all__ = [
 # Names load on first use: SymPy takes longer to import than most commands take to run.
 _HOMES = {
     "GEM": "models.gem",
+    "Composition": "models.symbolic",
     "InputError": "errors",
     "LimitError": "errors",
     "Move": "models.restaurants",
     "Status": "proof.verdict",
+    "Summation": "proof.summation",
     "Verdict": "proof.verdict",
     "alpha": "models.symbols",
+    "check": "proof.check",
     "compositions": "combinatorics.compositions",
     "latex": "output.latex",
+    "prove": "proof.prove",
     "pseudo_size_product": "combinatorics.user_sizes",
+    "recheck": "proof.certificate",
+    "stirling": "models.symbolic",
+    "summation": "proof.summation",
     "theta": "models.symbols",
     "verify": "catalog.verify",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
@@ -31,6 +32,11 @@ class Output:
     def wants_progress(self) -> bool:
         """A bar would be torn by rows that scroll on the same terminal."""
         return self.path is not None or not sys.stdout.isatty()
+
+    def require_other(self, path: str | None) -> None:
+        """The report must not replace a certificate."""
+        if path and self.path and os.path.realpath(path) == os.path.realpath(self.path):
+            raise InputError(f"{path} is both the certificate and the output. Name another file.")
 
     def write(self, chunks: Iterable[str]) -> None:
         if self.path is None:

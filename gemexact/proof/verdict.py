@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any, NoReturn
 
+from gemexact.output.latex_formula import mixed_latex
 from gemexact.output.latex_names import escape
 
 
@@ -21,8 +24,8 @@ class Status(StrEnum):
 class Verdict:
     """`scope` says which cases were covered, and `assumes` what was taken on trust.
 
-    Where a source misprints a statement, the verdict on the corrected statement holds the one
-    on the printed statement as `misprint`.
+    `steps` are the lines of a proof, with formulas between backquotes. Where a source misprints
+    a statement, the verdict on the corrected one holds that on the printed one as `misprint`.
     """
 
     status: Status
@@ -30,19 +33,20 @@ class Verdict:
     method: str
     scope: str
     label: str = ""
-    counterexample: tuple[int, ...] | dict[str, int] | None = None
+    counterexample: tuple[int, ...] | Mapping[str, int | Fraction] | None = None
     conditions: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
     misprint: Verdict | None = None
+    steps: tuple[str, ...] = ()
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
-            'a verdict is neither true nor false. Compare its status: verdict.status == "checked".'
+            'a verdict is neither true nor false. Compare its status: verdict.status == "proved".'
         )
 
     def describe_counterexample(self) -> str:
-        if isinstance(self.counterexample, dict):
+        if isinstance(self.counterexample, Mapping):
             return ", ".join(f"{name} = {value}" for name, value in self.counterexample.items())
         return f"({', '.join(map(str, self.counterexample))})" if self.counterexample else ""
 
@@ -58,18 +62,27 @@ class Verdict:
         if self.misprint is not None:
             found = f"{self.misprint.status} at {self.misprint.describe_counterexample()}"
             rows.append(("as printed", found.removesuffix(" at ")))
-        return [row for row in rows if row[1]]
+        rows = [row for row in rows if row[1]]
+        return rows + [("" if i else "proof", step) for i, step in enumerate(self.steps)]
 
     def __str__(self) -> str:
         title = f"{self.label}: {self.status}".removeprefix(": ")
-        return "\n".join([title, *(f"  {name + ':':16}{value}" for name, value in self._rows())])
+        rows = (f"  {name + ':' * bool(name):16}{value}" for name, value in self._rows())
+        return "\n".join([title, *rows]).replace("`", "")
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
     def _typeset(self, rising: bool) -> str:
         title = rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.status}}}"
-        rows = [title, *(f"{name} & {escape(value)}" for name, value in self._rows())]
+        rows = [title]
+        for name, value in self._rows():
+            if name == "conditions":
+                value = "; ".join(f"`{condition}`" for condition in self.conditions)
+            elif name == "statement" and not self.label:
+                value = f"`{value}`"
+            indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
+            rows.append(f"{name} & {indent}{mixed_latex(value)}")
         body = "".join(f"{row} \\\\\n" for row in rows)
         columns = r"lp{0.7\linewidth}"
         return f"\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n"

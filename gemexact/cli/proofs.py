@@ -1,0 +1,131 @@
+"""The commands that decide one statement or find one sum."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gemexact import limits
+from gemexact.cli.emit import Output, output_options
+from gemexact.cli.verdicts import exit_status, verdict_record, verdicts_report
+from gemexact.errors import InputError
+from gemexact.output.files import write_whole
+from gemexact.output.latex import latex
+
+if TYPE_CHECKING:
+    from gemexact.proof.verdict import Verdict
+
+_given = click.option(
+    "--given", multiple=True, help='Conditions, such as "0 <= alpha < 1, n >= 1".'
+)
+_certificate = click.option("--certificate", metavar="FILE", help="Store the proof, for recheck.")
+_time_limit = click.option(
+    "--time-limit",
+    type=float,
+    default=limits.SECONDS,
+    metavar="SECONDS",
+    help=f"Then answer undecided. By default {limits.SECONDS}.",
+)
+
+
+def _command(
+    example: str, name: str | None = None
+) -> Callable[[Callable[..., None]], click.Command]:
+    # A formula may begin with a minus sign, which is no option.
+    settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+    return click.command(
+        name, epilog=f"\b\nExample:\n  gemexact {example}", context_settings=settings
+    )
+
+
+def _store(verdict: Verdict, path: str | None) -> None:
+    if path is not None and verdict.certificate is None:
+        click.echo(f"There is no proof, so {path} was not written.", err=True)
+    elif path is not None:
+        write_whole(path, [json.dumps(verdict.certificate, indent=1), "\n"])
+
+
+def _report(verdict: Verdict, out: Output) -> None:
+    if out.format == "json":
+        out.write([json.dumps(verdict_record(verdict), indent=2), "\n"])
+    else:
+        out.write([verdicts_report([verdict], out.format)])
+    raise SystemExit(exit_status([verdict]))
+
+
+@_command('prove "Sum(binomial(n, k)^2, (k, 0, n)) == binomial(2*n, n)"')
+@click.argument("statement")
+@_given
+@_certificate
+@_time_limit
+@output_options
+def prove(
+    statement: str, given: tuple[str, ...], certificate: str | None, time_limit: float, out: Output
+) -> None:
+    """Prove or refute an equation."""
+    from gemexact.proof.prove import prove
+
+    out.require_other(certificate)
+    verdict = prove(statement, given, time_limit=time_limit)
+    _store(verdict, certificate)
+    _report(verdict, out)
+
+
+@_command('check "Sum(k^k, (k, 1, n)) == n^n + Sum(k^k, (k, 1, n - 1))" --given "n >= 1"')
+@click.argument("statement")
+@_given
+@click.option("--up-to", metavar="N", default="8", help="The largest integer. By default 8.")
+@output_options
+def check(statement: str, given: tuple[str, ...], up_to: Any, out: Output) -> None:
+    """Evaluate an equation in its small cases."""
+    from gemexact.proof.check import check
+
+    _report(check(statement, up_to, given=given), out)
+
+
+@_command("recheck proof.json")
+@click.argument("file")
+@_time_limit
+@output_options
+def recheck(file: str, time_limit: float, out: Output) -> None:
+    """Check a stored certificate again."""
+    from gemexact.proof.certificate import recheck
+
+    out.require_other(file)
+    _report(recheck(file, time_limit=time_limit), out)
+
+
+@_command('sum "Sum(binomial(n, k)^3, (k, 0, n))"', "sum")
+@click.argument("expression")
+@_given
+@_certificate
+@_time_limit
+@output_options
+def sum_command(
+    expression: str, given: tuple[str, ...], certificate: str | None, time_limit: float, out: Output
+) -> None:
+    """Find and prove the closed form of a sum, or else its recurrence."""
+    from gemexact.proof.summation import summation
+
+    if out.format == "csv":
+        raise InputError("a sum is not a table. Choose the format text, latex or json.")
+    out.require_other(certificate)
+    found = summation(expression, given, time_limit=time_limit)
+    _store(found.verdict, certificate)
+    record = {
+        "closed_form": found.closed_text,
+        "recurrence": found.recurrence_text,
+        "conditions": found.conditions,
+        "verdict": verdict_record(found.verdict),
+    }
+    if out.format == "latex":
+        out.write([f"\\[ {latex(found)} \\]\n", latex(found.verdict)])
+    else:
+        out.write([json.dumps(record, indent=2) if out.format == "json" else str(found), "\n"])
+    raise SystemExit(exit_status([found.verdict]))
+
+
+PROOF_COMMANDS = [prove, check, recheck, sum_command]

@@ -1,0 +1,46 @@
+"""Verdicts in each format, and the exit status that they give."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from gemexact.output.latex import latex
+from gemexact.output.tables import csv_cell
+
+if TYPE_CHECKING:
+    from gemexact.proof.verdict import Verdict
+
+_EXIT_STATUS = {"refuted": 1, "conditional": 3, "undecided": 3}
+
+
+def exit_status(verdicts: Sequence[Verdict]) -> int:
+    statuses = {_EXIT_STATUS.get(verdict.status, 0) for verdict in verdicts}
+    return 1 if 1 in statuses else max(statuses)
+
+
+def verdict_record(verdict: Verdict) -> dict[str, Any]:
+    """Its fields as JSON holds them. A fraction is text, such as "1/3"."""
+    record = dict(vars(verdict))
+    if isinstance(point := verdict.counterexample, dict):
+        record["counterexample"] = {
+            x: v if isinstance(v, int) else str(v) for x, v in point.items()
+        }
+    return record | {
+        "misprint": None if verdict.misprint is None else verdict_record(verdict.misprint)
+    }
+
+
+def verdicts_report(verdicts: Sequence[Verdict], format: str) -> str:
+    if format == "json":
+        return json.dumps(list(map(verdict_record, verdicts)), indent=2) + "\n"
+    if format == "latex":
+        return "\n\\medskip\n".join(latex(verdict) for verdict in verdicts)
+    if format == "text":
+        return "\n".join(f"{verdict}\n" for verdict in verdicts)
+    rows = [["label", "status", "counterexample", "scope", "conditions", "assumes", "statement"]]
+    for v in verdicts:
+        found, lists = v.describe_counterexample(), map("; ".join, (v.conditions, v.assumes))
+        rows.append([v.label, v.status, found, v.scope, *lists, v.statement])
+    return "".join(",".join(map(csv_cell, row)) + "\n" for row in rows)

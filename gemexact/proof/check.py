@@ -1,0 +1,75 @@
+"""`check`: small cases alone, for any Python function of a composition or for a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from gemexact import limits
+from gemexact.algebra.clock import OutOfTime, within
+from gemexact.algebra.convert import Symbols, exact
+from gemexact.combinatorics.compositions import compositions
+from gemexact.combinatorics.sizes import read_count
+from gemexact.errors import InputError, quote
+from gemexact.proof.cases import Case, check_cases
+from gemexact.proof.prove import Decision
+from gemexact.proof.reading import TIME_LIMIT, Input
+from gemexact.proof.verdict import Status, Verdict
+
+
+def check(statement: object, up_to: int = 8, *, given: object = None) -> Verdict:
+    """Compare the two values that a function gives at every composition of n <= `up_to`.
+
+    A statement as for `prove` is evaluated at its integer points up to that size instead.
+
+    >>> check(lambda c: (len(c), sum(c)), up_to=4).counterexample
+    (2,)
+    """
+    largest = read_count(up_to, "up_to")
+    if not callable(statement):
+        reader = Input()
+        return _check_statement(
+            Decision(reader.statement(reader.equation(statement), given), TIME_LIMIT), largest
+        )
+    if given is not None:
+        raise InputError("given is for a statement. In a function, use the values that you mean.")
+    if not largest:
+        raise InputError("a check needs samples of 1 point or more. Choose a larger bound.")
+    limits.CHECK.require(largest)
+    name = getattr(statement, "__name__", "the function").replace("<lambda>", "the function")
+    return check_cases(
+        _cases(statement, largest),
+        statement=f"the two values of {name} are equal",
+        scope=f"exactly, for every composition of n <= {largest}",
+    )
+
+
+def _cases(function: Callable[[tuple[int, ...]], Any], largest: int) -> Iterator[Case]:
+    symbols = Symbols()
+    for parts in (c for n in range(1, largest + 1) for c in compositions(n)):
+        sides = function(parts)
+        if not isinstance(sides, tuple | list) or len(sides) != 2:
+            raise InputError(
+                f"the function gives {quote(sides)} at {parts}. "
+                "Return the two sides, as (left, right)."
+            )
+        left, right = (symbols.admit(exact(side)) for side in sides)
+        yield Case(parts, {"the left side": left, "the right side": right})
+
+
+def _check_statement(decision: Decision, largest: int) -> Verdict:
+    statement, trials = decision.statement, decision.trials
+    limits.CHECK.require(largest if statement.has_parts or statement.has_total else 0)
+    try:
+        with within(TIME_LIMIT):
+            if (refuted := decision.diverging()) is not None:
+                return refuted
+            if found := trials.first(decision.domain.box(largest), 10**6):
+                return decision.refuted(found.point, found.describe())
+    except OutOfTime:
+        return Verdict(
+            Status.UNDECIDED, statement.text, f"it takes over {TIME_LIMIT} s", trials.summary()
+        )
+    status = Status.CHECKED if trials.exact + trials.numerical else Status.UNDECIDED
+    sampled = ", with one value of each real symbol at a point" * bool(decision.domain.reals)
+    return Verdict(status, statement.text, f"both sides were evaluated{sampled}", trials.summary())

@@ -1,0 +1,161 @@
+"""What is still to be shown: a formula as typed, or regular terms, is zero on a region."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from gemexact import limits
+from gemexact.algebra.parser import Node
+from gemexact.algebra.ratio import Field, Ratio, field_of
+from gemexact.proof.checker import parts
+from gemexact.proof.checker.collect import Like, collect
+from gemexact.proof.checker.functions import Terms
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.parts import Mark
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.unfold import Scene, Unfolder
+from gemexact.proof.statement import Statement, read_given
+from gemexact.proof.syntax import depth, less
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The tree is zero wherever it is defined and no `avoided` form is zero.
+
+    A `lemma` claims more: the tree is defined for generic reals throughout the region.
+    `free` are the variables that a proof may speak of.
+    """
+
+    tree: Node
+    scene: Scene
+    free: frozenset[str]
+    avoided: tuple[Ratio, ...] = ()
+    lemma: bool = False
+
+    @property
+    def region(self) -> Region:
+        return self.scene.region
+
+    @property
+    def is_empty(self) -> bool:
+        return not all(self.avoided) or self.region.is_empty
+
+    def within(self, region: Region) -> Claim:
+        return replace(self, scene=self.scene._replace(region=region))
+
+    def substitute(self, values: Mapping[str, Ratio], integers: Iterable[str] = ()) -> Claim:
+        scene = Scene(
+            {name: value.substitute(values) for name, value in self.scene.values.items()},
+            self.region.substitute(values, integers),
+            tuple(Mark(*(x.substitute(values) for x in mark)) for mark in self.scene.marks),
+        )
+        return replace(self, scene=scene, avoided=tuple(x.substitute(values) for x in self.avoided))
+
+
+@dataclass(frozen=True)
+class Zero:
+    """At each integer point, the regular terms add up to zero near each real point.
+
+    The terms of one infinite span make one series, and it converges.
+    """
+
+    given: Terms
+    region: Region
+    free: frozenset[str]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.region.is_empty
+
+    @cached_property
+    def kinds(self) -> list[Like]:
+        """The terms that do not cancel, with short sums written out."""
+        terms = []
+        for term in self.given:
+            low, high = term.span or (self.region.field.zero, None)
+            length = None if high is None else (high - low + 1).whole
+            if length is None or length > limits.WRITTEN_OUT:
+                terms.append(term)
+            else:
+                terms += [term.at(low + i) for i in range(length)]
+        return collect(terms, self.region)
+
+    @property
+    def terms(self) -> Terms:
+        return [term for like in self.kinds for term in like.terms]
+
+    def within(self, region: Region) -> Zero:
+        return Zero(self.terms, region, self.free)
+
+    def holding(self, terms: Terms) -> Zero:
+        return Zero(terms, self.region, self.free)
+
+    def substitute(self, values: Mapping[str, Ratio]) -> Zero:
+        region = self.region.substitute(values)
+        terms = [] if region.is_empty else [term.substitute(values) for term in self.terms]
+        return Zero(terms, region, self.free)
+
+
+Goal: TypeAlias = Claim | Zero
+
+
+def _field(statement: Statement) -> Field:
+    symbols = sorted({*statement.symbols, *["k"] * statement.has_total})
+    sums = (node for node in statement.difference.walk() if node.text == "Sum" and node.args)
+    typed = [node.args[1].text.partition("#")[0] for node in sums]
+    index = next(x for x in (*typed, "j", "m", "i", "_k") if x not in symbols)
+    hidden = [f"_{i}" for i in range(depth(statement.difference) + 2 * statement.has_total)]
+    if statement.has_parts or statement.has_total:
+        hidden += [parts.PLACE, parts.HERE, parts.NEXT, *parts.TAILS]
+    return field_of((index, *symbols, *hidden))
+
+
+def _assume(claim: Claim, relations: Iterable[Node]) -> Claim:
+    """A relation that is not between rational functions is left out, so that more is claimed."""
+    for relation in relations:
+        sides = relation.args[::-1] if "<" in relation.text else relation.args
+        if sides[1].text == "max" and sides[1].args and relation.text not in ("==", "!="):
+            text = relation.text.replace("<", ">")
+            claim = _assume(claim, (Node("relation", text, (sides[0], x)) for x in sides[1].args))
+            continue
+        if any(node.kind == "call" for node in relation.walk()):
+            continue
+        with suppress(Obstacle):
+            form = Unfolder().rational(less(*sides), claim.scene)
+            if relation.text == "!=":
+                claim = replace(claim, avoided=(*claim.avoided, form.numerator))
+            elif relation.text == "==":
+                claim = claim.within(claim.region.assume(form).assume(-form))
+            else:
+                claim = claim.within(claim.region.assume(form, "=" not in relation.text))
+    return claim
+
+
+def on_compositions(claim: Claim) -> Claim:
+    """The claim for every composition, of total n and with k parts."""
+    field = claim.region.field
+    n, k = field.variables["n"], field.variables["k"]
+    marks = Mark(field.one, n), Mark(k + 1, field.zero)
+    region = parts.ordered(claim.region.assume(k - 1), *marks)
+    return replace(claim, scene=claim.scene._replace(region=region, marks=marks))
+
+
+def opening(statement: Statement, conditions: str = "") -> tuple[Claim, list[str]]:
+    """The statement as a claim, and the symbols that are taken to start from 0."""
+    field = _field(statement)
+    integers = frozenset(field.names).difference(statement.symbols) | statement.integers
+    scene = Scene({x: field.variables[x] for x in statement.symbols}, Region(field, integers))
+    claim = Claim(statement.difference, scene, frozenset(statement.symbols))
+    claim = _assume(claim, statement.relations)
+    natural = [x for x in sorted(statement.counts) if claim.region.bounds(x)[0] is None]
+    if statement.has_parts:
+        claim = on_compositions(claim)
+    elif statement.has_total:
+        claim = claim.within(claim.region.assume(field.variables["n"] - 1))
+    for name in natural:
+        claim = claim.within(claim.region.assume(field.variables[name]))
+    return _assume(claim, read_given(conditions)[0]), natural

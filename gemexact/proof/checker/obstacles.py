@@ -1,0 +1,48 @@
+"""Why a rule does not apply. To the checker each is a rejection; the search reads them as hints."""
+
+from __future__ import annotations
+
+from gemexact.algebra.ratio import Ratio
+
+
+class Obstacle(Exception):
+    """The message says what stood in the way."""
+
+
+class Undefined(Obstacle):
+    """The value is defined at no point of the region."""
+
+    def __init__(self) -> None:
+        super().__init__("a value is undefined")
+
+
+class Unsettled(Obstacle):
+    def __init__(self, form: Ratio) -> None:
+        super().__init__("a sign is not settled")
+        self.form = form
+
+
+class NeedsResidues(Obstacle):
+    def __init__(self, name: str, modulus: int) -> None:
+        super().__init__(f"it depends on {name} modulo {modulus}")
+        self.name, self.modulus = name, modulus
+
+
+class NeedsIntegrality(Obstacle):
+    def __init__(self, form: Ratio) -> None:
+        super().__init__(f"it depends on whether {form} is an integer")
+        self.form = form
+
+
+class NeedsMark(Obstacle):
+    def __init__(self, position: Ratio) -> None:
+        super().__init__(f"part {position} of the composition is not marked")
+        self.position = position
+
+
+class NeedsConditions(Obstacle):
+    """A limit is known to exist if each of these is positive."""
+
+    def __init__(self, forms: list[Ratio]) -> None:
+        super().__init__("a series or product may diverge")
+        self.forms = forms

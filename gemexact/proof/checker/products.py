@@ -1,0 +1,99 @@
+"""Closed forms of products over a range."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gemexact.algebra.ratio import Ratio
+from gemexact.proof.checker import functions
+from gemexact.proof.checker.collect import collect, split_integer
+from gemexact.proof.checker.functions import Terms, multiply, number
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.terms import Term, require_regular, special
+
+_REACH = 8
+
+
+def atoms(term: Term) -> Iterator[tuple[Term, int]]:
+    """The term as powers of a constant, of irreducible polynomials and of special factors."""
+    field = term.scale.field
+    constant, factors = term.scale.factors()
+    yield Term(field.number(constant)), 1
+    yield from ((Term(factor), e) for factor, e in factors)
+    yield from ((Term(field.one, ((factor, 1),)), e) for factor, e in term.factors)
+
+
+def formal(term: Term, region: Region) -> Term:
+    """The same term, with like factors cancelled."""
+    kinds = collect([term], region)
+    if len(kinds) != 1:
+        raise Obstacle("a factor of the product vanishes")
+    return kinds[0].total
+
+
+def _shape(atom: Term) -> object:
+    gammas = [factor.args[0] for factor, _ in atom.factors if factor.kind == "gamma"]
+    return ("gamma", split_integer(gammas[0])[0]) if gammas else atom
+
+
+def _telescoped(
+    body: Term, name: str, low: Ratio, high: Ratio, region: Region
+) -> tuple[Term, Term]:
+    """Shift factors that have no closed product onto each other. Gives the ends and the rest."""
+    index = region.field.variables[name]
+    within = region.between(index, low, high)
+    ends, rest = Term(region.field.one), body
+    hard = [
+        (atom, e)
+        for atom, e in atoms(body)
+        if name in atom.names
+        and (atom.factors[0][0].kind == "gamma" if atom.factors else atom.scale.degree(name) > 1)
+    ]
+    shapes = {_shape(atom) for atom, _ in hard}
+    for atom, e in hard:
+        moves = ((h, atom.substitute({name: index - h})) for h in range(_REACH, 0, -1))
+        h, moved = next(((h, m) for h, m in moves if _shape(m) in shapes), (0, atom))
+        if h and _shape(moved) != _shape(atom):
+            for i in range(h):
+                last, first = (moved.substitute({name: x + i}) for x in (high + 1, low))
+                for end in (last, last.power(-1), first, first.power(-1)):
+                    require_regular(end, region)
+                ends = ends.times(last.power(e)).times(first.power(-e))
+            for part in (atom.power(e), moved, moved.power(-1)):
+                require_regular(part, within)
+            rest = rest.times(moved.power(e)).times(atom.power(-e))
+    if hard:
+        rest = formal(rest, within)
+        require_regular(rest, within)
+    return ends, rest
+
+
+def closed_product(body: Term, name: str, low: Ratio, high: Ratio, region: Region) -> Terms:
+    """The product of a regular term over name = low, ..., high, where high >= low - 1."""
+    length = high - low + 1
+    ends, rest = _telescoped(body, name, low, high, region)
+    result = [ends]
+    for atom, e in atoms(rest):
+        if name not in atom.names:
+            require_regular(atom, region)
+            part = functions.power([atom], length, region)
+        elif not atom.factors and atom.scale.degree(name) == 1:
+            slope = atom.scale.leading(name)
+            region.require_nonzero(slope)
+            part = functions.rising(atom.scale.substitute({name: low}) / slope, length, region)
+            part = multiply(part, functions.power(number(slope), length, region))
+        else:
+            part = [_power_product(atom, name, low, high)]
+            require_regular(part[0], region)
+        result = multiply(result, functions.power(part, region.field.number(e), region))
+    return result
+
+
+def _power_product(atom: Term, name: str, low: Ratio, high: Ratio) -> Term:
+    for (kind, (*base, exponent), _), _ in atom.factors:
+        linear = name not in (exponent.shift(name) - exponent).names
+        if kind in ("power", "exp", "pi") and linear and not any(name in b.names for b in base):
+            mean = (exponent.substitute({name: low}) + exponent.substitute({name: high})) / 2
+            return special(kind, *base, mean * (high - low + 1))
+    raise Obstacle("a product does not telescope")

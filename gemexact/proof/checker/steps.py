@@ -1,0 +1,65 @@
+"""One step of a proof, as JSON. Reading it checks the types, and trusts nothing."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+from gemexact.algebra.parser import Node, parse
+from gemexact.algebra.ratio import Ratio
+from gemexact.errors import InputError
+from gemexact.proof.checker.goals import Goal
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.terms import ARITY, Factor, Term, index_name
+from gemexact.proof.syntax import Lowering
+
+# {"rule": name, ...its arguments, "then": [a proof for each goal that the rule leaves]}
+Proof: TypeAlias = dict[str, Any]
+
+
+def typed(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise Obstacle(f"a step has no {kind.__name__} where it needs one")
+    return value
+
+
+def read_ratio(text: Any, goal: Goal, *, indexed: bool = False) -> Ratio:
+    field = goal.region.field
+    value = field.read(typed(text, str))
+    if strangers := value.names - goal.free - ({index_name(field)} if indexed else set()):
+        raise Obstacle(f"{min(strangers)} is not a variable of this goal")
+    return value
+
+
+def read_polynomial(text: Any, goal: Goal) -> Ratio:
+    if not (value := read_ratio(text, goal)).is_polynomial:
+        raise Obstacle(f"{value} is not a polynomial")
+    return value
+
+
+def read_integer(text: Any, goal: Goal) -> Ratio:
+    if not goal.region.is_integer(value := read_ratio(text, goal)):
+        raise Obstacle(f"{value} is not an integer")
+    return value
+
+
+def read_term(data: Any, goal: Goal, *, indexed: bool = True) -> Term:
+    """[scale, [kind, argument, ..., exponent], ...]. The caller checks that it is regular."""
+    scale, *factors = typed(data, list)
+    read = []
+    for kind, *args, exponent in (typed(factor, list) for factor in factors):
+        if ARITY.get(typed(kind, str)) != len(args) or not typed(exponent, int):
+            raise Obstacle("a step has an unknown factor")
+        arguments = tuple(read_ratio(x, goal, indexed=indexed) for x in args)
+        read.append((Factor(kind, arguments), exponent))
+    return Term(read_ratio(scale, goal, indexed=indexed), tuple(read))
+
+
+def write_term(term: Term) -> list[Any]:
+    return [str(term.scale), *([f.kind, *map(str, f.args), e] for f, e in term.factors)]
+
+
+def read_formula(text: Any, tag: str) -> Node:
+    try:
+        return Lowering(f"#{tag}").lower(parse(typed(text, str)))
+    except InputError:
+        raise Obstacle("a step has a formula that cannot be read") from None

@@ -1,0 +1,139 @@
+"""An accepted proof in a few readable lines. Formulas stand between backquotes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.steps import Proof
+from gemexact.proof.checker.terms import Factor, Term
+from gemexact.proof.writing import positive_text, product_text, ratio_text, sum_text, terms_text
+
+_MOST_LINES = 30
+_LONGEST = 400
+_METHODS = {
+    "total": "induction on the first part",
+    "mark": "products over the parts",
+    "induction": "induction",
+    "telescope": "telescoping",
+    "convolution": "the first-block identity of Stirling numbers",
+    "multiplication": "Gauss's multiplication formula",
+    "split": "cases",
+    "residues": "cases",
+    "integrality": "cases",
+}
+_SENTENCES = {
+    "cancel": "like terms cancel",
+    "multiplication": "like terms cancel, by Gauss's multiplication formula",
+    "undefined": "a side is undefined",
+    "clear": "clear the denominators",
+    "convolution": "use the first-block identity of the Stirling numbers",
+}
+
+
+def steps_of(proof: Proof) -> Iterator[Proof]:
+    waiting = [proof]
+    while waiting:
+        yield (step := waiting.pop())
+        waiting += reversed(step.get("then", []))
+
+
+def method(proof: Proof) -> str:
+    steps = list(steps_of(proof))
+    used = dict.fromkeys(
+        f"the {step['name']} series" if step["rule"] == "series" else _METHODS.get(step["rule"])
+        for step in steps
+        if step["rule"] != "telescope" or step["antidifference"]
+    )
+    names = [name for name in used if name] or ["like terms cancel"]
+    return f"{', '.join(names)}; the checker accepted its {len(steps)} steps"
+
+
+class _Writer:
+    def __init__(self, region: Region) -> None:
+        self._field = region.field
+        self._region = region.with_facts(())
+
+    def _formula(self, data: object, write: Callable[[], str]) -> str:
+        """Our own variables get names that can be read."""
+        if len(str(data)) > _LONGEST:
+            return "a long formula in the certificate"
+        return "`" + re.sub(r"\b_t?", lambda m: "nu_" if m[0] == "_t" else "i_", write()) + "`"
+
+    def _term(self, data: list[Any]) -> Term:
+        scale, *factors = data
+        read = self._field.read
+        return Term(read(scale), tuple((Factor(k, tuple(map(read, x))), e) for k, *x, e in factors))
+
+    def terms(self, data: list[Any]) -> str:
+        return self._formula(data, lambda: terms_text(map(self._term, data), self._region))
+
+    def relation(self, form: str, relation: str) -> str:
+        return self._formula(form, lambda: positive_text(self._field.read(form), relation))
+
+    def _recurrence(self, entries: list[Any]) -> str:
+        names = sorted({x for shift, _ in entries for x in shift})
+        variables, parts = self._field.variables, []
+        for shift, coefficient in entries:
+            point = ", ".join(ratio_text(variables[x] + shift.get(x, 0)) for x in names)
+            parts.append(product_text(self._field.read(coefficient), {f"D({point})": 1}))
+        return f"{sum_text(parts)} == 0"
+
+    def sentence(self, step: Proof) -> str:
+        rule, index = step["rule"], self._formula("", lambda: self._field.names[0])
+        if rule == "telescope" and (terms := step["antidifference"]):
+            return f"the sum over {index} telescopes, with antidifference {self.terms(terms)}"
+        if rule == "series":
+            return f"{self.terms([step['term']])} is the term of the {step['name']} series"
+        if rule == "induction":
+            entries = step["recurrence"]
+            equation = self._formula(entries, lambda: self._recurrence(entries))
+            return f"the difference `D` of the sides is 0 by induction, from {equation}"
+        if rule == "total":
+            over = "with `k` parts" if step["by_length"] else "of `n`"
+            value = self._formula(step["value"], lambda: str(step["value"]))
+            return f"over the compositions {over}, the sum is {value}"
+        if rule == "unfold" and step.get("lemmas"):
+            values = ", ".join(step["lemmas"].values())
+            return f"the inner sums are {self._formula(values, lambda: values)}"
+        return _SENTENCES.get(rule, "")
+
+    def labels(self, step: Proof) -> list[str]:
+        rule, count = step["rule"], len(step["then"])
+        if rule == "split":
+            return [f"if {self.relation(step['form'], x)}" for x in (">", "<", "==")]
+        if rule == "residues":
+            x, modulus = step["name"], step["modulus"]
+            return [f"with `{modulus}*{x} + {r}` for `{x}`" for r in range(count)]
+        if rule == "integrality":
+            return [f"if `{step['form']}` is {x} integer" for x in ("an", "no")]
+        if rule == "induction":
+            return ["the step", *["a start"] * (count - 1)]
+        if rule == "total":
+            return ["the first part's factor", *["its recursion"] * (count - 2), "then"]
+        return [f"part {i}" for i in range(1, count + 1)]
+
+    def lines(self, step: Proof, label: str, depth: int) -> Iterator[str]:
+        sentences: list[str] = []
+        while True:
+            sentences += filter(None, [self.sentence(step)])
+            cases = list(zip(self.labels(step), step["then"])) if step.get("then") else []
+            cases = [(name, case) for name, case in cases if case["rule"] != "empty"]
+            if len(cases) != 1:
+                break
+            step = cases[0][1]
+        if line := f"{label}: " * bool(label) + "; ".join(sentences):
+            yield "  " * depth + line.rstrip()
+        for name, case in cases:
+            yield from self.lines(case, name, depth + bool(line))
+
+
+def explain(proof: Proof, region: Region) -> tuple[str, ...]:
+    lines = list(islice(_Writer(region).lines(proof, "", 0), _MOST_LINES + 1))
+    return (
+        *lines[:_MOST_LINES],
+        *["(the certificate holds the rest)"] * (len(lines) > _MOST_LINES),
+    )

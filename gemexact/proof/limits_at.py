@@ -1,0 +1,183 @@
+"""Infinite sums and products at a point, and whether one diverges at every point."""
+
+from __future__ import annotations
+
+from flint import arb
+from gmpy2 import mpq
+
+from gemexact.algebra.clock import tick
+from gemexact.algebra.parser import Node
+from gemexact.algebra.ratio import Ratio, field_of
+from gemexact.proof import values
+from gemexact.proof.checker.collect import collect
+from gemexact.proof.checker.functions import Terms
+from gemexact.proof.checker.goals import Claim, Zero
+from gemexact.proof.checker.growth import growth, line, require_decay
+from gemexact.proof.checker.obstacles import Obstacle, Undefined
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.replay import apply
+from gemexact.proof.checker.terms import Term, index_name, index_of
+from gemexact.proof.checker.unfold import Scene, Unfolder
+from gemexact.proof.points import Point
+from gemexact.proof.search.cases import cases_for, forced
+from gemexact.proof.search.closing import reduced
+from gemexact.proof.search.shapes import shift_ratio
+from gemexact.proof.syntax import depth
+from gemexact.proof.values import Pole, Scope, Unknown, Value, ball, fold
+
+_TERMS = 1500
+
+
+def _number(x: Ratio) -> Value:
+    if (constant := x.constant) is None:
+        raise Unknown
+    return mpq(int(constant.p), int(constant.q))
+
+
+def _term_value(term: Term) -> Value:
+    factors = [_number(term.scale)]
+    for (kind, args, _), exponent in term.factors:
+        arguments = list(map(_number, args))
+        if kind == "pi":
+            kind, arguments = "power", [arb.pi(), *arguments]
+        elif kind == "gamma" and exponent < 0:
+            kind, exponent = "rgamma", -exponent
+        factors.append(values.power(values.OPERATIONS[kind](*arguments), mpq(exponent)))
+    return fold("product", factors)
+
+
+def _enclosure(terms: Terms, total: Term, low: Ratio, region: Region) -> Value:
+    """The first terms, and a bound on the rest by Kummer's test."""
+    name, index = index_name(region.field), index_of(region.field)
+    ratio = shift_ratio(total, {name: 1}, region)
+    require_decay(total, name, region, summable=True)
+    factorial, base, degree = growth(total, name, region)
+    slow = factorial == 0 and base in (1, -1)
+    start = low + (_TERMS if slow else _TERMS // 8)
+    far = region.assume(index - start)
+    if ratio is None:
+        raise Unknown
+    side, weight = far.sign(ratio), region.field.one
+    if not (side < 0 and far.holds(1 + ratio)):  # Else it alternates and shrinks.
+        # If w(k) - |ratio| w(k + 1) >= 1, the tail is at most w times its first term.
+        if slow:
+            weight = index * 2 / (-degree - 1)
+        else:
+            weight = (weight - base * side * int(factorial == 0)).inverse() * 2
+        if not (far.holds(weight - ratio * side * weight.shift(name) - 1) and far.holds(weight)):
+            raise Unknown
+    first = _term_value(total.at(start))
+    head = []
+    for i in range((start - low).whole or 0):
+        tick()
+        head += [ball(_term_value(term.at(low + i))) for term in terms]
+    bound = abs(ball(first) * ball(_number(weight.substitute({name: start}))))
+    return fold("sum", head) + arb(0, bound.upper())
+
+
+def limit_at(node: Node, scope: Scope) -> Value:
+    """By the checker's rules where they give a closed form, and else by a ball."""
+    field = field_of(("_k", *(f"_{i}" for i in range(depth(node)))))
+    scene = Point({x: v for x, v in scope.items() if isinstance(v, mpq)}, scope.parts).scene(field)
+    region = scene.region
+    scope.spend(1000)
+    try:
+        terms = Unfolder().terms(node, scene)
+        parts = []
+        for members, total in reduced(Zero(terms, region, frozenset())).kinds:
+            if total.span is None:
+                parts.append(_term_value(total))
+            elif total.span[1] is None:
+                parts.append(_enclosure(members, total, total.span[0], region))
+            else:
+                raise Unknown
+        return fold("sum", parts)
+    except Undefined:
+        raise Pole from None
+    except (Obstacle, ZeroDivisionError):
+        raise Unknown from None
+
+
+def _diverges(term: Term, name: str, region: Region, *, summed: bool) -> bool:
+    """At every point, and not only for generic reals: no factor may vanish anywhere."""
+    factorial, base, degree = growth(term, name, region)
+    region.sign(term.scale.numerator.leading(name))
+    for (kind, args, _), exponent in term.factors:
+        if kind == "gamma" and exponent < 0:
+            slope, intercept = line(args[0], name)
+            fractional = intercept.constant is not None and intercept.whole is None
+            if not (slope > 0 or fractional or (slope == 0 and region.holds(intercept, True))):
+                return False
+        elif kind == "power":
+            region.sign(args[0])
+        elif kind not in ("gamma", "exp", "pi"):
+            return False
+    if factorial:
+        return factorial > 0
+    if base == 1:
+        return region.holds(degree + 1) if summed else region.holds(degree, True)
+    return region.holds(degree) if base == -1 else region.sign(base - 1) == region.sign(base + 1)
+
+
+class _Diverges(Exception):
+    pass
+
+
+class _Watcher(Unfolder):
+    """Stops at an outermost series or product, to say whether it diverges."""
+
+    def _judge(self, terms: Terms, scene: Scene, *, summed: bool) -> None:
+        name, region = scene.variable, scene.region
+        if scene.depth == 0:
+            wild = [term for term in terms if _diverges(term, name, region, summed=summed)]
+            for term in (term for term in terms if term not in wild):
+                require_decay(term, name, region, summable=summed)
+            if len(wild) == 1:
+                raise _Diverges
+        raise Obstacle("it may converge")
+
+    def require_convergence(self, terms: Terms, scene: Scene) -> None:
+        self._judge(terms, scene, summed=True)
+
+    def _pieces(self, node: Node, low: Ratio, high: Ratio | None, scene: Scene) -> list[Terms]:
+        pieces = super()._pieces(node, low, high, scene)
+        if node.text == "Product" and scene.depth == 0:  # An early factor may make the product 0.
+            for term in (piece[0] if len(piece) == 1 else None for piece in pieces):
+                if term is None or term.names or not values.sign(_term_value(term)):
+                    raise Obstacle("it may converge")
+        return pieces
+
+    def limit(self, partial: Terms, scene: Scene) -> Terms:
+        self._judge([like.total for like in collect(partial, scene.region)], scene, summed=False)
+        return []
+
+
+def _divergent_cases(node: Node, claim: Claim, room: int = 30) -> int:
+    """How many cases there are in which it diverges. It raises if there is one of another kind."""
+    if claim.is_empty:
+        return 0
+    try:
+        if step := forced(claim):
+            cases = apply(claim, step)
+        else:
+            _Watcher().terms(node, claim.scene)
+            raise Obstacle("it converges")
+    except _Diverges:
+        return 1
+    except Undefined:
+        return 0
+    except Obstacle as obstacle:
+        if not room:
+            raise
+        cases = cases_for(obstacle, claim)[1]
+    return sum(_divergent_cases(node, case, room - 1) for case in cases if isinstance(case, Claim))
+
+
+def divergent(tree: Node, claim: Claim) -> Node | None:
+    """A series or product in no other range that converges at no admitted point."""
+    if tree.kind != "call" or tree.text not in ("Sum", "Product", "total"):
+        return next(filter(None, (divergent(x, claim) for x in tree.args)), None)
+    try:
+        return tree if tree.args[-1].kind == "infinity" and _divergent_cases(tree, claim) else None
+    except (Obstacle, Unknown):
+        return None

@@ -1,0 +1,208 @@
+"""Admitted points of a statement: the smallest ones in order, and odd ones at random."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import accumulate, islice
+from random import Random
+from typing import NamedTuple
+
+from flint import fmpq
+from gmpy2 import mpq
+
+from gemexact.algebra.clock import tick
+from gemexact.algebra.evaluate import RELATIONS
+from gemexact.algebra.parser import Node
+from gemexact.algebra.ratio import Field
+from gemexact.combinatorics.compositions import compositions
+from gemexact.errors import LimitError
+from gemexact.proof.checker.parts import Mark
+from gemexact.proof.checker.region import Bound, Region
+from gemexact.proof.checker.unfold import Scene
+from gemexact.proof.statement import Statement
+from gemexact.proof.values import NoValue, Scope, combine, compiled, sign
+
+# Far from each other's simple multiples, so that no accident makes a false statement hold.
+_GENERIC = [fmpq(*pair) for pair in ((1, 3), (2, 5), (3, 7), (7, 11), (9, 13), (4, 17), (15, 19))]
+SIMPLE = [fmpq(*pair) for pair in ((0, 1), (1, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-2, 1))]
+_TRIES = 20
+_EMPTY_SHELLS = 12
+
+
+class Point(NamedTuple):
+    values: Mapping[str, fmpq]
+    parts: tuple[int, ...] = ()
+
+    def scope(self) -> Scope:
+        scope = Scope((x, mpq(int(v.p), int(v.q))) for x, v in self.values.items())
+        scope.parts = self.parts
+        return scope
+
+    def scene(self, field: Field) -> Scene:
+        """The point as the checker takes it."""
+        tails = [*accumulate(reversed(self.parts), initial=0)][::-1] if self.parts else []
+        marks = tuple(Mark(field.number(i), field.number(x)) for i, x in enumerate(tails, 1))
+        values = {x: field.number(value) for x, value in self.values.items()}
+        return Scene(values, Region(field, frozenset(field.names)), marks)
+
+
+def _allows(bounds: tuple[Bound | None, Bound | None], x: fmpq) -> bool:
+    gaps = (((x - end.value) * side, end.strict) for side, end in zip((1, -1), bounds) if end)
+    return all(gap > 0 or (gap == 0 and not strict) for gap, strict in gaps)
+
+
+class Domain:
+    """The region only proposes points. Each is admitted by evaluating the conditions as typed."""
+
+    def __init__(
+        self, statement: Statement, region: Region, natural: list[str], more: Iterable[Node] = ()
+    ) -> None:
+        self._statement, self._region, self._natural = statement, region, natural
+        self._relations = [*statement.relations, *more]
+        fixed = ("n", "k") if statement.has_parts else ()
+        self.integers = [x for x in statement.symbols if x in statement.integers and x not in fixed]
+        self.reals = [x for x in statement.symbols if x not in statement.integers]
+        self._bounds: dict[tuple[object, str], tuple[Bound | None, Bound | None] | None] = {}
+
+    def admits(self, point: Point) -> bool:
+        values, scope = point.values, point.scope()
+        if any(values[x] < 0 for x in self._natural) or (
+            self._statement.has_total and values["n"] < 1
+        ):
+            return False
+        with suppress(NoValue, LimitError):
+            sides = ((r.text, [compiled(x)(scope) for x in r.args]) for r in self._relations)
+            return all(RELATIONS[text](sign(combine(operator.sub, *x)), 0) for text, x in sides)
+        return False
+
+    def _range(
+        self, name: str, known: Mapping[str, fmpq]
+    ) -> tuple[Bound | None, Bound | None] | None:
+        """The bounds on a symbol once others are known, or None if no value is left."""
+        region = self._region
+        linked = {x for form, _ in region.facts if len(form.names) > 1 for x in form.names}
+        fixed = {x: value for x, value in known.items() if x in linked and name in linked}
+        if (key := (tuple(fixed.items()), name)) not in self._bounds:
+            region = region.substitute({x: region.field.number(v) for x, v in fixed.items()})
+            self._bounds[key] = None if region.is_empty else region.bounds(name)
+        return self._bounds[key]
+
+    def _integer(self, name: str, known: Mapping[str, fmpq], offset: int) -> fmpq | None:
+        if (bounds := self._range(name, known)) is None:
+            return None
+        low, high = bounds
+        zigzag = fmpq((offset + 1) // 2 * (1 if offset % 2 else -1))
+        value = low.value + offset if low else high.value - offset if high else zigzag
+        return value if _allows(bounds, value) else None
+
+    def _shell(
+        self, names: list[str], known: dict[str, fmpq], size: int
+    ) -> Iterator[dict[str, fmpq]]:
+        """The integer points that are `size` steps in all from the first."""
+        tick()
+        if not names:
+            yield from [known] if size == 0 else []
+            return
+        for offset in range(size + 1) if names[1:] else [size]:
+            if (value := self._integer(names[0], known, offset)) is None:
+                return
+            yield from self._shell(names[1:], known | {names[0]: value}, size - offset)
+
+    def _lattice(self, last: int = 10**9) -> Iterator[Point]:
+        if self._statement.has_parts:
+            for n in range(1, last + 1):
+                for parts in compositions(n):
+                    known = {"n": fmpq(n), "k": fmpq(len(parts))}
+                    for size in range(n + 2):
+                        yield from (
+                            Point(x, parts) for x in self._shell(self.integers, known, size)
+                        )
+            return
+        empty = 0
+        for size in range(last + 1):
+            empty += 1
+            for values in self._shell(self.integers, {}, size):
+                empty = 0
+                yield Point(values)
+            if empty > _EMPTY_SHELLS:
+                return
+
+    def _completed(
+        self, point: Point, random: Random, turn: int, special: list[fmpq]
+    ) -> Point | None:
+        """Give the real symbols values: plain ones on the first turn, then further afield."""
+        values = dict(point.values)
+        for place, name in enumerate(self.reals):
+            if (bounds := self._range(name, values)) is None:
+                return None
+            low, high = bounds
+            fraction = _GENERIC[(place + turn) % len(_GENERIC)] / (place // len(_GENERIC) + 1)
+            reach = fraction + (random.choice((0, 0, 1, 2, 5)) if turn else 0)
+            if low and high:
+                value = low.value + (high.value - low.value) * fraction
+            elif low or high:
+                value = low.value + reach if low else high.value - reach  # type: ignore[union-attr]
+            else:
+                value = reach * (random.choice((1, -1)) if turn else 1)
+            if special and random.random() < 0.8:
+                odd = [*special, *(end.value for end in bounds if end), *values.values()]
+                value = random.choice([x for x in odd if _allows(bounds, x)] or [value])
+            values[name] = value
+        return found if self.admits(found := Point(values, point.parts)) else None
+
+    def smallest(self, most: int) -> Iterator[Point]:
+        """From the first `most` integer points. A few are tried with several real values."""
+        random, seen = Random(0), 0
+        for seen, point in enumerate(self._lattice(), 1):
+            turns = range(seen - 1, seen + _TRIES if self.reals else seen)
+            tries = (self._completed(point, random, turn % 4 and turn, []) for turn in turns)
+            if found := next(filter(None, tries), None):
+                yield found
+            if seen == most:
+                return
+        for turn in range(seen, min(most, 12) if self.reals else 0):
+            for point in self._lattice():
+                if found := self._completed(point, random, turn, []):
+                    yield found
+
+    def box(self, largest: int) -> Iterator[Point]:
+        """Every integer point with no symbol over `largest` in size."""
+        if not self.integers and not self._statement.has_parts:
+            yield from self.smallest(_EMPTY_SHELLS)
+            return
+        random, reach = Random(0), 2 * largest * max(len(self.integers), 1)
+        for point in self._lattice(largest if self._statement.has_parts else reach):
+            if all(
+                abs(value) <= largest + self._statement.has_parts for value in point.values.values()
+            ):
+                tries = (self._completed(point, random, turn, []) for turn in range(_TRIES))
+                yield from islice(filter(None, tries), 1)
+
+    def unusual(self, hints: Iterable[fmpq], most: int) -> Iterator[Point]:
+        """Simple values, edges, and values near the hints."""
+        random = Random(1)
+        special = sorted({*SIMPLE, *(x * side for x in hints for side in (1, -1))})
+        whole = sorted({fmpq(x.floor() + step) for x in special for step in (-1, 0, 1, 2)})
+        seen = set()
+        for turn in range(1, most):
+            tick()
+            parts: tuple[int, ...] = ()
+            values = {}
+            if self._statement.has_parts:
+                sizes = [1, 1, 2, 3, *(int(x.p) for x in whole if 0 < x < 10_000)]
+                length = random.choice([1, 2, 3, *(x for x in sizes if x < 200)])
+                parts = tuple(
+                    random.choice(sizes[: random.choice((3, None))]) for _ in range(length)
+                )
+                values = {"n": fmpq(sum(parts)), "k": fmpq(len(parts))}
+            for name in self.integers:
+                bounds = self._range(name, values) or (None, None)
+                near = [self._integer(name, values, offset) for offset in range(4)]
+                far = [x for x in whole if _allows(bounds, x)] if random.random() < 0.6 else []
+                values[name] = random.choice(far or [x for x in near if x is not None] or whole)
+            point = self._completed(Point(values, parts), random, turn, special)
+            if point and (key := (*point.values.values(), parts)) not in seen:
+                seen.add(key)
+                yield point

@@ -1,0 +1,184 @@
+"""Deciding a statement: small cases, then a search for a proof, then a wider look for a failure."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, partial
+from math import prod
+
+from gemexact.algebra.clock import OutOfTime, within
+from gemexact.algebra.ratio import Ratio
+from gemexact.errors import InputError, LimitError
+from gemexact.proof.certificate import accept, certificate
+from gemexact.proof.checker.goals import Claim, opening
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.region import Region
+from gemexact.proof.explain import steps_of
+from gemexact.proof.limits_at import divergent
+from gemexact.proof.points import Domain, Point
+from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
+from gemexact.proof.refutation import Difference, Trials, plain_values
+from gemexact.proof.scope import readings
+from gemexact.proof.search.inner_sums import lemmas
+from gemexact.proof.search.strategy import Conditional, Search, Stuck
+from gemexact.proof.statement import Statement
+from gemexact.proof.verdict import Status, Verdict
+from gemexact.proof.writing import positive_text
+
+_MOST_CONDITIONS = 8
+# How many points are tried before the search and after it, and how many terms at each.
+_FIRST_POINTS, _FIRST_TERMS = 12, 5_000
+_LATER_POINTS, _LATER_TERMS = 400, 100_000
+_LATER_SECONDS = 2.0
+
+
+def prove(statement: object, given: object = None, *, time_limit: float = TIME_LIMIT) -> Verdict:
+    """Prove or refute an equation: text, a SymPy `Eq`, or a pair (left, right).
+
+    `given` holds conditions, as text or from SymPy. After `time_limit` seconds it is "undecided".
+
+    >>> print(prove("Sum(binomial(n, k)^2, (k, 0, n)) == binomial(2*n, n)").status)
+    proved
+    >>> prove("Sum((-1)^k*binomial(n, k), (k, 0, n)) == 0").counterexample
+    {'n': 0}
+    """
+    reader = Input()
+    return decide(reader.statement(reader.equation(statement), given), read_seconds(time_limit))
+
+
+def admitted(statement: Statement) -> tuple[Claim, list[str]]:
+    claim, natural = opening(statement)
+    if claim.is_empty:
+        raise _no_point(statement, natural)
+    return claim, natural
+
+
+def _no_point(statement: Statement, natural: list[str]) -> InputError:
+    how = readings(statement, natural).replace("`", "")
+    return InputError(f"no point is admitted: the statement is read {how}. Loosen given.")
+
+
+def condition_texts(forms: Iterable[Ratio], region: Region) -> list[str]:
+    """form > 0, without the factors whose sign is given."""
+    texts = []
+    for form in forms:
+        constant, factors = form.factors()
+        known = {f: side for f, _ in factors for side in (1, -1) if region.holds(f * side, True)}
+        parts = (known[f] ** abs(e) if f in known else f**e for f, e in factors)
+        texts.append(positive_text(prod(parts, start=region.field.number(constant))))
+    return texts
+
+
+def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
+    """A proof that the checker has accepted, under the conditions for convergence that it needs."""
+    start, natural = admitted(statement)
+    search = search or Search(cache(partial(lemmas, start)))
+    claim, conditions = start, list[str]()
+    while True:
+        try:
+            proof = search.solve(claim)
+            break
+        except Conditional as needed:
+            new = [x for x in condition_texts(needed.forms, start.region) if x not in conditions]
+            conditions += new
+            claim = opening(statement, ", ".join(conditions))[0]
+            if not new or len(conditions) > _MOST_CONDITIONS or claim.is_empty:
+                raise Stuck("a series or product is not known to converge anywhere") from None
+    for condition in conditions.copy():  # One may follow from a later one.
+        others = [other for other in conditions if other != condition]
+        wider = opening(statement, ", ".join(others))[0]
+        if all(wider.region.holds(*fact) for fact in claim.region.facts):
+            with suppress(Conditional, Stuck):
+                proof, conditions = search.solve(wider), others
+    rules = {step["rule"] for step in steps_of(proof)}
+    if not conditions and "unfold" not in rules:
+        if "undefined" not in rules:
+            raise _no_point(statement, natural)
+        raise InputError(
+            "a side is defined at no admitted point: it divides by zero, or has a pole or "
+            "a root of a negative number. Change the formula, its ranges or given."
+        )
+    try:
+        return accept(json.loads(json.dumps(certificate(statement, conditions, proof))))
+    except Obstacle as obstacle:
+        raise Stuck(str(obstacle)) from None
+
+
+class Decision:
+    def __init__(self, statement: Statement, seconds: float) -> None:
+        self.statement, self.seconds = statement, seconds
+        self.claim, self.natural = admitted(statement)
+        self.domain = Domain(statement, self.claim.region, self.natural)
+        self.trials = Trials(statement, self.domain)
+        self.infinite = any(node.kind == "infinity" for node in statement.difference.walk())
+
+    def refuted(self, point: Point | None, method: str) -> Verdict:
+        values = plain_values(point) if point else None
+        if point and values and point.parts:
+            others = ", ".join(f"{x} = {v}" for x, v in values.items() if x not in ("n", "k"))
+            method = f"with {others}, {method}" if others else method
+        scope = f"the statement is read {readings(self.statement, self.natural)}"
+        found = point.parts if point and point.parts else values
+        return Verdict(Status.REFUTED, self.statement.text, method, scope, counterexample=found)
+
+    def look(self, points: Iterable[Point], budget: int, seconds: float) -> Verdict | None:
+        found: Difference | None = None
+        with suppress(OutOfTime), within(seconds):
+            found = self.trials.first(points, budget)
+        with suppress(OutOfTime), within(seconds):
+            while found and (smaller := self.trials.smaller(found, budget)):
+                found = smaller
+        return self.refuted(found.point, found.describe()) if found else None
+
+    def diverging(self) -> Verdict | None:
+        node = self.infinite and divergent(self.claim.tree, self.claim)
+        if not node or not (point := next(self.domain.smallest(_LATER_POINTS), None)):
+            return None
+        kind, index = node.text.lower(), node.args[1].text.partition("#")[0]
+        return self.refuted(point, f"the {kind} over `{index}` diverges at every admitted point")
+
+    def verdict(self) -> Verdict:
+        few = (
+            _FIRST_POINTS // 3
+            if self.infinite
+            else _FIRST_POINTS * (1 + 2 * self.statement.has_parts)
+        )
+        if (
+            early := self.look(self.domain.smallest(few), _FIRST_TERMS, self.seconds / 10)
+        ) is not None:
+            return early
+        search, found = Search(cache(partial(lemmas, self.claim))), None
+        try:
+            with within(self.seconds * 0.8):
+                if (divergence := self.diverging()) is not None:
+                    return divergence
+                found = search_proof(self.statement, search)
+            if found.status is Status.PROVED:
+                return found
+        except OutOfTime:
+            reason = f"the search passed its time limit of {self.seconds:g} s"
+        except (Stuck, LimitError) as error:
+            reason = str(error).partition(". ")[0]
+        except RecursionError:
+            reason = "the proof needs too many cases"
+        # Outside its conditions a series may still converge, by ending, and to another value.
+        many = _LATER_POINTS // 10 if self.infinite else _LATER_POINTS
+        unusual = self.domain.unusual(self.statement.numerals() | search.roots, many)
+        seconds = min(self.seconds / 20, _LATER_SECONDS / 2)
+        for points in [unusual] if found is not None else [self.domain.smallest(many), unusual]:
+            if (late := self.look(points, _LATER_TERMS, seconds)) is not None:
+                return late
+        if found is not None:
+            return found
+        return Verdict(Status.UNDECIDED, self.statement.text, reason, self.trials.summary())
+
+
+def decide(statement: Statement, seconds: float) -> Verdict:
+    with within(seconds):
+        try:
+            return Decision(statement, seconds).verdict()
+        except OutOfTime:
+            reason = f"the search passed its time limit of {seconds:g} s"
+            return Verdict(Status.UNDECIDED, statement.text, reason, "no case was tried")

@@ -1,0 +1,101 @@
+"""Looking for a point at which the sides of a statement differ."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from gemexact.errors import LimitError
+from gemexact.proof.limits_at import limit_at
+from gemexact.proof.points import SIMPLE, Domain, Point
+from gemexact.proof.statement import Statement
+from gemexact.proof.values import NoValue, Value, combine, compiled, precise
+
+_SHOWN = 60
+
+
+class Difference(NamedTuple):
+    point: Point
+    left: Value
+    right: Value
+
+    def describe(self) -> str:
+        left, right = map(_shown, (self.left, self.right))
+        gap = combine(operator.sub, self.left, self.right)
+        close = f", which differ by {_shown(gap)}" if left[:12] == right[:12] else ""
+        return f"the left side is {left} and the right side is {right}{close}"
+
+
+def _shown(value: Value) -> str:
+    if isinstance(value, arb):
+        return f"about {value.str(12, radius=False)}"
+    written = str(value)
+    return written if len(written) <= _SHOWN else f"{written[:25]}...{written[-25:]}"
+
+
+def plain_values(point: Point) -> dict[str, int | Fraction]:
+    fractions = {x: Fraction(int(v.p), int(v.q)) for x, v in sorted(point.values.items())}
+    return {x: int(v) if v.denominator == 1 else v for x, v in fractions.items()}
+
+
+class Trials:
+    """Evaluates both sides at points, and counts those at which they agree."""
+
+    def __init__(self, statement: Statement, domain: Domain) -> None:
+        self._statement, self._domain = statement, domain
+        self._sides = compiled(statement.left), compiled(statement.right)
+        self._tried: set[object] = set()
+        self.exact = self.numerical = 0
+        self.largest: dict[str, fmpq] = {}
+
+    def _difference(self, point: Point, budget: int) -> Difference | None:
+        if (key := (*point.values.items(), point.parts)) in self._tried:
+            return None
+        scope = point.scope()
+        scope.infinite, scope.budget = limit_at, budget
+        try:
+            with precise():
+                left, right = (side(scope) for side in self._sides)
+                gap = combine(operator.sub, left, right)
+        except (NoValue, LimitError):
+            return None
+        if not gap.contains(0) if isinstance(gap, arb) else gap:
+            return Difference(point, left, right)
+        self._tried.add(key)
+        self.numerical += isinstance(gap, arb)
+        self.exact += not isinstance(gap, arb)
+        for name in sorted(self._statement.integers):
+            self.largest[name] = max(self.largest.get(name, point.values[name]), point.values[name])
+        return None
+
+    def first(self, points: Iterable[Point], budget: int) -> Difference | None:
+        """`budget` is the number of terms that may be summed at one point."""
+        return next(filter(None, (self._difference(point, budget) for point in points)), None)
+
+    def smaller(self, found: Difference, budget: int) -> Difference | None:
+        """A counterexample that differs in one symbol: by a smaller integer, or a simpler real."""
+        values, parts = found.point
+        others: list[tuple[str, fmpq]] = []
+        for name in self._domain.integers:
+            size = int(abs(values[name]).p)
+            sizes = sorted(
+                {*range(min(size, 40)), size // 2, *range(max(size - 3, 0), size)} - {size}
+            )
+            others += [(name, fmpq(x if values[name] > 0 else -x)) for x in sizes]
+        for name in self._domain.reals:
+            simpler = SIMPLE[: SIMPLE.index(values[name])] if values[name] in SIMPLE else SIMPLE
+            others += [(name, x) for x in simpler]
+        points = (Point({**values, name: x}, parts) for name, x in others)
+        return self.first(filter(self._domain.admits, points), budget)
+
+    def summary(self) -> str:
+        counts = [(self.exact, "exactly"), (self.numerical, "within their enclosures")]
+        agreed = " and ".join(f"at {n:,} point{'s' * (n > 1)} {how}" for n, how in counts if n)
+        reach = ", ".join(f"{name} <= {value}" for name, value in self.largest.items())
+        if not agreed:
+            return "no case was found in which both sides have a value"
+        return f"the sides agree {agreed}" + (f", with {reach}" if reach else "")

@@ -1,0 +1,127 @@
+"""In words, which points a proof covers: the readings of the symbols, poles and reversed ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from gemexact.algebra.parser import Node
+from gemexact.algebra.ratio import Ratio
+from gemexact.algebra.unparse import ranges, unparse
+from gemexact.errors import InputError
+from gemexact.proof.checker.functions import single
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.unfold import Scene, Unfolder
+from gemexact.proof.statement import Statement
+from gemexact.proof.syntax import K, Lowering, function_name, is_infinite, less, plus
+
+_LISTED = 6
+REVERSED = "a reversed range follows Karr's convention"
+
+
+def readings(statement: Statement, natural: list[str]) -> str:
+    own = ("n", "k") if statement.has_parts else ("n",) if statement.has_total else ()
+    others = [x for x in statement.symbols if x not in own and x not in natural]
+    groups = {
+        "every composition, of any n >= 1 and with k parts": ["."] * statement.has_parts,
+        "every n >= 1": ["."] * (own == ("n",)),
+        "all integers {} >= 0": natural,
+        "all integers {}": [x for x in others if x in statement.integers],
+        "all real {}": [x for x in others if x not in statement.integers],
+    }
+    parts = [words.format(", ".join(names)) for words, names in groups.items() if names]
+    given = f", given `{statement.given}`" if statement.given else ""
+    return (f"for {' and '.join(parts)}" if parts else "for the numbers as they stand") + given
+
+
+def _value(x: Node, scene: Scene) -> Ratio | None:
+    with suppress(Obstacle, InputError):
+        return Unfolder().rational(Lowering().lower(x), scene)
+    return None
+
+
+def _surely(x: Node, scene: Scene, strict: bool = False) -> bool:
+    value = _value(x, scene)
+    return value is not None and scene.region.holds(value, strict)
+
+
+def _never_zero(x: Node, scene: Scene) -> bool:
+    region = scene.region
+    with suppress(Obstacle, InputError):
+        if term := single(Unfolder().terms(Lowering().lower(x), scene), region, ""):
+            signed = [term.scale, *(f.args[0] for f, _ in term.factors if f.kind == "power")]
+            below = (f.args[0] for f, e in term.factors if f.kind == "gamma" and e < 0)
+            return all(map(region.sign, signed)) and all(region.holds(z, True) for z in below)
+    return False
+
+
+def _divisors(x: Node) -> list[Node]:
+    if x.kind in ("product", "minus"):
+        return [factor for argument in x.args for factor in _divisors(argument)]
+    if x.kind == "power" and (x.args[1].kind == "number" or not x.args[0].names()):
+        return _divisors(x.args[0])
+    never = not x.names() or (x.kind == "call" and x.text.lower() in ("gamma", "factorial", "size"))
+    return [] if never else [x]
+
+
+def _is_finite(name: str, args: tuple[Node, ...], scene: Scene) -> bool:
+    if name in ("gamma", "beta", "log"):
+        return all(_surely(x, scene, True) for x in args)
+    if name in ("factorial", "sqrt", "stirling"):
+        return _surely(args[0], scene)
+    if name not in ("rf", "ff", "binomial", "^"):
+        return True
+    length = _value(args[1], scene)
+    whole = length is not None and scene.region.is_integer(length)
+    if whole and (name == "binomial" or _surely(args[1], scene)):
+        return True
+    if name == "^":
+        return _surely(args[0], scene, True) or (whole and _never_zero(args[0], scene))
+    return _surely(plus(*args) if name == "rf" else plus(args[0], Node("number", "1")), scene, True)
+
+
+def exceptions(x: Node, scene: Scene) -> Iterator[str]:
+    """What must hold for the typed formula to be defined, as far as it does not follow anyway."""
+    name = "^" if x.kind == "power" else function_name(x.text) if x.kind == "call" else ""
+    if limits := ranges(x):
+        for index, first, last in reversed(limits):
+            low, high = (None if is_infinite(end) else _value(end, scene) for end in (first, last))
+            yield from exceptions(less(last, first), scene)
+            if not (is_infinite(first) or is_infinite(last)):
+                if low is None or high is None or not scene.region.holds(high - low + 1):
+                    yield REVERSED
+            variable = scene.region.field.variables[scene.variable]
+            region = scene.region if low is None else scene.region.between(variable, low, high)
+            scene = scene.bind(index, variable)._replace(region=region, depth=scene.depth + 1)
+        yield from exceptions(x.args[0], scene)
+        return
+    k = scene.region.field.variables.get("k")
+    if name == "total" and k is not None:
+        scene = scene.bind(K, k)._replace(region=scene.region.assume(k - 1))
+    elif name == "rest":
+        scene = scene.bind(K, scene.values["k"] - 1) if "k" in scene.values else scene
+    if x.kind == "inverse":
+        for divisor in _divisors(x.args[0]):
+            if not _never_zero(divisor, scene):
+                yield f"`{unparse(divisor)} != 0`"
+        factors = x.args[0].args if x.args[0].kind == "product" else x.args
+        for factor in factors:  # 1/gamma has no poles.
+            harmless = factor.kind == "call" and factor.text.lower() in ("gamma", "factorial")
+            yield from exceptions(factor.args[0] if harmless else factor, scene)
+        return
+    if x.names() and not any(part.text == "size" for part in x.walk()):
+        if not _is_finite(name, x.args, scene):
+            yield f"`{unparse(x)}` is defined"
+    for argument in x.args:
+        yield from exceptions(argument, scene)
+
+
+def describe(statement: Statement, natural: list[str], scene: Scene) -> str:
+    found = list(dict.fromkeys(exceptions(statement.typed, scene)))
+    poles = [item for item in found if item != REVERSED]
+    parts = [readings(statement, natural)]
+    if poles or statement.has_parts or statement.has_total:
+        more = f", and {len(poles) - _LISTED} more" if len(poles) > _LISTED else ""
+        needs = f", which needs: {', '.join(poles[:_LISTED])}{more}" if poles else ""
+        parts.append(f"wherever both sides are defined{needs}")
+    return "; ".join(parts + [REVERSED] * (REVERSED in found))

@@ -1,0 +1,1 @@
+"""The search for proofs. It proposes steps, and the checker has the last word."""

@@ -1,0 +1,187 @@
+"""Guessing the closed form or the recurrence of a sum. A guess is proved before anyone sees it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from gemexact.algebra.ratio import Ratio
+from gemexact.hypergeometric.linear import dependency
+from gemexact.hypergeometric.petkovsek import hypergeometric_solutions
+from gemexact.proof.checker.collect import collect
+from gemexact.proof.checker.functions import Terms, multiply
+from gemexact.proof.checker.goals import Zero
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.products import closed_product
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.terms import Term, index_name, index_of, special
+from gemexact.proof.search.cases import in_general
+from gemexact.proof.search.closing import reduced
+from gemexact.proof.search.recurrences import annihilator, variables
+from gemexact.proof.search.shapes import pure, shift_ratio
+from gemexact.proof.search.strategy import Advice
+
+
+class Equation(NamedTuple):
+    """sum(c_i S(name + i)) is the sum-free `right`."""
+
+    name: str
+    coefficients: list[Ratio]
+    right: Zero
+
+
+class Guess(NamedTuple):
+    """A closed form, or else an equation. `region` is where it was derived."""
+
+    region: Region
+    terms: Terms | None = None
+    equation: Equation | None = None
+
+
+def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
+    result = [outer[0].field.zero] * (len(outer) + len(inner) - 1)
+    for i, a in enumerate(outer):
+        for j, b in enumerate(inner):
+            result[i + j] += a * b.shift(name, i)
+    return result
+
+
+def _sums(goal: Zero) -> Terms:
+    return [like.total for like in goal.kinds if like.total.span]
+
+
+def _equation(goal: Zero, name: str) -> Equation | None:
+    n, operator = goal.region.field.variables[name], [goal.region.field.one]
+    for _ in range(len(goal.kinds) + 1):
+        if not (sums := _sums(goal)):
+            return Equation(name, operator, goal)
+        if (found := annihilator(sums[0], name, goal.region)) is None or not sums[0].span:
+            return None
+        region, order = goal.region, len(found.coefficients) - 1
+        facts = [f._replace(form=f.form.shift(name, order)) for f in region.facts]
+        shifted = enumerate(found.coefficients)
+        terms = [t.substitute({name: n + i}).scaled(c) for i, c in shifted for t in goal.terms]
+        step = Zero(terms, region.with_facts([*region.facts, *facts]), goal.free)
+        advice = Advice(found.antidifference, sums[0].span) if found.antidifference else None
+        goal = in_general(step, partial(reduced, advice=advice))[1]
+        operator = _composed(found.coefficients, operator, name)
+    return None
+
+
+def _start(operator: list[Ratio], name: str, region: Region) -> Ratio:
+    """A value of the variable from which on the recurrence runs both ways."""
+    n = region.field.variables[name]
+    facts = (f for f, _ in region.facts if f.is_affine and f.coefficient(name, 1) == 1)
+    lows = [n - form for form in facts if region.is_integer(form)] or [region.field.zero]
+    start = max(lows, key=lambda low: (len(low.names), low.offset()))
+    for end in (operator[0], operator[-1]):
+        for factor, _ in end.factors()[1]:
+            if factor.is_affine and name in factor.names:
+                root = n - factor / factor.leading(name)
+                if ((gap := (root - start).whole) is not None and gap >= 0) or (
+                    gap is None and region.is_integer(root) and region.holds(n - root, True)
+                ):
+                    start = root + 1
+    return start
+
+
+def _product(ratio: Ratio, name: str, start: Ratio, region: Region) -> Terms:
+    """The term with this ratio that is 1 at the start. It takes (2n)! before rf(1/2, n)."""
+    field = region.field
+    n, index = field.variables[name], index_of(field)
+
+    def awkward(r: Ratio) -> list[tuple[Ratio, int]]:
+        linear = [(f, e) for f, e in r.factors()[1] if f.is_affine and region.is_integer(f)]
+        steep = [(f, e) for f, e in linear if abs(f.coefficient(name, 1).whole or 0) > 1]
+        return sorted(steep, key=lambda item: -abs(item[0].leading(name).whole or 0))
+
+    factorials = Term(field.one)
+    for _ in range(20):
+        weight = sum(abs(e) for _, e in awkward(ratio))
+        tries = (
+            special(
+                "gamma",
+                f * (1 if (f.leading(name).whole or 0) > 0 else -1) - i,
+                exponent=e // abs(e),
+            )
+            for f, e in awkward(ratio)
+            for i in range(abs(f.leading(name).whole or 0))
+        )
+        for gamma in tries:
+            rest = ratio / (shift_ratio(gamma, {name: 1}, region) or field.one)
+            first = gamma.substitute({name: start})
+            if sum(abs(e) for _, e in awkward(rest)) < weight and region.holds(
+                first.factors[0][0].args[0], True
+            ):
+                ratio, factorials = rest, factorials.times(gamma).times(first.power(-1))
+                break
+        else:
+            break
+    body = Term(ratio.substitute({name: index}))
+    return multiply([factorials], closed_product(body, index_name(field), start, n - 1, region))
+
+
+def _solution(goal: Zero, equation: Equation, right: Zero) -> Guess | None:
+    """A sum of hypergeometric terms that solves the equation and has the right first values."""
+    name, operator, _ = equation
+    region, field = right.region, right.region.field
+    ratios = [shift_ratio(like.total, {name: 1}, region) for like in right.kinds]
+    while ratios:  # Make the equation homogeneous.
+        if (ratio := ratios.pop()) is None:
+            return None
+        outer = [-ratio.numerator, ratio.denominator]
+        operator = _composed(outer, operator, name)
+        scales = [r and outer[0] + outer[1] * r for r in ratios]
+        ratios = [
+            r and s and r * s.shift(name) / s for r, s in zip(ratios, scales) if s is None or s
+        ]
+    if len(operator) == 2 and operator[0]:
+        solutions = [(-operator[0] / operator[1], field.one)]
+    else:
+        solutions = (
+            list(islice(hypergeometric_solutions(operator, name), 20)) if operator[0] else []
+        )
+    if not solutions:
+        return None
+    start, order = _start(operator, name, region), len(operator) - 1
+    n, index = field.variables[name], index_of(field)
+    values: Terms = []  # The first values, as the coefficients of powers of the index.
+    for i in range(order):
+        first = guess(Zero(goal.terms, region, goal.free).substitute({name: start + i}))
+        if first.terms is None:
+            return None
+        values += [term.scaled(index**i) for term in first.terms]
+    columns = []
+    for ratio, polynomial in solutions:
+        column, running = field.zero, field.one
+        for i in range(order):
+            column += index**i * running * polynomial.substitute({name: start + i})
+            running *= ratio.substitute({name: start + i})
+        columns.append(column)
+    region, terms = region.assume(n - start), []
+    for _, value in collect(values, region):
+        if (weights := dependency([*columns, value.scale], index_name(field))) is None:
+            return None
+        for weight, (ratio, polynomial) in zip(weights, solutions):
+            if weight:
+                multiple = [pure(value).scaled(-weight / weights[-1] * polynomial)]
+                terms += multiply(multiple, _product(ratio, name, start, region))
+    return Guess(region, [like.total for like in collect(terms, region)])
+
+
+def guess(goal: Zero) -> Guess:
+    goal = in_general(goal, reduced)[1]
+    if not (sums := _sums(goal)):
+        return Guess(goal.region, [like.total for like in goal.kinds])
+    best = Guess(goal.region)
+    for name in variables(sums[0], goal)[:2]:
+        with suppress(Obstacle, ZeroDivisionError):
+            if equation := _equation(goal, name):
+                best = best if best.equation else Guess(equation.right.region, None, equation)
+                if solved := in_general(equation.right, partial(_solution, goal, equation))[1]:
+                    return solved
+                if not equation.right.kinds and len(equation.coefficients) > 2:
+                    break
+    return best

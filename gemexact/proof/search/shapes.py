@@ -1,0 +1,66 @@
+"""Formal quotients of terms, and the forms of a term that the checker finds regular."""
+
+from __future__ import annotations
+
+from gemexact.algebra.ratio import Ratio
+from gemexact.proof.checker.collect import collect, rising_product
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.terms import Factor, Term, merged
+
+
+def simplified(term: Term, region: Region) -> Term:
+    """Like factors cancelled. The bounds on integers are left out, so that nothing vanishes."""
+    loose = region.with_facts(f for f in region.facts if not f.form.names <= region.integers)
+    kinds = collect([term.over(None)], loose)
+    return kinds[0].total if len(kinds) == 1 else term.over(None)
+
+
+def quotient(above: Term, below: Term, region: Region) -> Ratio | None:
+    """above/below, if it is a rational function."""
+    term = simplified(above.over(None).times(below.power(-1)), region)
+    return None if term.factors else term.scale
+
+
+def pure(term: Term) -> Term:
+    """The special factors alone."""
+    return Term(term.scale.field.one, term.factors)
+
+
+def shift_ratio(term: Term, shift: dict[str, int], region: Region) -> Ratio | None:
+    """The term after the shift over the term before it."""
+    values = {x: region.field.variables[x] + step for x, step in shift.items()}
+    moving = [item for item in term.factors if any(x.names & set(shift) for x in item[0].args)]
+    special = Term(region.field.one, tuple(moving))
+    ratio = quotient(special.substitute(values), special, region)
+    return None if ratio is None else ratio * (term.scale.substitute(values) / term.scale)
+
+
+def stirling_of(term: Term) -> tuple[Factor, Term] | None:
+    """The one Stirling number in a term, and the rest of it."""
+    found = [item for item in term.factors if item[0].kind == "stirling"]
+    if [exponent for _, exponent in found] != [1]:
+        return None
+    return found[0][0], Term(term.scale, tuple(f for f in term.factors if f not in found))
+
+
+def divides(factor: Ratio, polynomial: Ratio) -> bool:
+    return bool(factor.names) and (polynomial / factor).is_polynomial
+
+
+def regularized(term: Term, region: Region) -> Term:
+    """Take poles of the scale into the factorials, as 1/((k + 1) k!) is 1/(k + 1)!."""
+    scale, factors = term.scale, []
+    poles = [f for f, _ in scale.denominator.factors()[1] if f.is_affine]
+    for factor, e in term.factors:
+        z, steps = factor.args[0], 0
+        if factor.kind == "gamma" and z.names and z.is_affine and region.is_integer(z):
+            lead = z.top.leading_coefficient()
+            if e < 0:
+                gaps = ((f * (lead / f.top.leading_coefficient()) - z).whole for f in poles)
+                steps = max((gap + 1 for gap in gaps if gap is not None and gap >= 0), default=0)
+            else:
+                while divides((z + steps) ** e, scale.numerator):
+                    steps += 1
+            scale *= rising_product(z, steps) ** -e
+        factors.append((Factor("gamma", (z + steps,)) if steps else factor, e))
+    return Term(scale, merged(factors), term.span)

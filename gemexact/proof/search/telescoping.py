@@ -1,0 +1,115 @@
+"""Steps that remove a sum without induction."""
+
+from __future__ import annotations
+
+from gemexact import limits
+from gemexact.algebra.ratio import Ratio
+from gemexact.hypergeometric.gosper import telescoper
+from gemexact.proof.checker.goals import Zero
+from gemexact.proof.checker.obstacles import NeedsResidues, Obstacle, Unsettled
+from gemexact.proof.checker.steps import Proof, write_term
+from gemexact.proof.checker.terms import Span, Term, index_name, index_of, require_regular
+from gemexact.proof.search.shapes import pure, regularized, shift_ratio
+
+_NEAR = 200
+
+
+def span_arguments(span: Span) -> Proof:
+    return {"low": str(span[0]), "high": None if span[1] is None else str(span[1])}
+
+
+def _gap(x: Ratio | None, y: Ratio | None) -> int | None:
+    if x is None or y is None:
+        return 0 if x is y else None
+    gap = (x - y).whole
+    return gap if gap is not None and abs(gap) <= limits.WRITTEN_OUT else None
+
+
+def neighbours(span: Span, goal: Zero) -> list[Span]:
+    """The ranges of the goal's sums whose ends are a constant away from these."""
+    spans = dict.fromkeys(like.total.span for like in goal.kinds)
+    return [s for s in spans if s and _gap(s[0], span[0]) is not None is not _gap(s[1], span[1])]
+
+
+def overlap(spans: list[Span]) -> Span:
+    highs = [high for _, high in spans if high is not None]
+    return max((low for low, _ in spans), key=Ratio.offset), min(
+        highs, key=Ratio.offset, default=None
+    )
+
+
+def align(goal: Zero) -> Proof | None:
+    """Bring sums over nearly the same range to one range, and infinite ones to one start."""
+    spans = [like.total.span for like in goal.kinds if like.total.span]
+    for span in spans:
+        if len(near := neighbours(span, goal)) > 1:
+            return {"rule": "telescope", **span_arguments(overlap(near)), "antidifference": []}
+    endless = list(dict.fromkeys(low for low, high in spans if high is None))
+    if len(endless) > 1:
+        first, second = (
+            endless[:2] if goal.region.holds(endless[1] - endless[0]) else endless[1::-1]
+        )
+        goal.region.require(second - first)
+        return {"rule": "cut", **span_arguments((first, None)), "after": str(second - 1)}
+    return None
+
+
+def support(goal: Zero) -> Proof | None:
+    """Cut off the few terms of a sum that its factorials leave."""
+    name, index = index_name(goal.region.field), index_of(goal.region.field)
+    for term in goal.terms:
+        low, high = term.span or (index, None)
+        for (kind, (z, *_), _), exponent in term.factors if high is not None else ():
+            if kind == "gamma" and exponent < 0 and goal.region.is_integer(z) and high is not None:
+                slope = (z.shift(name) - z).whole or 0
+                last = (z.substitute({name: high if slope > 0 else low})).whole
+                if slope and last is not None and last <= _NEAR:
+                    count = -(-last // abs(slope))
+                    if not goal.region.holds(low - high - 1 + count):
+                        after = high - count if slope > 0 else low + count - 1
+                        return {"rule": "cut", **span_arguments((low, high)), "after": str(after)}
+    return None
+
+
+def telescope(antidifference: Term, span: Span, goal: Zero) -> Proof:
+    """The step for the widest range on which the antidifference is regular, or a cut towards it."""
+    region, name = goal.region, index_name(goal.region.field)
+    term = regularized(antidifference, region)
+    low, high = span
+    for _ in range(_NEAR):
+        try:
+            require_regular(term.over((low, None if high is None else high + 1)), region)
+        except NeedsResidues as obstacle:
+            raise (
+                Obstacle("an antidifference has a pole") if obstacle.name == name else obstacle
+            ) from None
+        except Unsettled as obstacle:
+            form = obstacle.form
+            if name not in form.names:
+                raise
+            if not (slope := (form.shift(name) - form).constant):
+                raise Obstacle("an antidifference has poles at places that are not known") from None
+            root = index_of(region.field) - form / slope
+            before, after = (root - low).constant, None if high is None else (high - root).constant
+            if before is not None and (after is None or before < after):
+                low += max(int(before.floor()) + 1, 1)
+            elif high is not None and after is not None:
+                high -= max(int(after.floor()) + 2, 1)
+            else:
+                sides = [root - low] + ([] if high is None else [high + 1 - root])
+                if min(map(region.sign, sides)) < 0:
+                    raise Obstacle("an antidifference has a pole") from None
+                return {"rule": "cut", **span_arguments(span), "after": str(region.floor(root))}
+        else:
+            arguments = span_arguments((low, high))
+            return {"rule": "telescope", **arguments, "antidifference": [write_term(term)]}
+    raise Obstacle("an antidifference has too many poles")
+
+
+def gosper(term: Term, goal: Zero) -> Proof | None:
+    name = index_name(goal.region.field)
+    ratio = shift_ratio(pure(term), {name: 1}, goal.region)
+    found = None if ratio is None else telescoper(ratio, [term.scale], name)
+    if found is None or term.span is None:
+        return None
+    return telescope(pure(term).scaled(found.certificate / found.coefficients[0]), term.span, goal)

@@ -1,0 +1,108 @@
+"""Guessing the first-part recursion of a sum over compositions, and its solution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from gemexact.algebra.parser import Node
+from gemexact.algebra.ratio import Ratio
+from gemexact.proof import syntax
+from gemexact.proof.checker import parts
+from gemexact.proof.checker.claims import first_total
+from gemexact.proof.checker.functions import Terms, inverse, multiply, negate, single
+from gemexact.proof.checker.goals import Claim, on_compositions
+from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.products import atoms
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.steps import Proof
+from gemexact.proof.checker.terms import Term, special
+from gemexact.proof.checker.unfold import Scene, Unfolder
+from gemexact.proof.search.cases import in_general
+from gemexact.proof.search.shapes import quotient, simplified
+from gemexact.proof.search.stirling import block_weight
+from gemexact.proof.writing import ratio_text, term_text, terms_text
+
+_LEFT = parts.TAILS[0]
+
+
+def _term(tree: Node, claim: Claim) -> Term:
+    term = single(Unfolder().terms(tree, claim.scene), claim.region, "the term of a total")
+    if term is None:
+        raise Obstacle("the term of a total is zero")
+    return term
+
+
+def _first_part_ratio(body: Node, claim: Claim) -> Term:
+    """f(c)/f(c without its first part), in n, k and the total of the other parts."""
+    Unfolder().terms(syntax.call("tail", syntax.TWO), claim.scene)  # The first mark is for this.
+    terms = [_term(tree, claim) for tree in (body, syntax.rest(body))]
+    groups = parts.separate(terms, claim.scene.marks, claim.region)
+    if [len(group) for group in groups] != [2]:
+        raise Obstacle("the term of a total is not a product over the parts")
+    return simplified(groups[0][0].times(groups[0][1].power(-1)), claim.region)
+
+
+def _claimed_value(node: Node, claim: Claim) -> Terms:
+    """What the statement says that the total is."""
+    without, once = (
+        Unfolder().terms(claim.tree.replace({node: x}), claim.scene)
+        for x in (syntax.ZERO, syntax.ONE)
+    )
+    if any(term.span for term in without):
+        raise Obstacle("the other side holds a sum")
+    return multiply(negate(without), inverse(once + negate(without), claim.region))
+
+
+def _stirling_values(ratio: Term, alone: Term, region: Region, index: str) -> Iterator[str]:
+    """g(n, k) S(n, k, alpha)/n!, where the ratio is g's times a block's weight and its pick."""
+    field = region.field
+    n, k, left = (field.variables[x] for x in ("n", "k", _LEFT))
+    head = Term(field.one)
+    for atom, e in atoms(ratio):
+        if atom.factors and atom.factors[0][0].kind in ("power", "exp"):
+            kind, (*base, exponent), _ = atom.factors[0][0]
+            atom = special(kind, *base, exponent - exponent.substitute({_LEFT: field.zero}))
+        if _LEFT in atom.names and "n" not in atom.names:
+            head = head.times(atom.power(-e).substitute({_LEFT: n, "k": k + 1}))
+    rest = ratio.times(head.substitute({"n": left, "k": k - 1})).times(head.power(-1))
+    gammas = (f.args[0] for f, e in ratio.factors if f.kind == "gamma" and e > 0)
+    centres = [n - left - z for z in gammas if (n - left - z).names.isdisjoint(region.integers)]
+    for alpha in (c + shift for c in (*centres, field.zero) for shift in (0, 1, -1, 2, -2)):
+        if region.is_pole(1 - alpha):
+            continue
+        line = quotient(rest, block_weight(n - left, alpha), region)
+        if line is None or _LEFT in line.denominator.names or line.degree(_LEFT) > 1:
+            continue
+        gain = line.substitute({_LEFT: n}) * k - line.coefficient(_LEFT, 1) * n
+        one_block = head.substitute({"k": field.one}).times(block_weight(n, alpha))
+        if gain and "n" not in gain.names:
+            start = simplified(head.times(alone).times(one_block.power(-1)), region)
+            factor = ratio_text(gain.substitute({"k": field.variables[index]}))
+            yield (
+                f"{term_text(start, region)}*Product({factor}, ({index}, 2, k))"
+                f"*stirling(n, k, {ratio_text(alpha)})/factorial(n)"
+            )
+
+
+def total_steps(claim: Claim) -> Iterator[Proof]:
+    if (node := first_total(claim.tree)) is None:
+        return
+    field = claim.region.field
+    k: Ratio = field.variables["k"]
+    facts = (fact for fact in claim.region.facts if fact.form.names.isdisjoint("nk"))
+    scene = Scene({**claim.scene.values, "k": k}, claim.region.with_facts(facts))
+    each = on_compositions(replace(claim, scene=scene, free=claim.free | {"k"}, lemma=True))
+    body = node.args[0]
+    longer, ratio = in_general(
+        each.within(each.region.assume(k - 5)), lambda c: _first_part_ratio(body, c)
+    )
+    step = {"rule": "total", "ratio": term_text(ratio, longer.region).replace(_LEFT, "tail(2)")}
+    if "k" not in ratio.names:
+        with suppress(Obstacle):
+            general, value = in_general(claim, lambda c: _claimed_value(node, c))
+            yield step | {"value": terms_text(value, general.region), "by_length": False}
+    alone = in_general(each.substitute({"k": field.one}), lambda c: _term(body, c))[1]
+    for text in _stirling_values(ratio, alone, each.region, field.names[0]):
+        yield step | {"value": text, "by_length": True}

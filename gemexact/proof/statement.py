@@ -1,0 +1,187 @@
+"""A statement and its conditions, read from text."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, product
+
+from flint import fmpq
+from gmpy2 import mpq
+
+from gemexact import limits
+from gemexact.algebra.decimals import from_decimal
+from gemexact.algebra.parser import Node, parse, parse_list
+from gemexact.errors import InputError, LimitError
+from gemexact.proof.syntax import Lowering, function_name, less, outside_totals
+from gemexact.proof.values import NoValue, Scope, compiled
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`left`, `right` and the `relations` are in primitives; `typed` is the tree of `text`."""
+
+    text: str
+    given: str
+    typed: Node
+    left: Node
+    right: Node
+    relations: tuple[Node, ...]
+    symbols: tuple[str, ...]
+    integers: frozenset[str]
+    counts: frozenset[str]  # The integers that start from 0, unless `given` bounds them below.
+    has_parts: bool
+    has_total: bool
+
+    @property
+    def difference(self) -> Node:
+        return less(self.left, self.right)
+
+    def numerals(self) -> set[fmpq]:
+        """The numbers in it, near which it may change its truth."""
+        nodes = (node for tree in (self.difference, *self.relations) for node in tree.walk())
+        numbers = {from_decimal(node.text) for node in nodes if node.kind == "number"}
+        return {fmpq(int(x.numerator), int(x.denominator)) for x in numbers}
+
+
+def read_statement(text: str, given: str = "") -> Statement:
+    typed = parse(text)
+    if typed.kind == "call" and typed.text == "Eq" and len(typed.args) == 2:
+        typed = Node("relation", "==", typed.args)
+    if typed.kind != "relation" or typed.text != "==":
+        hint = " After a factorial, leave a space: n! = ..." if typed.text == "!=" else ""
+        raise InputError(f"a statement is one equation. Write it as LEFT == RIGHT.{hint}")
+    lowering = Lowering()
+    left, right = map(lowering.lower, typed.args)
+    relations, declared = read_given(given)
+    both = less(left, right)
+    counts = lowering.counts | _exponents_of_negatives(both)
+    free = [node for tree in (both, *relations) for node in outside_totals(tree)]
+    has_parts = any(node.text == "tail" and node.args for node in free)
+    has_total = any(node.text == "total" and node.args for node in free)
+    names = {x for tree in (both, *relations) for x in tree.names() if "#" not in x}
+    own = {"n", "k"} if has_parts else {"n"} if has_total else set()
+    if has_total and not has_parts and Node("name", "k") not in free:
+        names.discard("k")
+    if len(names) > limits.SYMBOLS:
+        raise LimitError(f"the statement has over {limits.SYMBOLS} symbols. Use fewer.")
+    if clash := declared["real"] & (declared["integer"] | own):
+        raise InputError(f"{min(clash)} is an integer here. Remove real({min(clash)}).")
+    names |= own
+    counts = (counts & names) - declared["real"] - own
+    integers = frozenset(counts | own | (declared["integer"] & names))
+    for tree in (both, *relations):
+        _require_modest(tree)
+    _require_integer_limits(both, integers | ({"k"} if has_total else set()))
+    return Statement(
+        text=" ".join(text.split()),
+        given=" ".join(given.split()),
+        typed=typed,
+        left=left,
+        right=right,
+        relations=relations,
+        symbols=tuple(sorted(names)),
+        integers=integers,
+        counts=frozenset(counts),
+        has_parts=has_parts,
+        has_total=has_total,
+    )
+
+
+def read_given(given: str) -> tuple[tuple[Node, ...], dict[str, set[str]]]:
+    """The relations, and the names that are declared integer or real."""
+    relations: list[Node] = []
+    declared: dict[str, set[str]] = {"integer": set(), "real": set()}
+    commas = re.sub(r"\band\b|&&?|;", lambda match: ",".ljust(len(match[0])), given)
+    waiting = parse_list(commas) if given.strip() else []
+    while waiting:
+        item = waiting.pop(0)
+        if item.kind == "product" and all(x.kind == "relation" for x in item.args):
+            waiting[:0] = item.args
+        elif item.kind == "relation":
+            relations.append(item._replace(args=tuple(map(Lowering("#g").lower, item.args))))
+        elif function_name(item.text) in declared and {x.kind for x in item.args} == {"name"}:
+            declared[function_name(item.text)] |= item.names()
+        else:
+            raise InputError(
+                "given is a comma list of comparisons, integer(x) and real(x), "
+                'such as "0 <= alpha < 1, n >= 1".'
+            )
+    return tuple(relations), declared
+
+
+def _constant(x: Node) -> object:
+    """The value of a formula without symbols or ranges, where it has one."""
+    if not any(n.kind in ("name", "infinity") or n.text in ("tail", "total") for n in x.walk()):
+        with suppress(NoValue):
+            return compiled(x)(Scope())
+    return None
+
+
+def _exponents_of_negatives(tree: Node) -> set[str]:
+    powers = (node.args for node in tree.walk() if node.kind == "power" and node.args[1].names())
+    values = ((_constant(base), exponent) for base, exponent in powers)
+    return {x for base, e in values if base is not None and base < 0 for x in e.names()}  # type: ignore[operator]
+
+
+def _require_modest(tree: Node) -> None:
+    """Refuse a number such as 9^9^9. Evaluating raises the error."""
+    if tree.kind == "name" or _constant(tree) is not None:
+        return
+    for argument in tree.args:
+        _require_modest(argument)
+    if tree.kind == "power" and tree.args[0].names():
+        exponent = _constant(tree.args[1])
+        if exponent is not None and abs(exponent) > limits.TYPED_ARGUMENT:  # type: ignore[arg-type]
+            raise LimitError(
+                f"an exponent is over {limits.TYPED_ARGUMENT:,} in size. Use a smaller one."
+            )
+
+
+def _require_integer_limits(tree: Node, integers: frozenset[str]) -> None:
+    for node in tree.walk():
+        if node.kind == "call" and node.text in ("Sum", "Product"):
+            for end in node.args[2:]:
+                if end.kind != "infinity" and not _is_integer(end, integers):
+                    index = node.args[1].text.partition("#")[0]
+                    raise InputError(
+                        f"a limit of {index} is not provably an integer. Wrap it in floor(...), "
+                        "or write its symbol as a multiple, such as 2*m for an even n."
+                    )
+
+
+def _degree(x: Node) -> int | None:
+    """A bound on the degree, if it is written as a polynomial."""
+    if not x.names():
+        return 0
+    if x.kind == "power":
+        base, exponent = _degree(x.args[0]), x.args[1]
+        natural = exponent.kind == "number" and exponent.text.isdigit() and len(exponent.text) < 3
+        return base * int(exponent.text) if base and natural else None
+    degrees = [degree for degree in map(_degree, x.args) if degree is not None]
+    if x.kind not in ("name", "sum", "minus", "product") or len(degrees) < len(x.args):
+        return None
+    return sum(degrees) if x.kind == "product" else max(degrees, default=1)
+
+
+def _is_integer(x: Node, integers: frozenset[str]) -> bool:
+    if x.text in ("floor", "tail", "step") and x.args:
+        return True
+    if x.kind in ("sum", "minus", "product") or (x.text == "max" and x.args):
+        if all(_is_integer(argument, integers) for argument in x.args):
+            return True
+    names = sorted(x.names())
+    if not all(name in integers or "#" in name for name in names):
+        return False
+    if (degree := _degree(x)) is None:
+        # 2^n, n! and binomial(n, 2), which a negative argument may leave fractional or undefined.
+        whole = x.kind == "power" or x.text in ("gamma", "binomial", "rf")
+        return whole and all(_is_integer(argument, integers) for argument in x.args)
+    # A polynomial that is an integer on this grid is one at all integers.
+    grid = list(islice(product(range(degree + 1), repeat=len(names)), 1001))
+    try:
+        values = [compiled(x)(Scope(zip(names, map(mpq, point)))) for point in grid]
+    except NoValue:
+        return False
+    return len(grid) <= 1000 and all(isinstance(v, mpq) and v.denominator == 1 for v in values)

@@ -1,0 +1,201 @@
+"""The closed form of a sum, or else its recurrence, each with a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from gemexact.algebra.clock import OutOfTime, within
+from gemexact.algebra.lazy import Expr
+from gemexact.algebra.parser import Node, parse
+from gemexact.algebra.ratio import Ratio
+from gemexact.algebra.unparse import unparse
+from gemexact.errors import InputError, LimitError
+from gemexact.output.latex_formula import tree_latex
+from gemexact.proof.checker.goals import Claim, Zero, opening
+from gemexact.proof.checker.obstacles import NeedsConditions, Obstacle
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.replay import apply
+from gemexact.proof.limits_at import divergent
+from gemexact.proof.prove import admitted, condition_texts, search_proof
+from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
+from gemexact.proof.scope import REVERSED, exceptions
+from gemexact.proof.search.cases import forced, in_general
+from gemexact.proof.search.guessing import Equation, Guess, guess
+from gemexact.proof.search.inner_sums import lemmas
+from gemexact.proof.search.strategy import Stuck
+from gemexact.proof.statement import Statement, read_statement
+from gemexact.proof.verdict import Status, Verdict
+from gemexact.proof.writing import positive_text, product_text, sum_text, terms_text
+
+
+@dataclass(frozen=True)
+class Summation:
+    """`verdict` proves the closed form or else the recurrence, where the `conditions` hold."""
+
+    verdict: Verdict
+    closed_text: str | None = None
+    recurrence_text: str | None = None
+    conditions: tuple[str, ...] = ()
+    _symbols: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def _in_sympy(self, text: str | None) -> Expr | None:
+        from gemexact.proof.sympy_input import tree_to_sympy
+
+        return None if text is None else tree_to_sympy(parse(text), self._symbols)
+
+    @property
+    def closed_form(self) -> Expr | None:
+        return self._in_sympy(self.closed_text)
+
+    @property
+    def recurrence(self) -> Expr | None:
+        """An `Eq` in S(n), S(n + 1), ..., where S is the sum. None if there is a closed form."""
+        return self._in_sympy(self.recurrence_text)
+
+    def __str__(self) -> str:
+        if not (answer := self.closed_text or self.recurrence_text):
+            return str(self.verdict)
+        where = f"\nwhere {', '.join(self.conditions)}" if self.conditions else ""
+        return f"{answer}{where}\n\n{self.verdict}"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _typeset(self, rising: bool) -> str:
+        answer = self.verdict.statement if self.closed_text else self.recurrence_text
+        if not answer:
+            return r"\text{no closed form or recurrence was found}"
+        where = (
+            c.removesuffix(" is defined") for c in self.conditions if not c.endswith("defined")
+        )
+        return r", \quad ".join(tree_latex(parse(text)) for text in (answer, *where))
+
+
+def summation(
+    expression: object, given: object = None, *, time_limit: float = TIME_LIMIT
+) -> Summation:
+    """Find and prove the closed form of a sum or product, or else a recurrence for it.
+
+    >>> summation("Sum(binomial(n, k)*x^k, (k, 0, n))").closed_form
+    (x + 1)**n
+    """
+    reader, seconds = Input(), read_seconds(time_limit)
+    text = expression if isinstance(expression, str) else reader.reader.text(expression)
+    if parse(text).kind == "relation":
+        raise InputError("this is an equation. Give the sum alone, or use prove.")
+    text = " ".join(text.split())
+    statement = reader.statement(f"{text} == 0", given)
+    try:
+        with within(seconds):
+            if node := divergent(statement.left, admitted(statement)[0]):
+                reason = f"the {node.text.lower()} diverges at every admitted point"
+                return Summation(Verdict(Status.REFUTED, f"{text} converges", reason, ""))
+            return _Finder(text, statement, reader.symbols).find()
+    except OutOfTime:
+        reason = f"the search passed its time limit of {seconds:g} s"
+    except (Stuck, Obstacle, LimitError) as error:
+        reason = str(error).partition(". ")[0]
+    return Summation(
+        Verdict(Status.UNDECIDED, text, reason, "no closed form or recurrence was found")
+    )
+
+
+def _unfolded(claim: Claim) -> Zero:
+    while step := forced(claim):
+        (claim, *_) = [case for case in apply(claim, step) if not case.is_empty] or [claim]  # type: ignore[assignment]
+    known = lemmas(claim)
+    goal, *others = apply(claim, {"rule": "unfold", "lemmas": known})
+    if claim.scene.marks and others:
+        raise Obstacle("the products over the parts do not telescope")
+    assert isinstance(goal, Zero)
+    return goal
+
+
+class _Finder:
+    def __init__(self, text: str, statement: Statement, symbols: dict[str, Any]) -> None:
+        self.text, self.statement, self.symbols = text, statement, symbols
+        self.start, self.natural = opening(statement)
+        self.back: dict[str, Ratio] = {}
+
+    def _guess(self) -> Guess:
+        conditions: list[str] = []
+        for _ in range(8):
+            try:
+                claim, goal = in_general(
+                    opening(self.statement, ", ".join(conditions))[0], _unfolded
+                )
+            except NeedsConditions as needed:
+                conditions += condition_texts(needed.forms, self.start.region)
+                continue
+            for name, value in claim.scene.values.items():  # After n = 2n', go back to n.
+                if value.names == {name} and value.is_affine:
+                    x = value.field.variables[name]
+                    self.back[name] = (x - value.offset()) / value.leading(name)
+            return guess(goal)
+        raise Stuck("a series or product is not known to converge anywhere")
+
+    def _restrictions(self, region: Region) -> Iterator[list[str]]:
+        """Ever narrower conditions, down to those under which the guess was derived."""
+        yield []
+        start, free = self.start.region, self.start.free
+        lows = [(x, low) for x in sorted(start.integers & free) if (low := start.bounds(x)[0])]
+        for step, (name, low) in product((1, 2, 3), lows):
+            yield [f"{name} >= {low.value + step}"]
+        facts = [f._replace(form=f.form.substitute(self.back)) for f in region.facts]
+        more = [f for f in facts if f.form.names <= free and not start.holds(*f)]
+        texts = [positive_text(form, ">" if strict else ">=") for form, strict in more]
+        yield from ([text] for text in texts if len(texts) > 1)
+        yield from [texts] if texts else []
+
+    def _proved(self, equation: str, region: Region) -> tuple[Verdict, tuple[str, ...]]:
+        reason = ""
+        for more in self._restrictions(region):
+            given = ", ".join(filter(None, [self.statement.given, *more]))
+            try:
+                statement = read_statement(equation, given)
+                verdict = search_proof(statement)
+            except (Stuck, InputError) as error:
+                reason = reason or str(error)
+                continue
+            claim, natural = opening(statement, ", ".join(verdict.conditions))
+            counted = [f"{x} >= 0" for x in natural if x not in self.natural]
+            own = {REVERSED, *exceptions(self.statement.typed, claim.scene)}
+            poles = (x for x in exceptions(statement.typed.args[1], claim.scene) if x not in own)
+            poles = (x.replace("`", "") for x in poles)
+            return verdict, tuple(dict.fromkeys((*more, *counted, *verdict.conditions, *poles)))
+        raise Stuck(f"a guess could not be proved: {reason}")
+
+    def _recurrence(self, equation: Equation) -> Summation:
+        name, coefficients, right = equation
+        stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
+        terms = [like.total.substitute(self.back) for like in right.kinds]
+        letter = next(x for x in ("S", "T", "Total") if x not in self.statement.symbols)
+        shown, stated = [], []
+        for i, coefficient in reversed(list(enumerate(coefficients))):
+            if coefficient:
+                factor = coefficient.substitute(self.back)
+                point = f"{name} + {i * stride}" if i else name
+                moved = self.statement.typed.args[0].replace({Node("name", name): parse(point)})
+                shown.append(product_text(factor, {f"{letter}({point})": 1}))
+                stated.append(product_text(factor, {unparse(moved, 3): 1}))
+        other_side = terms_text(terms, right.region)
+        shown_text, stated_text = (f"{sum_text(x)} == {other_side}" for x in (shown, stated))
+        verdict, conditions = self._proved(stated_text, right.region)
+        return Summation(verdict, None, shown_text, conditions, self.symbols)
+
+    def find(self) -> Summation:
+        region, terms, equation = self._guess()
+        if terms is not None:
+            with suppress(*[Stuck] * (equation is not None)):
+                closed = terms_text([term.substitute(self.back) for term in terms], region)
+                verdict, conditions = self._proved(f"{self.text} == {closed}", region)
+                return Summation(verdict, closed, None, conditions, self.symbols)
+        if equation is None:
+            raise Stuck(
+                "the sum has no antidifference, known value or recurrence that could be used"
+            )
+        return self._recurrence(equation)

@@ -1,0 +1,179 @@
+"""SymPy statements and conditions as text, and formula text as SymPy expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+
+from gemexact.algebra.border import TextPrinter, from_sympy
+from gemexact.algebra.decimals import from_decimal
+from gemexact.algebra.expressions import Expr, to_sympy
+from gemexact.algebra.parser import Node, parse
+from gemexact.errors import InputError, LimitError, quote
+from gemexact.models import symbolic
+from gemexact.proof.syntax import is_infinite
+
+_FUNCTIONS = {
+    "abs": sympy.Abs,
+    "beta": sympy.beta,
+    "binomial": sympy.binomial,
+    "ceiling": sympy.ceiling,
+    "exp": sympy.exp,
+    "factorial": sympy.factorial,
+    "ff": sympy.ff,
+    "floor": sympy.floor,
+    "gamma": sympy.gamma,
+    "log": sympy.log,
+    "max": sympy.Max,
+    "min": sympy.Min,
+    "rf": sympy.rf,
+    **{x: getattr(symbolic, x) for x in ("joined", "opened", "rest", "size", "tail", "total")},
+    "stirling": symbolic.stirling,
+}
+_STRUCTURE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Sum, sympy.Product, sympy.Tuple)
+_ATOMS = (sympy.Symbol, sympy.Rational, sympy.Float)
+_SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0"}
+_IMPLIED = {
+    "commutative",
+    "finite",
+    "complex",
+    "extended_real",
+    "real",
+    "integer",
+    "nonzero",
+    "zero",
+}
+
+
+class _Printer(TextPrinter):
+    def _print_Exp1(self, expr: Any) -> str:
+        return "exp(1)"
+
+    def _print_Float(self, expr: Any) -> str:
+        return f"({from_sympy(expr)})"
+
+    def _print_Max(self, expr: Any) -> str:
+        first, *others = expr.args
+        later = expr.func(*others, evaluate=False)
+        return f"{expr.func.__name__}({self._print(first)}, {self._print(later)})"
+
+    _print_Min = _print_Max
+
+
+class Reader:
+    """Writes expressions as text, and keeps their symbols."""
+
+    def __init__(self) -> None:
+        self.symbols: dict[str, Any] = {}
+
+    def text(self, value: Any) -> str:
+        if isinstance(value, str):
+            return f"({value})"
+        expr = symbolic.expression(value)
+        try:
+            names = {symbol.name for symbol in expr.atoms(sympy.Symbol)}
+            for place, dummy in enumerate(
+                sorted(expr.atoms(sympy.Dummy) - expr.free_symbols, key=str)
+            ):
+                name = next(x for i in range(place, 10**6) if (x := f"index{i}") not in names)
+                names.add(name)
+                expr = expr.xreplace({dummy: sympy.Symbol(name)})
+            for part in sympy.preorder_traversal(expr):
+                self._admit(part)
+            return str(_Printer().doprint(expr))
+        except RecursionError:
+            raise LimitError("the expression is nested too deep. Write it flatter.") from None
+
+    def _admit(self, part: Any) -> None:
+        if isinstance(part, sympy.Symbol):
+            try:
+                readable = parse(part.name) == Node("name", part.name) and part.name != "pi"
+            except InputError:
+                readable = False
+            if not readable or is_infinite(Node("name", part.name)):
+                raise InputError(
+                    f"the symbol {quote(part.name)} cannot stand in a statement. "
+                    "Name it with Latin letters, digits and '_', as theta or n_1."
+                )
+            if self.symbols.setdefault(part.name, part) != part:
+                raise InputError(
+                    f"two different symbols are named {part.name}: their SymPy assumptions differ. "
+                    "Use one of them throughout, or pass your own, as GEM(my_alpha, my_theta)."
+                )
+        elif not (
+            isinstance(part, _STRUCTURE + _ATOMS)
+            or type(part) in _FUNCTIONS.values()
+            or part in (sympy.pi, sympy.E, sympy.oo, -sympy.oo)
+        ):
+            raise InputError(
+                f"{type(part).__name__} cannot stand in a statement. "
+                f"Use Sum, Product and {', '.join(sorted(_FUNCTIONS))}."
+            )
+
+    def relations(self, given: Any) -> Iterator[str]:
+        if isinstance(given, sympy.And):
+            for part in given.args:
+                yield from self.relations(part)
+        elif isinstance(given, sympy.Rel):
+            yield f"{self.text(given.lhs)} {given.rel_op} {self.text(given.rhs)}"
+        elif given is sympy.false:
+            yield "0 > 0"
+        elif given is not sympy.true:
+            raise InputError(
+                f"{quote(given)} is not a condition that can be used. Give inequalities, joined "
+                "by & or in a list; prove the cases of an 'or' one by one."
+            )
+
+    def assumptions(self, free: set[str]) -> Iterator[str]:
+        for name in sorted(free & self.symbols.keys()):
+            symbol = self.symbols[name]
+            stated = {
+                key: value for key, value in symbol._assumptions_orig.items() if value is not None
+            }
+            unknown = [x for x in stated if x not in _SIGNS and not (x in _IMPLIED and stated[x])]
+            if unknown := [x for x in unknown if x not in ("zero", "nonzero")]:
+                raise InputError(
+                    f"the assumption {unknown[0]} on {name} cannot be used. Write it into the "
+                    "statement, as 2*m for an even number."
+                )
+            if symbol.is_integer:
+                yield f"integer({name})"
+            elif stated.get("real"):
+                yield f"real({name})"
+            signs = [
+                f"{name} {sign}" for key, sign in _SIGNS.items() if getattr(symbol, f"is_{key}")
+            ]
+            yield from signs[:1]
+            if not signs:  # What is known not to hold, of a symbol that is real here.
+                opposite = {
+                    "positive": "<=",
+                    "negative": ">=",
+                    "nonnegative": "<",
+                    "nonpositive": ">",
+                }
+                yield from (
+                    f"{name} {x} 0" for key, x in opposite.items() if stated.get(key) is False
+                )
+            if symbol.is_zero is not None and not (symbol.is_positive or symbol.is_negative):
+                yield f"{name} {'==' if symbol.is_zero else '!='} 0"
+
+
+def tree_to_sympy(x: Node, symbols: dict[str, Any]) -> Expr:
+    """For a formula that we wrote. A call that is not one of ours is an undefined function."""
+    kind, text, _ = x
+    if kind == "number":
+        return to_sympy(from_decimal(text))
+    if kind == "name":
+        return sympy.pi if text == "pi" else symbols.get(text) or sympy.Symbol(text)
+    args = [tree_to_sympy(argument, symbols) for argument in x.args]
+    if kind == "call":
+        return (sympy.sqrt if text == "sqrt" else _FUNCTIONS.get(text) or sympy.Function(text))(
+            *args
+        )
+    if kind == "relation":
+        return sympy.Eq(*args, evaluate=False)
+    if kind in ("minus", "inverse"):
+        return -args[0] if kind == "minus" else 1 / args[0]
+    return {"sum": sympy.Add, "product": sympy.Mul, "power": sympy.Pow}[kind](*args)

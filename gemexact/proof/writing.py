@@ -1,0 +1,168 @@
+"""Terms as formula text, in the forms that people write."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import permutations
+
+from gemexact.algebra.ratio import Ratio
+from gemexact.algebra.text import expanded_text, factor_texts, text
+from gemexact.proof.checker.region import Region
+from gemexact.proof.checker.terms import Factor, Term
+
+
+def ratio_text(value: Ratio) -> str:
+    """Factored, but for an affine form: 2*n + 2, and not 2*(n + 1)."""
+    plain = value.names and value.is_affine and all(c.q == 1 for c in value.top.coeffs())
+    return expanded_text(value.integer_terms()) if plain else text(value.exact())
+
+
+def positive_text(form: Ratio, relation: str = ">") -> str:
+    """form > 0, with each term on the side where it is positive."""
+    if not form.is_polynomial or not form.names:
+        return f"{ratio_text(form)} {relation} 0"
+    form = form / abs(form.factors()[0])
+    above = {m: c for m, c in form.top.to_dict().items() if c > 0}
+    left = Ratio(form.field, form.field.context.from_dict(above))
+    right = left - form
+    if not left.names:
+        return f"{ratio_text(right)} {relation.translate(str.maketrans('<>', '><'))} {left}"
+    if not right.names:
+        left, right = left - left.offset(), right - left.offset()
+    return f"{ratio_text(left)} {relation} {ratio_text(right)}"
+
+
+def _bracketed(written: str) -> str:
+    return written if written.isidentifier() or written.isdigit() else f"({written})"
+
+
+def product_text(scale: Ratio, parts: Mapping[str, int]) -> str:
+    """The scale times powers of formulas that are calls or powers themselves."""
+    powers = [(x if abs(e) == 1 else f"{_grouped(x)}**{abs(e)}", e) for x, e in parts.items() if e]
+    if not powers:
+        return ratio_text(scale)
+    sign, top, bottom = factor_texts(scale.exact())
+    above = [*top, *(x for x, e in powers if e > 0)]
+    below = [*bottom, *(x for x, e in powers if e < 0)]
+    written = sign + ("*".join(above) or "1")
+    return f"{written}/({'*'.join(below)})" if below[1:] else "/".join([written, *below])
+
+
+def _grouped(part: str) -> str:
+    return f"({part})" if "**" in part else part
+
+
+def sum_text(terms: Iterable[str]) -> str:
+    return " + ".join(terms).replace(" + -", " - ") or "0"
+
+
+def _size(scale: Ratio) -> int:
+    constant, factors = scale.factors()
+    return int(abs(constant.p) * constant.q).bit_length() + 4 * sum(abs(e) for _, e in factors)
+
+
+class _Shortener:
+    """Regroups one term. Each change is a formal identity that adds no pole."""
+
+    def __init__(self, term: Term, region: Region) -> None:
+        self.scale, self.region = term.scale, region
+        self.parts: Counter[str] = Counter()
+        self.gammas: Counter[Ratio] = Counter()
+        self.powers: dict[Ratio, Ratio] = {}
+        for factor, e in term.factors:
+            self._take(factor, e)
+
+    def _absorbs(self, factor: Ratio, e: int) -> bool:
+        """Take factor^e out of the scale, if that shortens it."""
+        if not factor or _size(shorter := self.scale / factor**e) >= _size(self.scale):
+            return False
+        self.scale = shorter
+        return True
+
+    def _take(self, factor: Factor, e: int) -> None:
+        (kind, args, _), region = factor, self.region
+        z = args[-1]
+        if kind == "gamma":
+            while z.names and self._absorbs(z, e):
+                z += 1
+            while (e < 0 or not region.is_integer(z) or region.holds(z - 1, True)) and z.names:
+                if not self._absorbs(z - 1, -e):
+                    break
+                z -= 1
+            self.gammas[z] += e
+        elif kind == "power":
+            base, z, content = args[0], z * e, (z * e).factors()[0]
+            if region.is_integer(z) and z.names and abs(content) < 10:
+                base, z = base ** int(content), z / content
+            if region.holds(-z):
+                base, z = base.inverse(), -z
+            self.powers[z] = base * self.powers.get(z, 1)
+        elif kind == "pi" and (halves := (z * 2 * e).whole):
+            self.gammas[region.field.one / 2] += halves
+        else:
+            shown = ", ".join(map(ratio_text, args))
+            self.parts[f"pi**({shown})" if kind == "pi" else f"{kind}({shown})"] += e
+
+    def _use(self, counts: Mapping[Ratio, int]) -> int:
+        """Take out as many quotients of these gammas, or of their inverses, as there are."""
+        shares = [self.gammas[z] // c if self.gammas[z] % c == 0 else 0 for z, c in counts.items()]
+        times = max(min(shares), 0) + min(max(shares), 0)
+        self.gammas.subtract({z: c * times for z, c in counts.items()})
+        return times
+
+    def _rising(self, x: Ratio, length: Ratio, e: int) -> None:
+        if length.top.leading_coefficient() < 0:
+            x, length, e = x + length, -length, -e
+        for step in (1, -1):
+            while self._absorbs(x - int(step < 0), -e * step):
+                x, length = x + step, length - step
+        base = self.powers.get(length)
+        name = "rf"
+        if base is not None and max(x.top.coeffs()) < 0 and e % 2 and base.factors()[0] < 0:
+            name, x, self.powers[length] = "ff", -x, -base
+            if self.gammas[length + 1] * e < 0 and abs(self.gammas[length + 1]) >= abs(e):
+                name = "binomial"
+                self.gammas[length + 1] += e
+        self.parts[f"{name}({ratio_text(x)}, {ratio_text(length)})"] += e
+
+    def written(self) -> str:
+        is_integer = self.region.is_integer
+        order = sorted(self.gammas, key=lambda z: (len(z.names & self.region.integers), len(z.top)))
+        for x, end in permutations(order, 2):
+            if not is_integer(x) and is_integer(end - x) and (end - x).names:
+                if e := self._use({end: 1, x: -1}):
+                    self._rising(x, end - x, e)
+            elif is_integer(x) and is_integer(end) and (rest := end - x + 1) in self.gammas:
+                if e := self._use({end: 1, x: -2} if rest == x else {end: 1, x: -1, rest: -1}):
+                    self.parts[f"binomial({ratio_text(end - 1)}, {ratio_text(x - 1)})"] += e
+        for exponent, base in self.powers.items():
+            for step in (1, -1):
+                while exponent.names and self._absorbs(base, step):
+                    exponent += step
+            e = -1 if base.top.is_constant() and _is_unit(base) else 1
+            shown, raised = ratio_text(base**e), _bracketed(ratio_text(exponent))
+            if base != 1:
+                root = exponent * 2 == 1
+                self.parts[f"sqrt({shown})" if root else f"{_bracketed(shown)}**{raised}"] += e
+        for z, e in self.gammas.items():
+            if z * 2 == 1:
+                self.parts["sqrt(pi)" if e % 2 else "pi"] += e if e % 2 else e // 2
+            elif is_integer(z):
+                self.parts[f"factorial({ratio_text(z - 1)})"] += e
+            else:
+                self.parts[f"gamma({ratio_text(z)})"] += e
+        return product_text(self.scale, self.parts)
+
+
+def _is_unit(base: Ratio) -> bool:
+    """Whether it reads better below the line, as 1/4 and 1/(x + 1) do."""
+    return base != -1 and abs(base.top.leading_coefficient().p) == 1
+
+
+def term_text(term: Term, region: Region) -> str:
+    return _Shortener(term, region).written()
+
+
+def terms_text(terms: Iterable[Term], region: Region) -> str:
+    return sum_text(sorted((term_text(t, region) for t in terms), key=lambda t: t[0] == "-"))
