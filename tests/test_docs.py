@@ -28,20 +28,19 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize(
-    "example",
-    [e for p in PAGES for block in blocks(p, "console") for e in block.split("$ gemexact ")[1:]],
-    ids=lambda example: example.partition("\n")[0],
-)
-def test_console_examples(example):
-    command, _, printed = example.partition("\n")
-    assert CliRunner().invoke(cli, shlex.split(command)).output.strip() == printed.strip()
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_console_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for example in "".join(blocks(page, "console")).split("$ gemexact ")[1:]:
+        command, _, printed = example.partition("\n")
+        assert CliRunner().invoke(cli, shlex.split(command)).output.strip() == printed.strip()
 
 
 @pytest.mark.parametrize("name", cli.commands)
-def test_the_example_in_each_help_runs(name):
-    example = CliRunner().invoke(cli, [name, "--help"]).output.rpartition("  gemexact ")[2]
-    assert CliRunner().invoke(cli, shlex.split(example)).exit_code == 0
+def test_the_example_in_each_help_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = CliRunner().invoke(cli, [name, "--help"]).output.split("  gemexact ")[1:]
+    assert {CliRunner().invoke(cli, shlex.split(e)).exit_code for e in examples} == {0}
 
 
 def test_the_split_merge_example(capsys):

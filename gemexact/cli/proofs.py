@@ -86,7 +86,7 @@ def check(statement: str, given: tuple[str, ...], up_to: Any, out: Output) -> No
     _report(check(statement, up_to, given=given), out)
 
 
-@_command("recheck proof.json")
+@_command('prove "rf(1, n) == n!" --certificate proof.json\n  gemexact recheck proof.json')
 @click.argument("file")
 @_time_limit
 @output_options
