@@ -20,6 +20,10 @@ def tick() -> None:
         raise OutOfTime
 
 
+def remaining() -> float:
+    return _end.get() - monotonic()
+
+
 @contextmanager
 def within(seconds: float) -> Iterator[None]:
     """A limit inside another never extends it."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from math import comb
+from math import comb, prod
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
@@ -83,29 +83,23 @@ def field_of(names: tuple[str, ...]) -> Field:
 
 def _too_large() -> LimitError:
     return LimitError(
-        f"this needs a polynomial of degree over {limits.POLYNOMIAL_DEGREE:,} or with over "
-        f"{limits.POLYNOMIAL_TERMS:,} terms. Use lower powers, or numbers for some symbols."
+        "this needs a number or a polynomial past the limits on size. "
+        "Use lower powers, or numbers for some symbols."
     )
 
 
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
-    work = len(a) * len(b)
-    if work > 1000:
+    """FLINT cannot be interrupted, so a product that would take seconds is refused."""
+    if (work := len(a) * len(b)) > 1000:
         tick()
-        if a.total_degree() + b.total_degree() > limits.POLYNOMIAL_DEGREE:
+        degree = int(a.total_degree() + b.total_degree())
+        if degree > limits.POLYNOMIAL_DEGREE or work > limits.PRODUCT_WORK:
             raise _too_large()
         if work > limits.POLYNOMIAL_TERMS:
-            _require_room(a.degrees(), b.degrees(), int(a.total_degree() + b.total_degree()))
+            sides = [int(d + e) + 1 for d, e in zip(a.degrees(), b.degrees()) if d + e > 0]
+            if min(prod(sides), comb(degree + len(sides), degree)) > limits.POLYNOMIAL_TERMS:
+                raise _too_large()
     return a * b
-
-
-def _require_room(first: Iterable[Any], second: Iterable[Any], degree: int) -> None:
-    sides = [int(d + e) + 1 for d, e in zip(first, second) if d + e > 0]
-    box = 1
-    for side in sides:
-        box *= side
-    if min(box, comb(degree + len(sides), degree)) > limits.POLYNOMIAL_TERMS:
-        raise _too_large()
 
 
 class Ratio:
@@ -303,12 +297,13 @@ class Ratio:
 @lru_cache(maxsize=4096)
 def _factors(value: Ratio) -> tuple[fmpq, tuple[tuple[Ratio, int], ...]]:
     tick()
-    # FLINT cannot be interrupted, and its time to factor grows fast with the degree.
-    if max(value.top.total_degree(), value.bottom.total_degree()) > limits.FACTORED_DEGREE:
-        raise LimitError(
-            f"this needs the factors of a polynomial of degree over {limits.FACTORED_DEGREE:,}. "
-            "Use lower powers."
-        )
+    # FLINT cannot be interrupted, and its time to factor grows fast.
+    for side in (value.top, value.bottom):
+        if side.total_degree() > limits.FACTORED_DEGREE or len(side) > limits.FACTORED_TERMS:
+            raise LimitError(
+                f"this needs the factors of a polynomial of degree over {limits.FACTORED_DEGREE:,} "
+                f"or with over {limits.FACTORED_TERMS:,} terms. Use lower powers."
+            )
     (above, tops), (below, bottoms) = value.top.factor(), value.bottom.factor()
     signed = [*tops, *((factor, -exponent) for factor, exponent in bottoms)]
     return above / below, tuple((Ratio(value.field, f), int(e)) for f, e in signed)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from gemexact.algebra.factored import Exact, is_opaque
@@ -17,11 +17,18 @@ class Case(NamedTuple):
     sides: Mapping[str, Exact]
 
 
-def check_cases(cases: Iterable[Case], *, statement: str, scope: str) -> Verdict:
+def check_cases(
+    cases: Iterable[Case],
+    *,
+    statement: str,
+    scope: str,
+    equal: Callable[[Exact, Exact], bool | None] = lambda left, right: None,
+) -> Verdict:
     """Compare normal forms, smallest case first.
 
     The symbols must range over an open set. Then two different rational functions differ at
     admitted points where both are finite, so different normal forms refute the statement.
+    Opaque terms may hide a relation, such as sqrt(2)^2 = 2. For those, `equal` is asked.
     """
     routes: dict[str, None] = {}
     count = 0
@@ -30,9 +37,10 @@ def check_cases(cases: Iterable[Case], *, statement: str, scope: str) -> Verdict
         if not others:
             raise ValueError("a case needs two sides")
         for second, right in others:
-            if left != right:
-                # Opaque terms may hide a relation, such as sqrt(2)^2 = 2.
-                certain = not (is_opaque(left) or is_opaque(right))
+            opaque = is_opaque(left) or is_opaque(right)
+            same = left == right or (opaque and equal(left, right))
+            if not same:
+                certain = same is not None
                 return Verdict(
                     Status.REFUTED if certain else Status.UNDECIDED,
                     statement,

@@ -8,11 +8,13 @@ from typing import Any
 from gemexact import limits
 from gemexact.algebra.clock import OutOfTime, within
 from gemexact.algebra.convert import Symbols, exact
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.lazy import to_sympy
 from gemexact.combinatorics.compositions import compositions
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, quote
 from gemexact.proof.cases import Case, check_cases
-from gemexact.proof.prove import Decision
+from gemexact.proof.prove import Decision, prove
 from gemexact.proof.reading import TIME_LIMIT, Input
 from gemexact.proof.verdict import Status, Verdict
 
@@ -41,7 +43,16 @@ def check(statement: object, up_to: int = 8, *, given: object = None) -> Verdict
         _cases(statement, largest),
         statement=f"the two values of {name} are equal",
         scope=f"exactly, for every composition of n <= {largest}",
+        equal=_equal,
     )
+
+
+def _equal(left: Exact, right: Exact) -> bool | None:
+    try:
+        status = prove((to_sympy(left), to_sympy(right))).status
+    except InputError:  # It holds a function that no statement may.
+        return None
+    return {Status.PROVED: True, Status.REFUTED: False}.get(status)
 
 
 def _cases(function: Callable[[tuple[int, ...]], Any], largest: int) -> Iterator[Case]:

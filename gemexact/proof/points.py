@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice, product, repeat
 from random import Random
 from typing import NamedTuple
 
@@ -36,7 +36,9 @@ class Point(NamedTuple):
     parts: tuple[int, ...] = ()
 
     def scope(self) -> Scope:
-        scope = Scope((x, mpq(int(v.p), int(v.q))) for x, v in self.values.items())
+        scope = Scope(
+            (x, mpq(int(v.numerator), int(v.denominator))) for x, v in self.values.items()
+        )
         scope.parts = self.parts
         return scope
 
@@ -134,7 +136,7 @@ class Domain:
     ) -> Point | None:
         """Give the real symbols values: plain ones on the first turn, then further afield."""
         values = dict(point.values)
-        for place, name in enumerate(self.reals):
+        for place, name in enumerate(x for x in self.reals if x not in point.values):
             if (bounds := self._range(name, values)) is None:
                 return None
             low, high = bounds
@@ -179,6 +181,19 @@ class Domain:
             ):
                 tries = (self._completed(point, random, turn, []) for turn in range(_TRIES))
                 yield from islice(filter(None, tries), 1)
+
+    def around(self, anchor: Mapping[str, fmpq]) -> Iterator[Point]:
+        """The integer points just past this one, with the real values that it has."""
+        random = Random(0)
+        reals = {x: value for x, value in anchor.items() if x in self.reals}
+        for steps in islice(
+            sorted(product(range(4), repeat=min(len(self.integers), 4)), key=sum), 64
+        ):
+            if self._statement.has_parts or not anchor.keys() >= set(self.integers):
+                return
+            values = {x: anchor[x] + i for x, i in zip(self.integers, chain(steps, repeat(0)))}
+            if point := self._completed(Point(values | reals), random, 0, []):
+                yield point
 
     def unusual(self, hints: Iterable[fmpq], most: int) -> Iterator[Point]:
         """Simple values, edges, and values near the hints."""

@@ -60,6 +60,13 @@ def _no_point(statement: Statement, natural: list[str]) -> InputError:
     return InputError(f"no point is admitted: the statement is read {how}. Loosen given.")
 
 
+def nowhere_defined() -> InputError:
+    return InputError(
+        "the formula is defined at no admitted point: it divides by zero, or has a pole or a root "
+        "of a negative number. Change it, its ranges or given."
+    )
+
+
 def condition_texts(forms: Iterable[Ratio], region: Region) -> list[str]:
     """form > 0, without the factors whose sign is given."""
     texts = []
@@ -96,10 +103,7 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
     if not conditions and "unfold" not in rules:
         if "undefined" not in rules:
             raise _no_point(statement, natural)
-        raise InputError(
-            "a side is defined at no admitted point: it divides by zero, or has a pole or "
-            "a root of a negative number. Change the formula, its ranges or given."
-        )
+        raise nowhere_defined()
     try:
         return accept(json.loads(json.dumps(certificate(statement, conditions, proof))))
     except Obstacle as obstacle:
@@ -167,7 +171,10 @@ class Decision:
         many = _LATER_POINTS // 10 if self.infinite else _LATER_POINTS
         unusual = self.domain.unusual(self.statement.numerals() | search.roots, many)
         seconds = min(self.seconds / 20, _LATER_SECONDS / 2)
-        for points in [unusual] if found is not None else [self.domain.smallest(many), unusual]:
+        suspects = (point for anchor in search.suspects for point in self.domain.around(anchor))
+        for points in (
+            [unusual] if found is not None else [self.domain.smallest(many), suspects, unusual]
+        ):
             if (late := self.look(points, _LATER_TERMS, seconds)) is not None:
                 return late
         if found is not None:

@@ -77,7 +77,7 @@ class Trials:
         return next(filter(None, (self._difference(point, budget) for point in points)), None)
 
     def smaller(self, found: Difference, budget: int) -> Difference | None:
-        """A counterexample that differs in one symbol: by a smaller integer, or a simpler real."""
+        """A counterexample with one smaller integer or part, or one simpler real."""
         values, parts = found.point
         others: list[tuple[str, fmpq]] = []
         for name in self._domain.integers:
@@ -89,7 +89,12 @@ class Trials:
         for name in self._domain.reals:
             simpler = SIMPLE[: SIMPLE.index(values[name])] if values[name] in SIMPLE else SIMPLE
             others += [(name, x) for x in simpler]
-        points = (Point({**values, name: x}, parts) for name, x in others)
+        points = [Point({**values, name: x}, parts) for name, x in others]
+        for i, part in enumerate(parts):
+            for size in sorted({*range(min(part, 4)), part // 2, part - 1}):
+                if fewer := (*parts[:i], *[size] * bool(size), *parts[i + 1 :]):
+                    counts = {"n": fmpq(sum(fewer)), "k": fmpq(len(fewer))}
+                    points.append(Point({**values, **counts}, fewer))
         return self.first(filter(self._domain.admits, points), budget)
 
     def summary(self) -> str:

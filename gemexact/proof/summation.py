@@ -16,11 +16,11 @@ from gemexact.algebra.unparse import unparse
 from gemexact.errors import InputError, LimitError
 from gemexact.output.latex_formula import tree_latex
 from gemexact.proof.checker.goals import Claim, Zero, opening
-from gemexact.proof.checker.obstacles import NeedsConditions, Obstacle
+from gemexact.proof.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.replay import apply
 from gemexact.proof.limits_at import divergent
-from gemexact.proof.prove import admitted, condition_texts, search_proof
+from gemexact.proof.prove import admitted, condition_texts, nowhere_defined, search_proof
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.scope import REVERSED, exceptions
 from gemexact.proof.search.cases import forced, in_general
@@ -97,6 +97,8 @@ def summation(
             return _Finder(text, statement, reader.symbols).find()
     except OutOfTime:
         reason = f"the search passed its time limit of {seconds:g} s"
+    except Undefined:
+        raise nowhere_defined() from None
     except (Stuck, Obstacle, LimitError) as error:
         reason = str(error).partition(". ")[0]
     return Summation(
@@ -190,7 +192,7 @@ class _Finder:
     def find(self) -> Summation:
         region, terms, equation = self._guess()
         if terms is not None:
-            with suppress(*[Stuck] * (equation is not None)):
+            with suppress(Stuck):
                 closed = terms_text([term.substitute(self.back) for term in terms], region)
                 verdict, conditions = self._proved(f"{self.text} == {closed}", region)
                 return Summation(verdict, closed, None, conditions, self.symbols)

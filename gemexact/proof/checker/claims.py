@@ -35,7 +35,7 @@ def unfold(claim: Claim, lemmas: Any = None) -> list[Goal]:
     unfolder = Unfolder(closed)
     terms, marks = unfolder.terms(claim.tree, claim.scene), claim.scene.marks
     goals: list[Goal] = [
-        Zero(group, claim.region, claim.free)
+        Zero(group, claim.region, claim.free, claim.scene.values)
         for group in (parts.separate(terms, marks, claim.region) if marks else [terms])
     ]
     for owed, scene in unfolder.owed:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -60,12 +61,15 @@ class Claim:
 class Zero:
     """At each integer point, the regular terms add up to zero near each real point.
 
-    The terms of one infinite span make one series, and it converges.
+    The terms of one infinite span make one series, and it converges. `origin` gives the
+    statement's symbols in the goal's variables. No rule reads it; it tells the search where to
+    look for a counterexample.
     """
 
     given: Terms
     region: Region
     free: frozenset[str]
+    origin: Mapping[str, Ratio] = dataclasses.field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:
@@ -89,15 +93,16 @@ class Zero:
         return [term for like in self.kinds for term in like.terms]
 
     def within(self, region: Region) -> Zero:
-        return Zero(self.terms, region, self.free)
+        return Zero(self.terms, region, self.free, self.origin)
 
     def holding(self, terms: Terms) -> Zero:
-        return Zero(terms, self.region, self.free)
+        return Zero(terms, self.region, self.free, self.origin)
 
     def substitute(self, values: Mapping[str, Ratio]) -> Zero:
         region = self.region.substitute(values)
         terms = [] if region.is_empty else [term.substitute(values) for term in self.terms]
-        return Zero(terms, region, self.free)
+        origin = {name: value.substitute(values) for name, value in self.origin.items()}
+        return Zero(terms, region, self.free, origin)
 
 
 Goal: TypeAlias = Claim | Zero

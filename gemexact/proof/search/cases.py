@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
+from typing import TypeVar, cast
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.proof.checker import obstacles
 from gemexact.proof.checker.cases import solution
 from gemexact.proof.checker.goals import Claim, Goal
-from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.obstacles import Obstacle, Undefined
 from gemexact.proof.checker.replay import apply
 from gemexact.proof.checker.steps import Proof
 
@@ -75,19 +76,20 @@ def forced(goal: Goal) -> Proof | None:
     return next(filter(None, (split_on(form, goal) for form in forms)), None)
 
 
-def in_general(goal: G, work: Callable[[G], T]) -> tuple[G, T]:
-    """Do the work in the widest case of each distinction that it asks for."""
-    for _ in range(40):
-        try:
-            return goal, work(goal)
-        except Obstacle as obstacle:
-            step, goals = cases_for(obstacle, goal)
-            if step["rule"] == "split":
-                form = goal.region.field.read(step["form"])
-                if form.names <= goal.region.integers and goals[0].region.holds(_THIN - form):
-                    goals = [goals[1], goals[0], goals[2]]
-            wider = [case for case in goals if not case.is_empty]
-            if not wider or step["rule"] == "integrality":
-                raise
-            goal = wider[0]  # type: ignore[assignment]
-    raise Obstacle("there are too many cases")
+def in_general(goal: G, work: Callable[[G], T], room: int = 40) -> tuple[G, T]:
+    """Do the work in the widest case, of those that it asks for, in which it is defined."""
+    try:
+        return goal, work(goal)
+    except Obstacle as obstacle:
+        step, goals = cases_for(obstacle, goal)
+    if not room or step["rule"] == "integrality":
+        raise Obstacle("there are too many cases")
+    if step["rule"] == "split":
+        form = goal.region.field.read(step["form"])
+        if form.names <= goal.region.integers and goals[0].region.holds(_THIN - form):
+            goals = [goals[1], goals[0], goals[2]]
+    for case in goals:
+        if not case.is_empty:
+            with suppress(Undefined):
+                return in_general(cast(G, case), work, room - 1)
+    raise Undefined

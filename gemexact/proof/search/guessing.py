@@ -7,7 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from gemexact.algebra.clock import OutOfTime, remaining, within
 from gemexact.algebra.ratio import Ratio
+from gemexact.errors import LimitError
 from gemexact.hypergeometric.linear import dependency
 from gemexact.hypergeometric.petkovsek import hypergeometric_solutions
 from gemexact.proof.checker.collect import collect
@@ -33,7 +35,7 @@ class Equation(NamedTuple):
 
 
 class Guess(NamedTuple):
-    """A closed form, or else an equation. `region` is where it was derived."""
+    """A closed form and an equation, if found. `region` is where the first was derived."""
 
     region: Region
     terms: Terms | None = None
@@ -80,9 +82,8 @@ def _start(operator: list[Ratio], name: str, region: Region) -> Ratio:
         for factor, _ in end.factors()[1]:
             if factor.is_affine and name in factor.names:
                 root = n - factor / factor.leading(name)
-                if ((gap := (root - start).whole) is not None and gap >= 0) or (
-                    gap is None and region.is_integer(root) and region.holds(n - root, True)
-                ):
+                passed = (root - start).whole is not None or region.holds(n - root, True)
+                if passed and region.is_integer(root) and region.holds(root - start):
                     start = root + 1
     return start
 
@@ -175,13 +176,16 @@ def guess(goal: Zero) -> Guess:
     goal = in_general(goal, reduced)[1]
     if not (sums := _sums(goal)):
         return Guess(goal.region, [like.total for like in goal.kinds])
-    best = Guess(goal.region)
+    first = None
     for name in variables(sums[0], goal)[:2]:
         with suppress(Obstacle, ZeroDivisionError):
-            if equation := _equation(goal, name):
-                best = best if best.equation else Guess(equation.right.region, None, equation)
+            if (equation := _equation(goal, name)) is None:
+                continue
+            first = first or equation
+            # Looking for a closed form must leave time to prove the recurrence.
+            with suppress(LimitError, OutOfTime), within(remaining() / 4):
                 if solved := in_general(equation.right, partial(_solution, goal, equation))[1]:
-                    return solved
-                if not equation.right.kinds and len(equation.coefficients) > 2:
-                    break
-    return best
+                    return solved._replace(equation=first)
+            if not equation.right.kinds and len(equation.coefficients) > 2:
+                break
+    return Guess(goal.region, None, first)

@@ -110,12 +110,17 @@ def _enumeration(goal: Zero) -> Proof | None:
 
 
 class Search:
-    """`lemmas` are closed forms of inner sums. `roots` are the values at which cases were split."""
+    """`lemmas` gives closed forms of inner sums.
+
+    For a later look at small cases, it keeps the `roots` at which it split, and the `suspects`:
+    points near which a goal failed.
+    """
 
     def __init__(self, lemmas: Callable[[], Mapping[str, str]] = dict) -> None:
         self._lemmas = lemmas
         self._cleared: set[Node] = set()
         self.roots: set[fmpq] = set()
+        self.suspects: list[dict[str, fmpq]] = []
 
     def solve(self, goal: Goal, advice: Advice | None = None, path: tuple[str, ...] = ()) -> Proof:
         if goal.is_empty:
@@ -219,7 +224,19 @@ class Search:
             yield partial(Move, step, False)
         yield partial(_enumeration, goal)
         if len(goal.kinds) == 1 and not has_sums and not stirling_of(goal.kinds[0].total):
+            self.suspects.append(_corner(goal))
             raise Fails("a term is left over that is not zero")
+
+
+def _corner(goal: Zero) -> dict[str, fmpq]:
+    """The statement's symbols at a first integer point of the goal."""
+    region, origin = goal.region, dict(goal.origin)
+    for name in sorted(goal.free & region.integers):
+        end = next(filter(None, region.bounds(name)), None)
+        value = {name: region.field.number(end.value if end else 0)}
+        region = region.substitute(value)
+        origin = {x: form.substitute(value) for x, form in origin.items()}
+    return {x: form.constant for x, form in origin.items() if form.constant is not None}
 
 
 def _left_over(goal: Goal) -> str:

@@ -11,7 +11,7 @@ from gemexact.proof.checker.steps import Proof, write_term
 from gemexact.proof.checker.terms import Span, Term, index_name, index_of, require_regular
 from gemexact.proof.search.shapes import pure, regularized, shift_ratio
 
-_NEAR = 200
+_FEW, _NEAR = 2, 200
 
 
 def span_arguments(span: Span) -> Proof:
@@ -56,18 +56,24 @@ def align(goal: Zero) -> Proof | None:
 
 def support(goal: Zero) -> Proof | None:
     """Cut off the few terms of a sum that its factorials leave."""
-    name, index = index_name(goal.region.field), index_of(goal.region.field)
+    region, name = goal.region, index_name(goal.region.field)
     for term in goal.terms:
-        low, high = term.span or (index, None)
-        for (kind, (z, *_), _), exponent in term.factors if high is not None else ():
-            if kind == "gamma" and exponent < 0 and goal.region.is_integer(z) and high is not None:
-                slope = (z.shift(name) - z).whole or 0
-                last = (z.substitute({name: high if slope > 0 else low})).whole
-                if slope and last is not None and last <= _NEAR:
-                    count = -(-last // abs(slope))
-                    if not goal.region.holds(low - high - 1 + count):
-                        after = high - count if slope > 0 else low + count - 1
-                        return {"rule": "cut", **span_arguments((low, high)), "after": str(after)}
+        if not term.span or (high := term.span[1]) is None:
+            continue
+        low = term.span[0]
+        for z in (f.args[0] for f, e in term.factors if f.kind == "gamma" and e < 0):
+            slope = region.is_integer(z) and (z.shift(name) - z).whole
+            if not slope:
+                continue
+            largest = z.substitute({name: high if slope > 0 else low})
+            if largest.whole is None and region.holds(_FEW - largest):
+                region.sign(largest)
+                region.sign(largest - 1)
+            elif largest.whole is not None and largest.whole <= _NEAR:
+                count = -(-largest.whole // abs(slope))
+                if not region.holds(low - high - 1 + count):
+                    after = high - count if slope > 0 else low + count - 1
+                    return {"rule": "cut", **span_arguments(term.span), "after": str(after)}
     return None
 
 
