@@ -1,0 +1,157 @@
+"""A naive evaluator of typed formulas on Fractions, and seeded random formulas to feed it."""
+
+import json
+import re
+from fractions import Fraction
+from itertools import product
+from math import factorial, floor, prod
+from pathlib import Path
+
+from gemexact.algebra.parser import parse
+
+
+class Irrational(Exception):
+    """The value is no Fraction, or the range has no end."""
+
+
+def _integer(x):
+    if x.denominator != 1 or abs(x) > 400:
+        raise Irrational
+    return int(x)
+
+
+def _rf(x, k):
+    k = _integer(k)
+    return Fraction(prod(x + i for i in range(k))) / prod(x - i for i in range(1, 1 - k))
+
+
+def _gamma(x):
+    return Fraction(factorial(_integer(x) - 1)) if _integer(x) > 0 else 1 / Fraction(0)
+
+
+def _stirling(n, k, alpha):
+    if _integer(n) <= 0:
+        return Fraction(k == 0) / (n == 0)
+    if not 0 <= k <= n:
+        return Fraction(0)
+    return _stirling(n - 1, k - 1, alpha) + (n - 1 - k * alpha) * _stirling(n - 1, k, alpha)
+
+
+FUNCTIONS = {
+    "rf": _rf,
+    "ff": lambda x, k: _rf(x - k + 1, k),
+    "binomial": lambda x, k: _rf(x - k + 1, k) / _gamma(k + 1) if _integer(k) >= 0 else Fraction(0),
+    "gamma": _gamma,
+    "factorial": lambda x: _gamma(x + 1),
+    "beta": lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
+    "floor": lambda x: Fraction(floor(x)),
+    "stirling": _stirling,
+    "abs": abs,
+    "max": max,
+    "min": min,
+}
+
+
+def _reciprocal(x, point):
+    if x.kind in ("product", "minus"):
+        return prod(_reciprocal(a, point) for a in x.args) * (-1 if x.kind == "minus" else 1)
+    if x.kind == "power" and x.args[1].kind == "number" and x.args[1].text != "0":
+        return _reciprocal(x.args[0], point) ** _integer(value(x.args[1], point))
+    if x.kind == "call" and x.text in ("gamma", "factorial"):
+        if _integer(value(x.args[0], point)) + (x.text == "factorial") <= 0:
+            return Fraction(0)
+    return 1 / value(x, point)
+
+
+def value(x, point):
+    """It raises ZeroDivisionError where the formula is undefined."""
+    if x.kind == "number":
+        return Fraction(x.text)
+    if x.kind == "name":
+        if x.text not in point:
+            raise Irrational
+        return Fraction(point[x.text])
+    if x.kind == "inverse":
+        return _reciprocal(x.args[0], point)
+    if x.kind == "call" and x.text in ("Sum", "Product"):
+        low, high = (_integer(value(end, point)) for end in x.args[2:])
+        indices = range(low, high + 1) if high >= low else range(high + 1, low)
+        terms = [value(x.args[0], point | {x.args[1].text: i}) for i in indices]
+        if x.text == "Sum":
+            return Fraction(sum(terms)) * (1 if high >= low else -1)
+        return Fraction(prod(terms)) ** (1 if high >= low else -1)
+    args = [value(argument, point) for argument in x.args]
+    if x.kind == "call":
+        if x.text not in FUNCTIONS:
+            raise Irrational
+        return FUNCTIONS[x.text](*args)
+    if x.kind == "relation":
+        a, b = args
+        return {"==": a == b, "!=": a != b, "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}[
+            x.text
+        ]
+    if x.kind == "power":
+        return args[0] ** _integer(args[1])
+    return -args[0] if x.kind == "minus" else sum(args) if x.kind == "sum" else prod(args)
+
+
+REALS = [Fraction(x) for x in ("0", "1", "-1", "2", "-2", "-3", "1/2", "7/3", "5")]
+
+
+def failure(statement, natural, random, conditions=(), points=60):
+    """An admitted point at which the sides are rational and differ, or None."""
+    relations = [statement.given, *conditions]
+    relations = [parse(x) for text in relations for x in re.split(r",(?![^(]*\))", text) if x]
+    relations = [x for x in relations if x.kind != "call"]
+    whole = [x for x in statement.symbols if x in statement.integers]
+    grid = list(product(*(range(0 if x in natural else -4, 8) for x in whole)))
+    grid = random.sample(grid, points) if len(grid) > points else grid * (points // len(grid))
+    for integers in grid:
+        point = {x: random.choice(REALS) for x in statement.symbols} | dict(zip(whole, integers))
+        try:
+            if all(value(x, point) for x in relations) and not value(statement.typed, point):
+                return point
+        except (ZeroDivisionError, Irrational):
+            pass
+    return None
+
+
+def mutated(text, random):
+    """The statement with one index shifted, or one sign, number or limit changed."""
+    places = re.finditer(r"\b[a-z]\b(?!,[^,()]+,)|\d+|[-+]", text)
+    place = random.choice(list(places))
+    old = place[0]
+    if old in "+-":
+        new = "-" if old == "+" else "+"
+    elif old.isdigit():
+        new = str(abs(int(old) + random.choice((1, -1))))
+    else:
+        new = random.choice([f"({old}+1)", f"({old}-1)", f"(2*{old})"])
+    return text[: place.start()] + new + text[place.end() :]
+
+
+def _affine(random, names):
+    terms = [
+        f"{random.choice((1, 1, 1, 1, -1, -1, 2))}*{x}" for x in names if random.random() < 0.6
+    ]
+    return f"({'+'.join([*terms, str(random.choice((0, 0, 0, 1, -1, 2, -2)))])})"
+
+
+def random_factor(random, names):
+    a, b = (_affine(random, names) for _ in "ab")
+    x = random.choice([a, a, f"(x+{a})"])
+    shapes = [f"binomial({x},{b})"] * 3 + [f"rf({x},{b})", f"ff({x},{b})", f"factorial({a})", x]
+    shapes += [f"1/{shape}" for shape in shapes[2:]] + [f"(-1)^{a}", f"2^{a}", f"x^{a}"]
+    return random.choice(shapes)
+
+
+def random_sum(random, names=("n",)):
+    term = "*".join(random_factor(random, ("k", *names)) for _ in range(random.choice((1, 2, 2))))
+    low = random.choice(["0", "0", "0", "1", "-1", names[-1]])
+    return f"Sum({term},(k,{low},{random.choice(['n', 'n', 'n-1', 'n+1', '2*n'])}))"
+
+
+def corpus(*verdicts):
+    """Statements with their right verdicts, which are model-labelled. `open` ones are beyond us."""
+    entries = json.loads((Path(__file__).parent / "proof" / "statements.json").read_bytes())
+    return [{"given": ""} | entry for entry in entries if entry["verdict"] in verdicts]

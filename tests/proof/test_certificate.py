@@ -1,0 +1,195 @@
+import copy
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from gemexact import InputError, prove, recheck
+from gemexact.proof.checker.replay import RULES
+from gemexact.proof.checker.sums import SERIES
+from gemexact.proof.explain import steps_of
+
+# Written in format 1. Users keep such files, so they are never regenerated.
+STORED = json.loads(Path(__file__).with_name("certificates.json").read_bytes())
+CANCEL, EMPTY = {"rule": "cancel"}, {"rule": "empty"}
+
+
+def name(certificate):
+    return certificate["statement"][:60]
+
+
+@pytest.mark.parametrize("certificate", STORED, ids=name)
+def test_stored_certificates_are_accepted(certificate):
+    assert recheck(certificate).status == ("conditional" if certificate["conditions"] else "proved")
+
+
+def test_every_rule_and_series_has_a_stored_certificate():
+    steps = [step for certificate in STORED for step in steps_of(certificate["proof"])]
+    assert {step["rule"] for step in steps} == {x for rules in RULES.values() for x in rules}
+    assert {step["name"] for step in steps if step["rule"] == "series"} == set(SERIES)
+
+
+@pytest.mark.parametrize("certificate", STORED, ids=name)
+def test_a_certificate_proves_no_other_statement(certificate):
+    for other in (
+        certificate["statement"] + " + 1",
+        STORED[STORED.index(certificate) - 1]["statement"],
+    ):
+        assert recheck(certificate | {"statement": other}).status == "undecided"
+
+
+def test_a_certificate_needs_its_conditions():
+    verdict = prove("Sum(x^j,(j,0,oo)) == 1/(1-x)")
+    assert recheck(verdict.certificate | {"conditions": ["x < 1"]}).status == "undecided"
+    assert recheck(verdict.certificate | {"conditions": ["x < 1", "x > 1"]}).status == "undecided"
+    verdict = prove("Sum((-1)^k*binomial(n,k),(k,0,n)) == 0", "n >= 1")
+    assert recheck(verdict.certificate | {"given": ""}).status == "undecided"
+
+
+@pytest.mark.parametrize("certificate", STORED, ids=name)
+def test_a_dropped_case_or_a_changed_formula_is_rejected(certificate):
+    for place in range(min(len(list(steps_of(certificate["proof"]))), 8)):
+        for key in ("then", "antidifference", "recurrence", "term", "factor", "value"):
+            tampered = copy.deepcopy(certificate)
+            step = list(steps_of(tampered["proof"]))[place]
+            if not step.get(key):
+                continue
+            if key == "then":
+                step[key].pop()
+            elif key == "value":
+                step[key] += " + 1"
+            else:
+                holder, at = {
+                    "antidifference": (step[key][0], 0),
+                    "recurrence": (step[key][0], 1),
+                }.get(key, (step[key], 0))
+                holder[at] = "12345"
+            assert recheck(tampered).status == "undecided"
+
+
+def test_junk_in_a_certificate_is_rejected_without_a_traceback():
+    random, rejected = Random(0), 0
+    junk = [
+        "null",
+        "[]",
+        "{}",
+        "-1",
+        "1e9",
+        "true",
+        '"1/0"',
+        '"(1)/(0)"',
+        '"n^9999"',
+        '"_0"',
+        "[[]]",
+    ]
+    for _ in range(400):
+        text = json.dumps(random.choice(STORED))
+        values = re.compile(r'"[^"]*"(?!:)(?=[,\]}])|-?\d+(?=[,\]}])')
+        place = random.choice(list(values.finditer(text, text.index('"proof"'))))
+        data = json.loads(text[: place.start()] + random.choice(junk) + text[place.end() :])
+        rejected += recheck(data, time_limit=2).status == "undecided"
+    assert rejected > 380
+
+
+def then(step, *cases):
+    return step | {"then": list(cases)}
+
+
+def telescope(high, *term):
+    return {"rule": "telescope", "low": "0", "high": high, "antidifference": [list(term)]}
+
+
+def induction(*recurrence):
+    return {"rule": "induction", "recurrence": list(recurrence)}
+
+
+UNFOLD = {"rule": "unfold"}
+ALTERNATING = ["-k", ["power", "-1", "k", 1], ["gamma", "n", 1], ["gamma", "k + 1", -1]]
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "proof"),
+    [
+        # The antidifference has a pole at n = 0.
+        (
+            "Sum((-1)^k*binomial(n,k),(k,0,n)) == 0",
+            "",
+            then(UNFOLD, then(telescope("n", *ALTERNATING, ["gamma", "-k + n + 1", -1]), CANCEL)),
+        ),
+        # The antidifference does not tend to 0.
+        (
+            "Sum(0,(k,0,n)) == 1",
+            "",
+            then(UNFOLD, then(telescope(None, "1", ["power", "2", "k", 1]), CANCEL)),
+        ),
+        # The leading coefficient vanishes at n = 0, or everywhere.
+        (
+            "n*n! == n^2*n!",
+            "",
+            then(UNFOLD, then(induction([{"n": 1}, "0"], [{}, "0"]), CANCEL, CANCEL)),
+        ),
+        ("binomial(0,n) == 0", "", then(UNFOLD, then(induction([{}, "n"]), CANCEL))),
+        # There is no first value to start from, or the recurrence does not move.
+        (
+            "2^n == 0",
+            "integer(n)",
+            then(UNFOLD, then(induction([{"n": 1}, "1"], [{}, "-2"]), CANCEL)),
+        ),
+        ("n! == 0", "", then(UNFOLD, then(induction([{"n": 0}, "1"], [{}, "-1"]), CANCEL))),
+        ("n! == 0", "", EMPTY),
+        ("n! == 0", "", {"rule": "undefined"}),
+        ("n! == 0", "", then(UNFOLD, {"rule": "multiplication"})),
+        ("x == 0", "", then({"rule": "residues", "name": "x", "modulus": 2}, UNFOLD, UNFOLD)),
+        # A closed form that is undefined where the statement is not.
+        (
+            "Sum(Sum(1,(j,1,i)),(i,1,n)) == 0",
+            "",
+            then({"rule": "unfold", "lemmas": {"j#2": "0"}}, CANCEL, CANCEL),
+        ),
+        ("x == 0", "", {"rule": "__class__"}),
+    ],
+)
+def test_a_forged_proof_is_rejected(statement, given, proof):
+    data = {"format": 1, "statement": statement, "given": given, "conditions": [], "proof": proof}
+    verdict = recheck(data)
+    assert verdict.status == "undecided"
+    assert "malformed" not in verdict.method
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_editors_save_it(encoding, tmp_path):
+    text = json.dumps(prove("rf(α, 2) = α*(α + 1)").certificate, indent=2, ensure_ascii=False)
+    (tmp_path / "proof.json").write_text(text.replace("\n", "\r\n"), encoding=encoding)
+    assert recheck(tmp_path / "proof.json").status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "not JSON"),
+        ("[" * 10**5, "not JSON"),
+        ("[1]", "no certificate"),
+        ('{"format": 2}', "later"),
+    ],
+    ids=["empty", "deep", "list", "later"],
+)
+def test_a_file_that_is_no_certificate(content, message, tmp_path):
+    (tmp_path / "proof.json").write_text(content)
+    with pytest.raises(InputError, match=message):
+        recheck(tmp_path / "proof.json")
+
+
+def test_rechecking_loads_no_search_and_proving_no_sympy():
+    script = f"""
+import sys, gemexact
+assert gemexact.recheck({STORED[0]!r}).status == "proved"
+assert not [m for m in sys.modules if "hypergeometric" in m or "proof.search" in m]
+assert gemexact.prove({STORED[0]["statement"]!r}).status == "proved"
+assert gemexact.summation("Sum(binomial(n,k)^2,(k,0,n))").closed_text
+assert "sympy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

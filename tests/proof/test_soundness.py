@@ -1,0 +1,133 @@
+"""The search and the checker alone, without the small cases that would refute a statement first."""
+
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+import pytest
+from formulas import REALS, Irrational, corpus, failure, mutated, random_factor, random_sum, value
+
+from gemexact import InputError, summation
+from gemexact.algebra.clock import OutOfTime, within
+from gemexact.proof.checker.goals import opening
+from gemexact.proof.points import Point
+from gemexact.proof.prove import search_proof
+from gemexact.proof.search.strategy import Stuck
+from gemexact.proof.statement import read_statement
+from gemexact.proof.values import Pole, compiled
+
+
+def proof_of(text, given="", seconds=20):
+    with suppress(Stuck, InputError, OutOfTime), within(seconds):
+        return search_proof(read_statement(text, given))
+    return None
+
+
+def fails_at(verdict, random):
+    statement = read_statement(verdict.certificate["statement"], verdict.certificate["given"])
+    return failure(statement, opening(statement)[1], random, verdict.conditions)
+
+
+@pytest.mark.parametrize("entry", corpus("refuted"), ids=lambda entry: entry["statement"])
+def test_no_false_statement_has_a_proof(entry):
+    verdict = proof_of(entry["statement"], entry["given"])
+    assert verdict is None or verdict.status == "conditional"
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        ("Sum(2^j,(j,0,oo)) == -1", ""),
+        ("Sum((-1)^j,(j,0,oo)) == 1/2", ""),
+        ("Sum(j*j!,(j,0,oo)) == -1", ""),
+        ("Sum(x^j,(j,0,oo)) == 1/(1-x)", "x > 1"),
+        ("Sum(1/j,(j,1,oo)) - Sum(1/j,(j,1,oo)) == 0", ""),
+        ("0*Sum(1/j,(j,1,oo)) == 0", ""),
+        ("Sum(binomial(2*j,j),(j,0,oo))^0 == 1", ""),
+        ("Sum(rf(a,j)/rf(b,j),(j,0,oo)) == (b-1)/(b-a-1)", "a > 0, b > 0, b < a + 1"),
+        ("Product((j+1)/j,(j,1,oo)) == 1", ""),
+        ("Sum(1/((1+a*j)*(1+a*j+a)),(j,0,oo))*a == 1", "a == 0"),
+        # True but at one value of a parameter, or of n.
+        ("0^(x^2) == 0", ""),
+        ("Sum(0^k,(k,n,n+5)) == 0", ""),
+        ("binomial(x,y) == binomial(x,x-y)", "real(x), real(y)"),
+        ("binomial(n,k) == binomial(n,n-k)", "n >= -1"),
+        ("rf(n,k)*(n-1)! == (n+k-1)! + binomial(0,n+k-40)", "n >= 1"),
+        ("(x^2)^(1/2) == x", "x >= -1/1000"),
+        ("Sum(binomial(n,k)*(-1)^k*k^3,(k,0,n)) == 0", "n >= 3"),
+        ("Sum(binomial(n,k)*(-1)^k*ff(k,30),(k,0,n)) == 0", ""),
+        ("Sum(rf(-n,k)*rf(-m,k)/(rf(-n-m,k)*k!),(k,0,n)) == 0", ""),
+        ("Sum(1,(k,m,n)) == max(n-m+1,0)", ""),
+        ("stirling(n,1,alpha) == rf(1-alpha,n-1)", ""),
+        ("Product(size(i),(i,1,k-1)) == Product(size(i),(i,1,k))", ""),
+        ("total(1/k!) == Sum(1/j!,(j,1,n))", ""),
+    ],
+)
+def test_traps_have_no_proof(statement, given):
+    assert proof_of(statement, given) is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        ("Sum(1/((1+a*j)*(1+a*j+a)),(j,0,oo))*a == 1", "a >= 0"),
+        ("Sum(x^j/j,(j,1,oo)) == -log(1-x)", "-1 <= x <= 1"),
+        ("Sum(p*(1-p)^k,(k,0,oo)) == 1", "0 <= p < 1"),
+    ],
+)
+def test_a_series_is_not_proved_on_an_edge_where_it_changes(statement, given):
+    verdict = proof_of(statement, given)
+    assert verdict is None or verdict.status == "conditional"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mutation_is_proved_only_if_exact_evaluation_agrees(seed):
+    random, true = Random(seed), [entry for entry in corpus("proved") if "open" not in entry]
+    rejected = 0
+    for entry in random.sample(true, 100):
+        verdict = proof_of(mutated(entry["statement"], random), entry["given"], seconds=1)
+        assert verdict is None or fails_at(verdict, random) is None
+        rejected += verdict is None
+    assert rejected > 70
+
+
+def test_the_oracle_of_these_tests_can_say_no():
+    statement = read_statement("Sum((-1)^k*binomial(n,k),(k,0,n)) == 0")
+    assert failure(statement, ["n"], Random(0)) == {"n": 0}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_found_for_a_random_sum_holds_at_poles_and_on_reversed_ranges(seed):
+    random, found = Random(seed), 0
+    for _ in range(25):
+        text = random_sum(random, random.choice([("n",), ("n", "m")]))
+        with suppress(InputError):
+            verdict = summation(text, random.choice(["", "n >= -3"]), time_limit=0.4).verdict
+            assert verdict.certificate is None or fails_at(verdict, random) is None
+            found += verdict.certificate is not None
+    assert found >= 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_proofs_exact_evaluation_and_the_oracle_give_a_formula_one_meaning(seed):
+    random, compared = Random(seed), 0
+    for _ in range(150):
+        text = random.choice([random_sum(random), random_factor(random, ("n", "m"))])
+        point = {x: Fraction(random.randint(-4, 4)) for x in "nm"} | {"x": random.choice(REALS)}
+        given = ", ".join(f"{x} == {v}" for x, v in point.items())
+        statement = read_statement(f"{text} == 0", given)
+        scope = Point(point).scope()
+        try:
+            expected = value(statement.typed.args[0], point)
+        except Irrational:
+            continue
+        except ZeroDivisionError:
+            with pytest.raises(Pole):
+                compiled(statement.left)(scope)
+            assert proof_of(f"0*{text} == 0", given) is None
+            continue
+        assert compiled(statement.left)(scope) == expected
+        assert proof_of(f"{text} == {expected}", given) is not None
+        assert proof_of(f"{text} == {expected} + 1", given) is None
+        compared += 1
+    assert compared > 80

@@ -1,0 +1,78 @@
+from math import comb
+
+import pytest
+import sympy
+
+from gemexact import InputError, recheck, summation
+
+n, k, x = sympy.symbols("n k x")
+SAALSCHUETZ = "Sum(rf(-n,k)*rf(a,k)*rf(b,k)/(k!*rf(c,k)*rf(1+a+b-c-n,k)),(k,0,n))"
+
+
+@pytest.mark.parametrize(
+    ("typed", "closed", "conditions"),
+    [
+        ("Sum(k^3,(k,1,n))", "n**2*(n + 1)**2/4", ()),
+        ("Sum(binomial(n,k)^2,(k,0,n))", "binomial(2*n, n)", ()),
+        ("Sum(binomial(x,k)*binomial(y,n-k),(k,0,n))", "binomial(x + y, n)", ()),
+        ("Sum(binomial(n,k)*binomial(k,m),(k,m,n))", "binomial(n, m)*2**(n - m)", ()),
+        ("Sum((-1)^k*binomial(2*n,k)^3,(k,0,2*n))", "(-1)**n*factorial(3*n)/factorial(n)**3", ()),
+        ("Sum((-1)^k*binomial(n,k)*binomial(3*k,n),(k,0,n))", "(-3)**n", ()),
+        ("Sum(binomial(n,k)/(k+1),(k,0,n))", "2**(n + 1)/(n + 1) - 1/(n + 1)", ()),
+        ("Sum(binomial(n,2*k),(k,0,floor(n/2)))", "2**(n - 1)", ("n >= 1",)),
+        ("Sum(x^k,(k,0,n))", "1/(1 - x) - x**(n + 1)/(1 - x)", ("1 - x != 0",)),
+        ("Sum(stirling(n,k,0)*x^k,(k,0,n))", "rf(x, n)", ()),
+        ("Sum(Sum(i*j,(j,1,i)),(i,1,n))", "n*(n + 1)*(n + 2)*(3*n + 1)/24", ()),
+        ("Sum(k^2*x^k/k!,(k,0,oo))", "x*(x + 1)*exp(x)", ()),
+        ("Sum(binomial(a,k)*x^k,(k,0,oo))", "(x + 1)**a", ("x > -1", "x < 1")),
+        ("Sum(rf(a,j)/rf(b,j),(j,0,oo))", "(b - 1)/(b - a - 1)", ("b > a + 1",)),
+        ("Product(4*k^2/(4*k^2-1),(k,1,oo))", "pi/2", ()),
+        (SAALSCHUETZ, "rf(c - b, n)*rf(c - a, n)/(rf(c, n)*rf(c - b - a, n))", None),
+    ],
+)
+def test_closed_forms(typed, closed, conditions):
+    found = summation(typed)
+    assert sympy.cancel(found.closed_form / sympy.sympify(closed)) == 1
+    assert conditions in (None, found.conditions)
+    assert found.recurrence is None
+    assert recheck(found.verdict.certificate).status == found.verdict.status != "undecided"
+
+
+@pytest.mark.parametrize(
+    ("typed", "direct", "order"),
+    [
+        *(
+            (f"Sum(binomial(n,k)^{p},(k,0,n))", lambda n, k, p=p: comb(n, k) ** p, (p + 1) // 2)
+            for p in range(3, 9)
+        ),
+        (
+            "Sum((binomial(n,k)*binomial(n+k,k))^2,(k,0,n))",
+            lambda n, k: (comb(n, k) * comb(n + k, k)) ** 2,
+            2,
+        ),
+        ("Sum(1/(k+1),(k,0,n))", lambda n, k: sympy.Rational(1, k + 1), 1),
+    ],
+)
+def test_recurrences_hold_for_the_values_of_the_sum(typed, direct, order):
+    found, total = summation(typed), sympy.Function("S")
+    assert (found.closed_form, found.verdict.status) == (None, "proved")
+    assert len(found.recurrence.atoms(total)) == order + 1
+    for start in range(5):
+        difference = (found.recurrence.lhs - found.recurrence.rhs).subs(n, start)
+        assert difference.replace(total, lambda n: sum(direct(n, k) for k in range(n + 1))) == 0
+
+
+def test_the_answer_is_in_the_users_own_symbols():
+    p = sympy.Symbol("p", positive=True)
+    found = summation(sympy.Sum(p**k, (k, 0, sympy.oo)))
+    assert (found.closed_form, found.conditions) == (1 / (1 - p), ("p < 1",))
+
+
+def test_sums_without_an_answer():
+    assert summation("Sum(2^k,(k,0,oo))").verdict.status == "refuted"
+    found = summation("Sum(1/k^3,(k,1,oo))")
+    assert (found.closed_form, found.recurrence, found.verdict.status) == (None, None, "undecided")
+    with pytest.raises(InputError, match="defined at no admitted point"):
+        summation("Sum(1/k,(k,0,n))")
+    with pytest.raises(InputError, match="use prove"):
+        summation("Sum(k,(k,0,n)) == 1")
