@@ -16,9 +16,9 @@ from gemexact.errors import InputError, LimitError, quote
 from gemexact.proof.checker.goals import Claim, opening
 from gemexact.proof.checker.obstacles import Obstacle
 from gemexact.proof.checker.replay import replay
-from gemexact.proof.checker.steps import Proof
+from gemexact.proof.checker.steps import Proof, read_formula
 from gemexact.proof.checker.unfold import Unfolder
-from gemexact.proof.explain import explain, method
+from gemexact.proof.explain import explain, method, steps_of
 from gemexact.proof.points import Domain, Point
 from gemexact.proof.reading import TIME_LIMIT, read_seconds
 from gemexact.proof.scope import describe
@@ -34,7 +34,7 @@ def certificate(statement: Statement, conditions: list[str], proof: Proof) -> di
     return dict(zip(_FIELDS, (FORMAT, statement.text, statement.given, conditions, proof)))
 
 
-def _is_defined(statement: Statement, claim: Claim, point: Point) -> bool:
+def _is_defined(statement: Statement, claim: Claim, proof: Proof, point: Point) -> bool:
     try:
         with precise():
             compiled(statement.difference)(point.scope())
@@ -43,8 +43,10 @@ def _is_defined(statement: Statement, claim: Claim, point: Point) -> bool:
         return False
     except (NoValue, LimitError):
         pass  # The value is out of reach, as that of a series is. Its terms will do.
+    lemmas = {x: text for step in steps_of(proof) for x, text in (step.get("lemmas") or {}).items()}
     with suppress(Obstacle):
-        Unfolder().terms(claim.tree, point.scene(claim.region.field))
+        unfolder = Unfolder({x: read_formula(text, x) for x, text in lemmas.items()})
+        unfolder.terms(claim.tree, point.scene(claim.region.field))
         return True
     return False
 
@@ -57,7 +59,7 @@ def accept(data: Mapping[str, Any]) -> Verdict:
     replay(claim, data["proof"])
     domain = Domain(statement, claim.region, natural, read_given(conditions)[0])
     points = chain(domain.smallest(200), domain.unusual(statement.numerals(), 200))
-    if not any(_is_defined(statement, claim, point) for point in points):
+    if not any(_is_defined(statement, claim, data["proof"], point) for point in points):
         raise Obstacle("no admitted point was found at which both sides are defined")
     return Verdict(
         Status.CONDITIONAL if conditions else Status.PROVED,

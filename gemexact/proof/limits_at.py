@@ -109,7 +109,7 @@ def _diverges(term: Term, name: str, region: Region, *, summed: bool) -> bool:
             if not (slope > 0 or fractional or (slope == 0 and region.holds(intercept, True))):
                 return False
         elif kind == "power":
-            region.sign(args[0])
+            region.sign(args[0].leading(name))
         elif kind not in ("gamma", "exp", "pi"):
             return False
     if factorial:

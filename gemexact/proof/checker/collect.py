@@ -65,6 +65,8 @@ def _vanishes(term: Term, region: Region) -> bool:
         if kind == "gamma" and exponent < 0:
             if region.is_integer(args[0]) and region.holds(-args[0]):
                 return True
+        elif kind == "log" and args[0] == 1:
+            return True
         elif kind == "stirling":
             n, k, _ = args
             if region.holds(k - n, True) or region.holds(-k, True):
@@ -163,7 +165,12 @@ def _take_apart(
 
 
 def collect(terms: Iterable[Term], region: Region) -> list[Like]:
-    """The kinds of term that do not add up to zero."""
+    """The kinds of term that do not add up to zero. Treat the result as immutable."""
+    return _collect(tuple(terms), region)
+
+
+@lru_cache(maxsize=128)
+def _collect(terms: tuple[Term, ...], region: Region) -> list[Like]:
     kinds: dict[Hashable, list[tuple[Term, Ratio, list[tuple[Ratio, int, int]]]]] = {}
     shapes = {}
     for term in _lowered(list(terms), region):

@@ -49,6 +49,9 @@ def growth(term: Term, name: str, region: Region) -> Growth:
             degree += (intercept + fmpq(slope - 1, 2)) * e
         elif kind == "power" and name not in args[0].names:
             base *= args[0] ** (line(args[1], name)[0] * e)
+        elif kind == "power" and name not in args[1].names and args[0].is_polynomial:
+            region.sign(args[0].leading(name))
+            degree += args[1] * (args[0].degree(name) * e)
         else:
             raise Obstacle("the term is not hypergeometric with a rational ratio")
     region.sign(base.denominator)
@@ -82,6 +85,8 @@ def limit(terms: Terms, name: str, region: Region) -> Terms:
                 part = part.times(special("power", field.number(slope), intercept - half))
                 if slope < 0:
                     raise Obstacle("the limit is not known")
+            elif factor.kind == "power":
+                part = special("power", factor.args[0].leading(name), factor.args[1])
             value = value.times(part.substitute({name: field.zero}).power(e))
         region.require_nonzero(term.scale.denominator.leading(name))
         require_regular(value, region)

@@ -54,7 +54,7 @@ class Region:
         self._smaller: dict[tuple[Ratio, bool], Region] = {}
 
     def with_facts(self, facts: Iterable[Fact]) -> Region:
-        return Region(self.field, self.integers, facts, self.fractional)
+        return _region(self.field, self.integers, tuple(dict.fromkeys(facts)), self.fractional)
 
     def _rounded(self, form: Ratio, strict: bool) -> Fact:
         """Among integers, 2n > 1 is n - 1 >= 0."""
@@ -80,7 +80,7 @@ class Region:
 
     def substitute(self, values: Mapping[str, Ratio], integers: Iterable[str] = ()) -> Region:
         fractional = tuple(form.substitute(values) for form in self.fractional)
-        bare = Region(self.field, self.integers.union(integers), (), fractional)
+        bare = _region(self.field, self.integers.union(integers), (), fractional)
         facts = (bare._rounded(form.substitute(values), strict) for form, strict in self.facts)
         return bare.with_facts(f for f in facts if f.form.names or not bare.holds(*f))
 
@@ -238,3 +238,7 @@ class Region:
             return False
         self.require(-z)
         return True
+
+
+# Equal regions are one object, so that a question about a sign is answered once.
+_region = lru_cache(maxsize=512)(Region)

@@ -191,7 +191,7 @@ class Search:
                 except (Conditional, Stuck, Obstacle):
                     break
         if not all(form.names for form in obstacle.forms):
-            raise Stuck("a series or product diverges for some of the admitted values")
+            raise Stuck("a series or product is not known to converge at every admitted point")
         raise Conditional(obstacle)
 
     def _for_claim(self, claim: Claim) -> Iterator[Plan]:
@@ -229,11 +229,16 @@ class Search:
 
 
 def _corner(goal: Zero) -> dict[str, fmpq]:
-    """The statement's symbols at a first integer point of the goal."""
+    """The statement's symbols at a first integer point of the goal, and within its real bounds."""
     region, origin = goal.region, dict(goal.origin)
-    for name in sorted(goal.free & region.integers):
-        end = next(filter(None, region.bounds(name)), None)
-        value = {name: region.field.number(end.value if end else 0)}
+    for name in sorted(goal.free, key=lambda x: (x not in region.integers, x)):
+        ends = [end.value for end in region.bounds(name) if end]
+        if name in region.integers:
+            value = {name: region.field.number(ends[0] if ends else 0)}
+        elif len(ends) == 2:
+            value = {name: region.field.number((ends[0] * 4 + ends[1] * 3) / 7)}
+        else:
+            continue
         region = region.substitute(value)
         origin = {x: form.substitute(value) for x, form in origin.items()}
     return {x: form.constant for x, form in origin.items() if form.constant is not None}
