@@ -5,6 +5,7 @@ The prover adds and shifts far more than it multiplies, so it does not use `Fact
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -64,7 +65,7 @@ class Field:
             for monomial in side.replace(" - ", " + -").split(" + "):
                 match = _MONOMIAL.fullmatch(monomial) if monomial.isascii() else None
                 powers = re.findall(r"([A-Za-z_]\w*)\^?(\d*)", match[4]) if match else []
-                if not match or any(x not in self.places or len(e) > 4 for x, e in powers):
+                if not match or any(x not in self.places or len(e) > 3 for x, e in powers):
                     raise InputError(f"{monomial[:40]!r} is not a monomial in the known symbols")
                 exponents = [0] * len(self.names)
                 for name, exponent in powers:
@@ -88,18 +89,40 @@ def _too_large() -> LimitError:
     )
 
 
+def _require_room(terms: int, degrees: Iterable[Any], degree: int) -> None:
+    """FLINT cannot be interrupted, so a result that would take it seconds is refused.
+
+    Each argument bounds the result's terms, and its coefficients are about as long as its degree.
+    """
+    tick()
+    sides = [int(d) + 1 for d in degrees if d > 0]
+    if degree > limits.POLYNOMIAL_DEGREE:
+        raise _too_large()
+    terms = min(terms, prod(sides), comb(degree + len(sides), degree))
+    if terms > limits.POLYNOMIAL_TERMS or terms * degree > limits.POLYNOMIAL_BULK:
+        raise _too_large()
+
+
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
-    """FLINT cannot be interrupted, so a product that would take seconds is refused."""
     if (work := len(a) * len(b)) > 1000:
-        tick()
-        degree = int(a.total_degree() + b.total_degree())
-        if degree > limits.POLYNOMIAL_DEGREE or work > limits.PRODUCT_WORK:
+        if work > limits.PRODUCT_WORK:
             raise _too_large()
-        if work > limits.POLYNOMIAL_TERMS:
-            sides = [int(d + e) + 1 for d, e in zip(a.degrees(), b.degrees()) if d + e > 0]
-            if min(prod(sides), comb(degree + len(sides), degree)) > limits.POLYNOMIAL_TERMS:
-                raise _too_large()
+        degrees = map(operator.add, a.degrees(), b.degrees())
+        _require_room(work, degrees, int(a.total_degree() + b.total_degree()))
     return a * b
+
+
+def _composed(polynomial: fmpq_mpoly, images: list[fmpq_mpoly]) -> fmpq_mpoly:
+    if (degree := int(polynomial.total_degree())) > 3:
+        used = [
+            (image, int(d)) for image, d in zip(images, polynomial.degrees()) if d > 0 and image
+        ]
+        terms = len(polynomial) * prod(comb(len(image) + d - 1, d) for image, d in used)
+        degrees = map(sum, zip(*([e * d for e in image.degrees()] for image, d in used)))
+        _require_room(
+            terms, degrees, degree * max((int(x.total_degree()) for x, _ in used), default=0)
+        )
+    return polynomial.compose(*images)
 
 
 class Ratio:
@@ -267,8 +290,8 @@ class Ratio:
                 raise ValueError("only polynomials are substituted")
             images[field.places[name]] = value.top
         if self.bottom.is_one():
-            return Ratio(field, self.top.compose(*images))
-        return field.quotient(self.top.compose(*images), self.bottom.compose(*images))
+            return Ratio(field, _composed(self.top, images))
+        return field.quotient(_composed(self.top, images), _composed(self.bottom, images))
 
     def shift(self, name: str, step: Operand = 1) -> Ratio:
         return self.substitute({name: self.field.variables[name] + step})

@@ -23,7 +23,7 @@ from gemexact.proof.points import Domain, Point
 from gemexact.proof.reading import TIME_LIMIT, read_seconds
 from gemexact.proof.scope import describe
 from gemexact.proof.statement import Statement, read_given, read_statement
-from gemexact.proof.values import NoValue, Pole, compiled, precise
+from gemexact.proof.values import NoValue, Pole, Value, ball, compiled, precise
 from gemexact.proof.verdict import Status, Verdict
 
 FORMAT = 1
@@ -34,10 +34,17 @@ def certificate(statement: Statement, conditions: list[str], proof: Proof) -> di
     return dict(zip(_FIELDS, (FORMAT, statement.text, statement.given, conditions, proof)))
 
 
+def _require_agreement(gap: Value) -> None:
+    """A last guard. It cannot fail while the rules are sound."""
+    if not ball(gap).contains(0):
+        raise Obstacle("the sides differ at an admitted point")
+
+
 def _is_defined(statement: Statement, claim: Claim, proof: Proof, point: Point) -> bool:
     try:
         with precise():
-            compiled(statement.difference)(point.scope())
+            gap = compiled(statement.difference)(point.scope())
+        _require_agreement(gap)
         return True
     except Pole:
         return False
@@ -55,9 +62,15 @@ def accept(data: Mapping[str, Any]) -> Verdict:
     """The verdict that a certificate earns. An `Obstacle` says why it earns none."""
     statement = read_statement(data["statement"], data["given"])
     conditions = ", ".join(data["conditions"])
+    relations, declared = read_given(conditions)
+    plain = (x for relation in relations for x in relation.walk())
+    if any(declared.values()) or any(x.kind == "call" for x in plain):
+        raise Obstacle("a condition is not a comparison of rational functions")
+    if not all(relation.names() <= set(statement.symbols) for relation in relations):
+        raise Obstacle("a condition has a symbol that the statement lacks")
     claim, natural = opening(statement, conditions)
     replay(claim, data["proof"])
-    domain = Domain(statement, claim.region, natural, read_given(conditions)[0])
+    domain = Domain(statement, claim.region, natural, relations)
     points = chain(domain.smallest(200), domain.unusual(statement.numerals(), 200))
     if not any(_is_defined(statement, claim, data["proof"], point) for point in points):
         raise Obstacle("no admitted point was found at which both sides are defined")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import accumulate, chain, islice, product, repeat
+from itertools import accumulate, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -184,15 +184,17 @@ class Domain:
 
     def around(self, anchor: Mapping[str, fmpq]) -> Iterator[Point]:
         """The integer points just past this one, with the real values that it has."""
-        random = Random(0)
-        reals = {x: value for x, value in anchor.items() if x in self.reals}
-        for steps in islice(
-            sorted(product(range(4), repeat=min(len(self.integers), 4)), key=sum), 64
-        ):
-            if self._statement.has_parts or not anchor.keys() >= set(self.integers):
-                return
-            values = {x: anchor[x] + i for x, i in zip(self.integers, chain(steps, repeat(0)))}
-            if point := self._completed(Point(values | reals), random, 0, []):
+        random, first = Random(0), next(self._lattice(), None)
+        if first is None or any(anchor[x].q != 1 for x in anchor if x in self.integers):
+            return
+        known = {
+            **first.values,
+            **{x: anchor[x] for x in (*self.integers, *self.reals) if x in anchor},
+        }
+        steps = product(range(4), repeat=min(len(self.integers), 3))
+        for step in sorted(steps, key=sum):
+            moved = {x: known[x] + i for x, i in zip(self.integers, step)}
+            if point := self._completed(Point(known | moved, first.parts), random, 0, []):
                 yield point
 
     def unusual(self, hints: Iterable[fmpq], most: int) -> Iterator[Point]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, partial
+from itertools import chain
 from math import prod
 
 from gemexact.algebra.clock import OutOfTime, within
@@ -35,7 +35,7 @@ _LATER_SECONDS = 2.0
 
 
 def prove(statement: object, given: object = None, *, time_limit: float = TIME_LIMIT) -> Verdict:
-    """Prove or refute an equation: text, a SymPy `Eq`, or a pair (left, right).
+    """Prove or refute an equation or inequality: text, a SymPy `Eq`, or a pair (left, right).
 
     `given` holds conditions, as text or from SymPy. After `time_limit` seconds it is "undecided".
 
@@ -81,11 +81,11 @@ def condition_texts(forms: Iterable[Ratio], region: Region) -> list[str]:
 def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
     """A proof that the checker has accepted, under the conditions for convergence that it needs."""
     start, natural = admitted(statement)
-    search = search or Search(cache(partial(lemmas, start)))
+    search = search or Search(lemmas)
     claim, conditions = start, list[str]()
     while True:
         try:
-            proof = search.solve(claim)
+            proof = search.prove(claim)
             break
         except Conditional as needed:
             new = [x for x in condition_texts(needed.forms, start.region) if x not in conditions]
@@ -98,7 +98,7 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
         wider = opening(statement, ", ".join(others))[0]
         if all(wider.region.holds(*fact) for fact in claim.region.facts):
             with suppress(Conditional, Stuck):
-                proof, conditions = search.solve(wider), others
+                proof, conditions = search.prove(wider), others
     rules = {step["rule"] for step in steps_of(proof)}
     if not conditions and "unfold" not in rules:
         if "undefined" not in rules:
@@ -153,7 +153,7 @@ class Decision:
             early := self.look(self.domain.smallest(few), _FIRST_TERMS, self.seconds / 10)
         ) is not None:
             return early
-        search, found = Search(cache(partial(lemmas, self.claim))), None
+        search, found = Search(lemmas), None
         try:
             with within(self.seconds * 0.8):
                 if (divergence := self.diverging()) is not None:
@@ -171,10 +171,9 @@ class Decision:
         many = _LATER_POINTS // 10 if self.infinite else _LATER_POINTS
         unusual = self.domain.unusual(self.statement.numerals() | search.roots, many)
         seconds = min(self.seconds / 20, _LATER_SECONDS / 2)
-        suspects = (point for anchor in search.suspects for point in self.domain.around(anchor))
-        for points in (
-            [unusual] if found is not None else [self.domain.smallest(many), suspects, unusual]
-        ):
+        anchors = chain(search.suspects, self.statement.roots())
+        streams = [(point for anchor in anchors for point in self.domain.around(anchor)), unusual]
+        for points in streams if found is not None else [self.domain.smallest(many), *streams]:
             if (late := self.look(points, _LATER_TERMS, seconds)) is not None:
                 return late
         if found is not None:

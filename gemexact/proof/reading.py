@@ -51,6 +51,8 @@ class Input:
                 "without regard to convergence. Pass text, a pair (left, right), or "
                 "Eq(left, right, evaluate=False)."
             )
+        if sympy and isinstance(statement, sympy.Rel) and statement.rel_op != "==":
+            return next(self.reader.relations(statement))
         sides = statement.args if sympy and isinstance(statement, sympy.Eq) else statement
         if not isinstance(sides, tuple | list) or len(sides) != 2:
             raise InputError(

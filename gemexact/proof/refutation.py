@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from gemexact.algebra.evaluate import RELATIONS
 from gemexact.errors import LimitError
 from gemexact.proof.limits_at import limit_at
 from gemexact.proof.points import SIMPLE, Domain, Point
 from gemexact.proof.statement import Statement
-from gemexact.proof.values import NoValue, Value, combine, compiled, precise
+from gemexact.proof.values import NoValue, Value, combine, compiled, precise, sign
 
 _SHOWN = 60
 
@@ -26,7 +27,9 @@ class Difference(NamedTuple):
     def describe(self) -> str:
         left, right = map(_shown, (self.left, self.right))
         gap = combine(operator.sub, self.left, self.right)
-        close = f", which differ by {_shown(gap)}" if left[:12] == right[:12] else ""
+        close = (
+            f", which differ by {_shown(gap)}" if left[:12] == right[:12] and len(left) > 12 else ""
+        )
         return f"the left side is {left} and the right side is {right}{close}"
 
 
@@ -61,6 +64,8 @@ class Trials:
             with precise():
                 left, right = (side(scope) for side in self._sides)
                 gap = combine(operator.sub, left, right)
+                if (relation := self._statement.typed.text) != "==":
+                    gap = int(not RELATIONS[relation](sign(gap), 0))
         except (NoValue, LimitError):
             return None
         if not gap.contains(0) if isinstance(gap, arb) else gap:

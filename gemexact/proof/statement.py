@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
@@ -14,7 +15,7 @@ from gemexact import limits
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.parser import Node, parse, parse_list
 from gemexact.errors import InputError, LimitError
-from gemexact.proof.syntax import Lowering, function_name, less, outside_totals
+from gemexact.proof.syntax import Lowering, call, function_name, less, outside_totals
 from gemexact.proof.values import NoValue, Scope, compiled
 
 
@@ -36,7 +37,25 @@ class Statement:
 
     @property
     def difference(self) -> Node:
-        return less(self.left, self.right)
+        """A formula that is 0 where the statement is true."""
+        relation = self.typed.text
+        gap = less(self.right, self.left) if "<" in relation else less(self.left, self.right)
+        return gap if relation == "==" else call(f"unless {relation.replace('<', '>')}", gap)
+
+    def roots(self) -> Iterator[dict[str, fmpq]]:
+        """Where a bracket that is linear in one symbol is 0, 1 or -1, so that a series may end."""
+        for node in dict.fromkeys(x for x in self.difference.walk() if x.kind == "sum"):
+            names = node.names()
+            if len(names) == 1 and names <= set(self.symbols) and _degree(node) == 1:
+                with suppress(NoValue, LimitError):
+                    start, end = (
+                        compiled(node)(Scope(dict.fromkeys(names, mpq(x)))) for x in (0, 1)
+                    )
+                    if isinstance(start, mpq) and isinstance(end, mpq) and start != end:
+                        for root in ((start - y) / (start - end) for y in (0, 1, -1)):
+                            yield dict.fromkeys(
+                                names, fmpq(int(root.numerator), int(root.denominator))
+                            )
 
     def numerals(self) -> set[fmpq]:
         """The numbers in it, near which it may change its truth."""
@@ -49,9 +68,11 @@ def read_statement(text: str, given: str = "") -> Statement:
     typed = parse(text)
     if typed.kind == "call" and typed.text == "Eq" and len(typed.args) == 2:
         typed = Node("relation", "==", typed.args)
-    if typed.kind != "relation" or typed.text != "==":
+    if typed.kind != "relation" or typed.text == "!=":
         hint = " After a factorial, leave a space: n! = ..." if typed.text == "!=" else ""
-        raise InputError(f"a statement is one equation. Write it as LEFT == RIGHT.{hint}")
+        raise InputError(
+            f"a statement is one equation or inequality. Write it as LEFT == RIGHT.{hint}"
+        )
     lowering = Lowering()
     left, right = map(lowering.lower, typed.args)
     relations, declared = read_given(given)
@@ -64,6 +85,11 @@ def read_statement(text: str, given: str = "") -> Statement:
     own = {"n", "k"} if has_parts else {"n"} if has_total else set()
     if has_total and not has_parts and Node("name", "k") not in free:
         names.discard("k")
+    if words := {x for x in names if x.lower() in ("and", "or", "not", "if", "for", "in")}:
+        raise InputError(
+            f"'{min(words)}' is not a symbol. Put conditions in given, separated by commas, "
+            "and prove the cases of an 'or' one by one."
+        )
     if len(names) > limits.SYMBOLS:
         raise LimitError(f"the statement has over {limits.SYMBOLS} symbols. Use fewer.")
     if clash := declared["real"] & (declared["integer"] | own):
@@ -71,7 +97,7 @@ def read_statement(text: str, given: str = "") -> Statement:
     names |= own
     counts = (counts & names) - declared["real"] - own
     integers = frozenset(counts | own | (declared["integer"] & names))
-    for tree in (both, *relations):
+    for tree in (both, *(side for relation in relations for side in relation.args)):
         _require_modest(tree)
     _require_integer_limits(both, integers | ({"k"} if has_total else set()))
     return Statement(

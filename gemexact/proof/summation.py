@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
 from gemexact.algebra.clock import OutOfTime, within
 from gemexact.algebra.lazy import Expr
-from gemexact.algebra.parser import Node, parse
+from gemexact.algebra.parser import parse
 from gemexact.algebra.ratio import Ratio
+from gemexact.algebra.substitution import substituted
 from gemexact.algebra.unparse import unparse
 from gemexact.errors import InputError, LimitError
 from gemexact.output.latex_formula import tree_latex
+from gemexact.proof.checker.functions import Terms
 from gemexact.proof.checker.goals import Claim, Zero, opening
 from gemexact.proof.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.proof.checker.region import Region
@@ -22,14 +24,14 @@ from gemexact.proof.checker.replay import apply
 from gemexact.proof.limits_at import divergent
 from gemexact.proof.prove import admitted, condition_texts, nowhere_defined, search_proof
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
-from gemexact.proof.scope import REVERSED, exceptions
+from gemexact.proof.scope import exceptions
 from gemexact.proof.search.cases import forced, in_general
 from gemexact.proof.search.guessing import Equation, Guess, guess
 from gemexact.proof.search.inner_sums import lemmas
 from gemexact.proof.search.strategy import Stuck
 from gemexact.proof.statement import Statement, read_statement
 from gemexact.proof.verdict import Status, Verdict
-from gemexact.proof.writing import positive_text, product_text, sum_text, terms_text
+from gemexact.proof.writing import positive_text, product_text, ratio_text, sum_text, terms_text
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,8 @@ class _Finder:
         yield from [texts] if texts else []
 
     def _proved(self, equation: str, region: Region) -> tuple[Verdict, tuple[str, ...]]:
+        if re.search(r"\b_", equation):
+            raise Stuck("the answer depends on single parts of the composition")
         reason = ""
         for more in self._restrictions(region):
             given = ", ".join(filter(None, [self.statement.given, *more]))
@@ -165,9 +169,7 @@ class _Finder:
                 continue
             claim, natural = opening(statement, ", ".join(verdict.conditions))
             counted = [f"{x} >= 0" for x in natural if x not in self.natural]
-            own = {REVERSED, *exceptions(self.statement.typed, claim.scene)}
-            poles = (x for x in exceptions(statement.typed.args[1], claim.scene) if x not in own)
-            poles = (x.replace("`", "") for x in poles)
+            poles = (x.replace("`", "") for x in exceptions(statement.typed.args[1], claim.scene))
             return verdict, tuple(dict.fromkeys((*more, *counted, *verdict.conditions, *poles)))
         raise Stuck(f"a guess could not be proved: {reason}")
 
@@ -181,7 +183,7 @@ class _Finder:
             if coefficient:
                 factor = coefficient.substitute(self.back)
                 point = f"{name} + {i * stride}" if i else name
-                moved = self.statement.typed.args[0].replace({Node("name", name): parse(point)})
+                moved = substituted(self.statement.typed.args[0], {name: parse(point)})
                 shown.append(product_text(factor, {f"{letter}({point})": 1}))
                 stated.append(product_text(factor, {unparse(moved, 3): 1}))
         other_side = terms_text(terms, right.region)
@@ -189,15 +191,24 @@ class _Finder:
         verdict, conditions = self._proved(stated_text, right.region)
         return Summation(verdict, None, shown_text, conditions, self.symbols)
 
+    def _closed_forms(self, terms: Terms, region: Region) -> Iterator[str]:
+        """What was found for an even n may hold for all n, as it is or with floor(n/2)."""
+        yield terms_text([term.substitute(self.back) for term in terms], region)
+        fractions = {x: v for x, v in self.back.items() if not region.is_integer(v)}
+        if floors := {x: parse(f"floor({ratio_text(v)})") for x, v in fractions.items()}:
+            yield unparse(substituted(parse(terms_text(terms, region)), floors))
+
     def find(self) -> Summation:
         region, terms, equation = self._guess()
-        if terms is not None:
-            with suppress(Stuck):
-                closed = terms_text([term.substitute(self.back) for term in terms], region)
+        failure = Stuck(
+            "the sum has no antidifference, known value or recurrence that could be used"
+        )
+        for closed in self._closed_forms(terms, region) if terms is not None else ():
+            try:
                 verdict, conditions = self._proved(f"{self.text} == {closed}", region)
                 return Summation(verdict, closed, None, conditions, self.symbols)
+            except Stuck as stuck:
+                failure = stuck
         if equation is None:
-            raise Stuck(
-                "the sum has no antidifference, known value or recurrence that could be used"
-            )
+            raise failure
         return self._recurrence(equation)

@@ -212,6 +212,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "max": lambda x, y: x if sign(combine(operator.sub, x, y)) >= 0 else y,
     "floor": _floor,
     "step": lambda x: mpq(int(sign(2 * x + 1) > 0)),
+    "unless >": lambda x: mpq(int(sign(x) <= 0)),
+    "unless >=": lambda x: mpq(int(sign(x) < 0)),
     "pi": arb.pi,
 }
 _FOLDS = {"sum": (operator.add, ZERO), "product": (operator.mul, ONE)}

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from gemexact import InputError, prove, recheck
+from gemexact.proof.checker.goals import Claim
 from gemexact.proof.checker.replay import RULES
 from gemexact.proof.checker.sums import SERIES
 from gemexact.proof.explain import steps_of
@@ -40,6 +41,27 @@ def test_a_certificate_proves_no_other_statement(certificate):
         STORED[STORED.index(certificate) - 1]["statement"],
     ):
         assert recheck(certificate | {"statement": other}).status == "undecided"
+
+
+@pytest.mark.parametrize("condition", ["y > 0", "total(1) > 0", "real(x)", "x"])
+def test_conditions_are_comparisons_in_the_statements_symbols(condition):
+    assert recheck(prove("x == x").certificate | {"conditions": [condition]}).status == "undecided"
+
+
+def test_the_last_guard_would_catch_an_unsound_rule(monkeypatch):
+    monkeypatch.setitem(RULES[Claim], "empty", lambda goal: [])
+    assert (
+        "differ"
+        in recheck(prove("x == x").certificate | {"statement": "x == 2", "proof": EMPTY}).method
+    )
+
+
+def test_a_small_certificate_cannot_ask_for_a_huge_polynomial():
+    step = {"rule": "telescope", "low": "0", "high": "n + m + p", "antidifference": [["k^999"]]}
+    data = prove("Sum(1,(k,0,n+m+p)) == n+m+p+1").certificate | {
+        "proof": then(UNFOLD, then(step, CANCEL))
+    }
+    assert "past the limits" in recheck(data).method
 
 
 def test_a_certificate_needs_its_conditions():
@@ -150,10 +172,14 @@ ALTERNATING = ["-k", ["power", "-1", "k", 1], ["gamma", "n", 1], ["gamma", "k + 
             "",
             then({"rule": "unfold", "lemmas": {"j#2": "0"}}, CANCEL, CANCEL),
         ),
+        ("Sum(Sum(size(i),(j,i,k)),(i,1,k+1)) == -1", "", {"rule": "undefined"}),
+        # At a tie, two goals could take different branches of the maximum.
+        ("max(x, 2*x) == 2*x", "x >= 0", then(UNFOLD, CANCEL)),
         ("x == 0", "", {"rule": "__class__"}),
     ],
 )
-def test_a_forged_proof_is_rejected(statement, given, proof):
+def test_a_forged_proof_is_rejected(statement, given, proof, monkeypatch):
+    monkeypatch.setattr("gemexact.proof.certificate._require_agreement", lambda gap: None)
     data = {"format": 1, "statement": statement, "given": given, "conditions": [], "proof": proof}
     verdict = recheck(data)
     assert verdict.status == "undecided"

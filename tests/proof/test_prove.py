@@ -54,6 +54,13 @@ def test_vacuous_statements_are_refused(entry):
         ("0^((x-7/3)^2) == 0", "", {"x": Fraction(7, 3)}),
         ("Sum(p*(1-p)^k,(k,0,oo)) == 1", "0 <= p <= 1", {"p": 0}),
         ("1/factorial(n) == 0", "n >= -3", {"n": 0}),
+        ("Sum(rf(a-17/3,k)/k!,(k,0,oo)) == 0", "", {"a": Fraction(17, 3)}),
+        ("Sum((7*x-3)*(4-7*x)^k,(k,0,oo)) == 1", "0 < 1", {"x": Fraction(3, 7)}),
+        (
+            "n - k*a > 0",
+            "0 <= a <= 1, 1 <= k <= n, integer(n), integer(k)",
+            {"a": 1, "k": 1, "n": 1},
+        ),
     ],
 )
 def test_the_counterexample_is_the_smallest(statement, given, point):
@@ -71,6 +78,18 @@ def test_the_counterexample_is_the_smallest(statement, given, point):
 )
 def test_enclosures_refute_where_no_closed_form_is_known(statement):
     assert prove(statement).status == "refuted"
+
+
+def test_inequalities():
+    assert prove("n - k*a > 0", "0 <= a < 1, 1 <= k <= n").status == "proved"
+    assert prove(x / (1 + x) <= 1, x >= 0).status == "proved"
+    assert prove("x^2 >= 0").status == "proved"
+    assert prove("x^2 > 0").counterexample == {"x": 0}
+
+
+def test_products_of_series():
+    statement = "Sum(x^k,(k,0,oo))*Sum(y^k,(k,0,oo)) == 1/((1-x)*(1-y))"
+    assert prove(statement).conditions == ("x < 1", "x > -1", "y < 1", "y > -1")
 
 
 def test_agreeing_enclosures_prove_nothing():
@@ -136,6 +155,9 @@ def test_formulas_as_people_type_them(typed):
         ("Sum(k,(k,0,n/2)) == 1", "", "floor"),
         ("Sum(k,(k,0,x)) == 1", "real(x)", "not provably an integer"),
         ("x == x", "x", "comma list"),
+        ("abs(x) == x", "x > 1 or -x > 1", "cases of an 'or'"),
+        ("x == x", "0 > 1", "no point"),
+        ("x == x", False, "no point"),
         ("x == x", "x > 1, x < 1", "no point"),
         ("n! == n!", "n > 1/3, n < 2/3", "no point"),
         ("1/(x-1) == 0", "x >= 1, x <= 1", "defined at no admitted point"),
@@ -194,7 +216,7 @@ def test_a_symbols_assumptions_join_given():
     [
         (Eq(Sum(2**k, (k, 0, oo)) - Sum(2**k, (k, 0, oo)), 0), "evaluate=False"),
         (x == n, "already False"),
-        (x < 1, "not an equation"),
+        (x + 1, "not an equation"),
         ((x, Symbol("x", positive=True)), "two different symbols"),
         ((Symbol("n", even=True), 0), "assumption even"),
         ((Symbol("x+1"), x + 1), "cannot stand"),

@@ -68,6 +68,15 @@ def test_the_answer_is_in_the_users_own_symbols():
     assert (found.closed_form, found.conditions) == (1 / (1 - p), ("p < 1",))
 
 
+def test_awkward_sums():
+    assert summation("Sum(1/x,(k,1,n))").conditions == ("x != 0",)
+    assert summation("Sum(1/n,(n,1,n))").recurrence_text == "S(n + 1) - S(n) == 1/(n + 1)"
+    assert summation("Sum(k,(k,0,floor(n/2)))").closed_form.subs(n, 7) == 6
+    assert summation("Sum(2^k*binomial(x,k),(k,0,oo))").closed_form is None
+    assert "single parts" in summation("Sum(size(i),(i,2,k))").verdict.method
+    assert summation("Sum(n!*(2*n+k+1)*ff(k+x,2*k-1),(k,-1,n))", time_limit=1).closed_form is None
+
+
 def test_sums_without_an_answer():
     assert summation("Sum(2^k,(k,0,oo))").verdict.status == "refuted"
     found = summation("Sum(1/k^3,(k,1,oo))")

@@ -91,7 +91,7 @@ def total(claim: Claim, ratio: Any, value: Any, by_length: Any) -> list[Goal]:
     if node is None or claim.scene.values != variables:
         raise Obstacle("there is no sum over compositions to begin with")
     for x in (*summand.walk(), *closed.walk()):
-        if x.text in ("tail", "total", "max") or (x == K and not typed(by_length, bool)):
+        if x.text in ("tail", "total") or (x == K and not typed(by_length, bool)):
             raise Obstacle("the recursion depends on more than it may")
 
     facts = (fact for fact in claim.region.facts if fact.form.names.isdisjoint("nk"))

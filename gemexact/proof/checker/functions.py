@@ -183,6 +183,13 @@ def stirling(n: Ratio, k: Ratio, alpha: Ratio, region: Region) -> Terms:
 
 
 def maximum(x: Ratio, y: Ratio, region: Region) -> Terms:
-    if region.holds(x - y):
-        return number(x)
-    return number(y if region.holds(y - x) or region.sign(x - y) < 0 else x)
+    """A tie between reals is a case of its own, since the maximum is not analytic there."""
+    if (x - y).names <= region.integers and (region.holds(x - y) or region.holds(y - x)):
+        return number(x if region.holds(x - y) else y)
+    return number(y if region.sign(x - y) < 0 else x)
+
+
+def unless(x: Ratio, region: Region, *, strict: bool) -> Terms:
+    """For an inequality: 0 where x is positive, or not negative, and else 1."""
+    true = region.holds(x, strict) or region.sign(x) >= strict
+    return [] if true else number(region.field.one)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from gemexact.algebra.ratio import Ratio
 
 
@@ -14,6 +17,15 @@ class Undefined(Obstacle):
 
     def __init__(self) -> None:
         super().__init__("a value is undefined")
+
+
+@contextmanager
+def derived() -> Iterator[None]:
+    """For a value that the statement does not ask for: if it is undefined, that shows nothing."""
+    try:
+        yield
+    except Undefined:
+        raise Obstacle("a value that the proof needs is undefined") from None
 
 
 class Unsettled(Obstacle):

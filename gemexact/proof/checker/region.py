@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property, lru_cache
+from itertools import combinations
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
@@ -127,7 +128,7 @@ class Region:
     def _holds_by_factors(self, form: Ratio, strict: bool) -> bool:
         constant, factors = form.factors()
         if [exponent for _, exponent in factors] == [1]:
-            return self._holds_by_bounds(form, strict)
+            return self._holds_by_products(form, strict) or self._holds_by_bounds(form, strict)
         for factor, exponent in factors:
             must_not_vanish = strict or exponent < 0
             if self.holds(-factor, must_not_vanish):
@@ -135,6 +136,16 @@ class Region:
             elif (must_not_vanish or exponent % 2) and not self.holds(factor, must_not_vanish):
                 return False
         return constant > 0
+
+    def _holds_by_products(self, form: Ratio, strict: bool) -> bool:
+        """The product of two facts is a fact, as (k - 1) alpha >= 0 is."""
+        if len(form.top) > 12 or form.top.total_degree() > 2:
+            return False
+        facts = [f for f in self.facts if f.form.is_affine and f.form.names <= form.names]
+        products = (Fact(a * b, s and t) for (a, s), (b, t) in combinations(facts, 2))
+        known = {monomial for monomial in _row(form) if monomial}
+        useful = [p for p in products if all(m in known or len(m) < 2 for m in p.form.monomials())]
+        return self._eliminate([Fact(-form, not strict), *useful]) is None
 
     def _holds_by_bounds(self, form: Ratio, strict: bool) -> bool:
         """Map one variable's interval to t >= 0, and look at the coefficients of t."""

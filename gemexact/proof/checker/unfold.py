@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import reduce
+from contextlib import nullcontext, suppress
+from functools import partial, reduce
 from typing import NamedTuple
 
 from flint import fmpq
@@ -17,11 +17,18 @@ from gemexact.proof.checker import functions, parts
 from gemexact.proof.checker.collect import collect
 from gemexact.proof.checker.functions import Terms, add, multiply, negate, number
 from gemexact.proof.checker.growth import limit, require_decay
-from gemexact.proof.checker.obstacles import NeedsResidues, Obstacle, Undefined, Unsettled
+from gemexact.proof.checker.obstacles import NeedsResidues, Obstacle, Undefined, Unsettled, derived
 from gemexact.proof.checker.parts import HERE, NEXT, PLACE, Marks
 from gemexact.proof.checker.products import closed_product
 from gemexact.proof.checker.region import Region
-from gemexact.proof.checker.terms import Factor, Term, index_of, require_regular, special
+from gemexact.proof.checker.terms import (
+    Factor,
+    Term,
+    index_name,
+    index_of,
+    require_regular,
+    special,
+)
 
 _HALF = fmpq(1, 2)
 _FUNCTIONS: dict[str, Callable[..., Terms]] = {
@@ -35,6 +42,8 @@ _FUNCTIONS: dict[str, Callable[..., Terms]] = {
     "max": functions.maximum,
     "floor": lambda x, region: number(region.floor(x)),
     "step": lambda x, region: number(region.field.number(int(region.sign(x + _HALF) > 0))),
+    "unless >": partial(functions.unless, strict=True),
+    "unless >=": partial(functions.unless, strict=False),
     "pi": lambda region: [special("pi", region.field.one)],
 }
 
@@ -83,7 +92,8 @@ class Unfolder:
             position = self.rational(args[0], scene)
             return number(parts.find(position, scene.window + scene.marks, region).tail)
         if text == "stand-in":
-            return self._stand_in(args[0], scene)
+            with derived():
+                return self.terms(args[0], scene)
         if text in _FUNCTIONS:
             return _FUNCTIONS[text](*(self.rational(x, scene) for x in args), region)
         if kind == "call":
@@ -114,16 +124,10 @@ class Unfolder:
         if name.text not in self.lemmas or not any(term.span for term in found):
             return found
         as_typed = {key.partition("#")[0]: value for key, value in scene.values.items()}
-        closed = Unfolder()._stand_in(self.lemmas[name.text], scene._replace(values=as_typed))
+        with derived():
+            closed = Unfolder().terms(self.lemmas[name.text], scene._replace(values=as_typed))
         self.owed.append((found + negate(closed), scene))
         return closed
-
-    def _stand_in(self, node: Node, scene: Scene) -> Terms:
-        """A formula from the proof. Where it is undefined, the statement need not be."""
-        try:
-            return self.terms(node, scene)
-        except Undefined:
-            raise Obstacle("a closed form is undefined") from None
 
     def _joined(self, node: Node, low: Ratio, high: Ratio | None, scene: Scene) -> Terms:
         pieces = self._pieces(node, low, high, scene)
@@ -167,17 +171,16 @@ class Unfolder:
         if node.text == "Sum":
             return self.summed(terms, low, high, scene)
         term = functions.single(terms, within, "the factor of a product")
-        if high is None:
+        with derived():
             if term is None:
-                return []
-            # The partial product, with the index as its upper limit, is renamed out of the way.
-            other = index_of(region.field)
-            term = term.substitute({scene.variable: other})
-            partial = closed_product(term, next(iter(other.names)), low, index, within)
-            return self.limit(partial, scene)
-        if term is None:
-            return functions.power([], high - low + 1, region)
-        return closed_product(term, scene.variable, low, high, region)
+                return [] if high is None else functions.power([], high - low + 1, region)
+            if high is not None:
+                return closed_product(term, scene.variable, low, high, region)
+            # The index becomes the upper limit of the partial product, so it is renamed.
+            term = term.substitute({scene.variable: index_of(region.field)})
+            return self.limit(
+                closed_product(term, index_name(region.field), low, index, within), scene
+            )
 
     def limit(self, partial: Terms, scene: Scene) -> Terms:
         return limit(partial, scene.variable, scene.region)
@@ -216,14 +219,17 @@ class Unfolder:
         """A sum or product whose term looks at one part of the composition, and at its tail."""
         region, field = scene.region, scene.region.field
         index = field.variables[scene.variable]
-        offsets = {(self.rational(position, inner) - index).whole for position in tails}
-        known = sorted(offset for offset in offsets if offset is not None)
-        if high is None or scene.window or None in offsets or known[-1] - known[0] > 1:
-            raise Obstacle("a term looks at more than one part of the composition")
-        offset = known[0] - (len(known) == 1 and region.holds(low + known[0] - 2))
-        if len(known) == 1 and offset == known[0] and scene.marks:
-            inner.region.require(scene.marks[-1].position - index - offset - 1)
-        start, end = (parts.find(x + offset, scene.marks, region) for x in (low, high + 1))
+        # A tail inside a further range may never be evaluated, since that range may be empty.
+        nested = any(x.kind == "call" and x.text in ("Sum", "Product") for x in node.args[0].walk())
+        with derived() if nested else nullcontext():
+            offsets = {(self.rational(position, inner) - index).whole for position in tails}
+            known = sorted(offset for offset in offsets if offset is not None)
+            if high is None or scene.window or None in offsets or known[-1] - known[0] > 1:
+                raise Obstacle("a term looks at more than one part of the composition")
+            offset = known[0] - (len(known) == 1 and region.holds(low + known[0] - 2))
+            if len(known) == 1 and offset == known[0] and scene.marks:
+                inner.region.require(scene.marks[-1].position - index - offset - 1)
+            start, end = (parts.find(x + offset, scene.marks, region) for x in (low, high + 1))
         following = scene.marks[scene.marks.index(start) :][1:2]
         if following != (end,):
             raise Unsettled(following[0].position - index - offset - _HALF)

@@ -44,7 +44,7 @@ def stirling_of(term: Term) -> tuple[Factor, Term] | None:
 
 
 def divides(factor: Ratio, polynomial: Ratio) -> bool:
-    return bool(factor.names) and (polynomial / factor).is_polynomial
+    return bool(factor.names and polynomial) and (polynomial / factor).is_polynomial
 
 
 def regularized(term: Term, region: Region) -> Term:

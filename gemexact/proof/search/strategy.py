@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -116,11 +116,16 @@ class Search:
     points near which a goal failed.
     """
 
-    def __init__(self, lemmas: Callable[[], Mapping[str, str]] = dict) -> None:
-        self._lemmas = lemmas
+    def __init__(self, lemmas: Callable[[Claim], Mapping[str, str]]) -> None:
+        self._find_lemmas = lemmas
+        self._lemmas: Callable[[], Mapping[str, str]] = dict
         self._cleared: set[Node] = set()
         self.roots: set[fmpq] = set()
         self.suspects: list[dict[str, fmpq]] = []
+
+    def prove(self, claim: Claim) -> Proof:
+        self._lemmas = cache(partial(self._find_lemmas, claim))
+        return self.solve(claim)
 
     def solve(self, goal: Goal, advice: Advice | None = None, path: tuple[str, ...] = ()) -> Proof:
         if goal.is_empty:

@@ -108,7 +108,11 @@ def telescope(antidifference: Term, span: Span, goal: Zero) -> Proof:
                 return {"rule": "cut", **span_arguments(span), "after": str(region.floor(root))}
         else:
             arguments = span_arguments((low, high))
-            return {"rule": "telescope", **arguments, "antidifference": [write_term(term)]}
+            return {
+                "rule": "telescope",
+                **arguments,
+                "antidifference": [write_term(term)] * bool(term.scale),
+            }
     raise Obstacle("an antidifference has too many poles")
 
 

@@ -99,6 +99,8 @@ def total_steps(claim: Claim) -> Iterator[Proof]:
         each.within(each.region.assume(k - 5)), lambda c: _first_part_ratio(body, c)
     )
     step = {"rule": "total", "ratio": term_text(ratio, longer.region).replace(_LEFT, "tail(2)")}
+    if not ratio.names <= {*claim.free, "k", _LEFT}:
+        raise Obstacle("the term of a total depends on more than its first part")
     if "k" not in ratio.names:
         with suppress(Obstacle):
             general, value = in_general(claim, lambda c: _claimed_value(node, c))
