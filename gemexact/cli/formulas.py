@@ -28,19 +28,28 @@ from gemexact.output.progress import with_progress
 from gemexact.output.tables import Sheet, render
 
 COMMANDS: list[click.Command] = []
-_sizes = click.argument("sizes", nargs=-1, required=True, callback=lambda c, p, v: " ".join(v))
+
+
+def words(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """A list that may be typed as one argument, 2,1, or as several."""
+    return click.argument(name, nargs=-1, required=True, callback=lambda c, p, v: " ".join(v))
+
+
+_sizes = words("sizes")
 _n = click.argument("n")
 
 
-def _command(example: str) -> Callable[[Callable[..., None]], None]:
+def command(
+    example: str, group: list[click.Command] = COMMANDS
+) -> Callable[[Callable[..., None]], None]:
     def register(function: Callable[..., None]) -> None:
         decorate = click.command(epilog=f"\b\nExample:\n  gemexact {example}")
-        COMMANDS.append(decorate(output_options(function)))
+        group.append(decorate(output_options(function)))
 
     return register
 
 
-def _model(command: Callable[..., None]) -> Callable[..., None]:
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--alpha", default="alpha", help="A number or formula. By default a symbol.")
     @click.option("--theta", default="theta", help="A number or formula. By default a symbol.")
     @wraps(command)
@@ -51,7 +60,7 @@ def _model(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _law(command: Callable[..., None]) -> Callable[..., None]:
-    @_model
+    @model_options
     @click.option(
         "--order",
         default="value",
@@ -64,15 +73,15 @@ def _law(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-@_command("eppf 2,1 --alpha 1/3 --theta 2/5")
+@command("eppf 2,1 --alpha 1/3 --theta 2/5")
 @_sizes
-@_model
+@model_options
 def eppf(sizes: str, model: GemKernel, out: Output) -> None:
     """The probability of one set partition with these block sizes."""
     out.value(model.eppf(model.sizes(sizes)))
 
 
-@_command("oeppf n1,n2 --format latex")
+@command("oeppf n1,n2 --format latex")
 @_sizes
 @_law
 def oeppf(sizes: str, law: Ordering, out: Output) -> None:
@@ -80,7 +89,7 @@ def oeppf(sizes: str, law: Ordering, out: Output) -> None:
     out.value(law.oeppf(law.model.sizes(sizes)))
 
 
-@_command("prob 2,1 --order appearance")
+@command("prob 2,1 --order appearance")
 @_sizes
 @_law
 def prob(sizes: str, law: Ordering, out: Output) -> None:
@@ -88,49 +97,49 @@ def prob(sizes: str, law: Ordering, out: Output) -> None:
     out.value(law.pmf(law.model.sizes(sizes)))
 
 
-@_command("weight --n 5 --k 3")
+@command("weight --n 5 --k 3")
 @click.option("-n", "--n", required=True, help="The number of points.")
 @click.option("-k", "--k", required=True, help="The number of blocks.")
-@_model
+@model_options
 def weight(n: str, k: str, model: GemKernel, out: Output) -> None:
     """The Gibbs weight V_{k:n}."""
     out.value(model.checked_weight(n, k), "weight")
 
 
-@_command('pseudo-size 2,1 "m - alpha"')
+@command('pseudo-size 2,1 "m - alpha"')
 @click.argument("sizes")
 @click.argument("function")
-@_model
+@model_options
 def pseudo_size(sizes: str, function: str, model: GemKernel, out: Output) -> None:
     """The pseudo-size product of a formula in m, or in nu and m."""
     out.value(exact_pseudo_size_product(model.sizes(sizes), function, model.scope))
 
 
-@_command("crp 2,1")
+@command("crp 2,1")
 @_sizes
-@_model
+@model_options
 def crp(sizes: str, model: GemKernel, out: Output) -> None:
     """The next customer's moves in the Chinese restaurant."""
     out.mapping(restaurants.crp(model, model.sizes(sizes)), "move")
 
 
-@_command("ocrp 2,1 --alpha 0")
+@command("ocrp 2,1 --alpha 0")
 @_sizes
-@_model
+@model_options
 def ocrp(sizes: str, model: GemKernel, out: Output) -> None:
     """The next customer's moves in the ordered restaurant."""
     out.mapping(restaurants.ocrp(model, model.sizes(sizes)), "move")
 
 
-@_command("blocks 10 --alpha 1/2 --theta 1")
+@command("blocks 10 --alpha 1/2 --theta 1")
 @_n
-@_model
+@model_options
 def blocks(n: str, model: GemKernel, out: Output) -> None:
     """The law of the number of blocks among N points."""
     out.mapping(model.blocks(n), "k")
 
 
-@_command("table 12 --alpha 1/3 --theta 2/5 --format csv")
+@command("table 12 --alpha 1/3 --theta 2/5 --format csv")
 @_n
 @_law
 def table(n: str, law: Ordering, out: Output) -> None:
@@ -138,7 +147,7 @@ def table(n: str, law: Ordering, out: Output) -> None:
     out.write(Table(law, n).render(out.format, rising=out.rising, progress=out.wants_progress))
 
 
-@_command("total 30 --order regenerative")
+@command("total 30 --order regenerative")
 @_n
 @_law
 def total(n: str, law: Ordering, out: Output) -> None:
@@ -146,7 +155,7 @@ def total(n: str, law: Ordering, out: Output) -> None:
     out.value(law.total(n), "total")
 
 
-@_command('expect 6 "sum(m^2)"')
+@command('expect 6 "sum(m^2)"')
 @_n
 @click.argument("statistic")
 @_law
@@ -159,7 +168,7 @@ def expect(n: str, statistic: str, law: Ordering, out: Output) -> None:
     out.value(law.expect(statistic, n), "mean")
 
 
-@_command("formula --order regenerative --format latex")
+@command("formula --order regenerative --format latex")
 @_law
 def formula(law: Ordering, out: Output) -> None:
     """The general term of the law, with its product sign."""
@@ -172,7 +181,7 @@ def formula(law: Ordering, out: Output) -> None:
         out.expression(repr(term), "formula")
 
 
-@_command("compositions 5 --k 2")
+@command("compositions 5 --k 2")
 @_n
 @click.option("-k", "--k", help="Only those with K parts.")
 def compositions(n: str, k: str | None, out: Output) -> None:

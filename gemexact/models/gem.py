@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
-from gemexact.models import restaurants
+from gemexact.models import decrements, restaurants, sticks
 from gemexact.models.kernel import GemKernel
 from gemexact.models.law import Law, is_symbolic_composition
 from gemexact.models.ordering import Ordering
 from gemexact.models.orders import Order
 from gemexact.models.restaurants import Move
+from gemexact.models.times import DiscoveryLaw, TimeLaw
+from gemexact.models.waiting import DiscoveryTime, FirstValueTime
 from gemexact.output.latex import latex
 from gemexact.output.mappings import Probabilities
 
@@ -97,3 +99,35 @@ class GEM:
         the block size m, or of (nu, m), or text such as "m - alpha".
         """
         return Law(Ordering(self._kernel, order))
+
+    def stick_moment(self, i: object, r: object, s: object) -> Expr:
+        """E H_i^r (1 - H_i)^s, (4.5)."""
+        return to_sympy(sticks.stick_moment(self._kernel, i, r, s))
+
+    def sample_probability(self, values: Iterable[object]) -> Expr:
+        """The probability that a sample takes these values, in this order."""
+        return to_sympy(sticks.sample_probability(self._kernel, values))
+
+    def frequency(self, k: object) -> Expr:
+        """E P_k, the mean frequency of the value k."""
+        return to_sympy(sticks.frequency(self._kernel, k))
+
+    def oldest(self, sizes: Iterable[object]) -> Probabilities[int]:
+        """Position -> the chance that this block holds the lowest value, Corollary 1.2."""
+        return _probabilities(sticks.oldest(self._kernel, self._kernel.sizes(sizes)), "position")
+
+    def discovery_time(self, k: object) -> DiscoveryLaw:
+        """The law of M_k, the draw that shows the kth distinct value."""
+        return DiscoveryLaw(DiscoveryTime(self._kernel, k))
+
+    def first_value_time(self) -> TimeLaw[FirstValueTime]:
+        """The law of M_X, the first draw that takes the value 1."""
+        return TimeLaw(FirstValueTime(self._kernel))
+
+    def decrement(self, n: object, m: object) -> Expr:
+        """q(n, m): the chance that the first block has size m, in regenerative order."""
+        return to_sympy(decrements.decrement(self._kernel, n, m))
+
+    def decrement_matrix(self, n: int) -> Probabilities[tuple[int, int]]:
+        """(n', m) -> q(n', m), for 1 <= m <= n' <= n."""
+        return _probabilities(decrements.decrement_matrix(self._kernel, n), "n m")

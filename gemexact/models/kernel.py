@@ -44,9 +44,16 @@ class GemKernel:
     def sizes(self, parts: Iterable[object] | str) -> Sizes:
         return read_sizes(parts, self.symbols)
 
-    def require_room(self, n: Size) -> None:
+    def index(self, value: object, role: str, least: int = 0) -> Size:
+        """One count or position, which may be a formula in symbols that are no parameters."""
+        size = read_size(value, role, least)
+        require_own_symbols((size,), self.symbols)
+        return size
+
+    def require_room(self, n: Size, role: str = "") -> None:
         if isinstance(n, int):
-            limits.FORMULA.require(n, symbolic=self.symbolic)
+            mend = f"Here n stands for {role}. Use a smaller one." if role else ""
+            limits.FORMULA.require(n, symbolic=self.symbolic, mend=mend)
 
     def _block_weight(self, m: Size) -> Exact:
         """w(m), (2.13)."""
@@ -77,9 +84,9 @@ class GemKernel:
 
     def discovery(self, n: Size, k: int) -> Exact:
         """The chance p_{k:n} that the next customer opens a table, (2.19)."""
-        return self._opening(k) / (self.theta + n) if n else ONE
+        return self.opening(k) / (self.theta + n) if n else ONE
 
-    def _opening(self, k: int) -> Exact:
+    def opening(self, k: int) -> Exact:
         """V_{k+1:n}/V_{k:n}."""
         return self.theta + k * self.alpha
 
@@ -91,5 +98,5 @@ class GemKernel:
         limits.BLOCKS.require(n, symbolic=self.symbolic)
         if not n:
             return {0: ONE}
-        ratios = [self._opening(k) for k in range(1, n)]
+        ratios = [self.opening(k) for k in range(1, n)]
         return dict(enumerate(weighted_stirling_row(self.alpha, n, self.weight(n, 1), ratios), 1))

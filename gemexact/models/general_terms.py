@@ -1,0 +1,57 @@
+"""The parts of the waiting times and decrements that only SymPy can write: those at symbols."""
+
+from __future__ import annotations
+
+import sympy
+
+from gemexact import limits
+from gemexact.algebra.border import from_sympy
+from gemexact.algebra.convert import Symbols, symbols_of
+from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
+from gemexact.algebra.factored import ZERO, Exact, Factored, variable
+from gemexact.combinatorics.sizes import Size
+from gemexact.models.kernel import GemKernel
+from gemexact.models.symbolic import stirling
+
+
+def stirling_term(model: GemKernel, n: Size, k: Size) -> Exact:
+    return from_sympy(stirling(*map(to_sympy_spread, (n, k, model.alpha))))
+
+
+def fewer_blocks(model: GemKernel, n: Size, k: Size) -> Exact:
+    """P(K_n < k). The term S(n, 0) keeps it right at n = 0."""
+
+    def term(j: Size) -> Expr:
+        return to_sympy(model.weight(n, j) * stirling_term(model, n, j))
+
+    if isinstance(k, int) and k <= limits.DISCOVERY.symbolic:
+        terms = list(map(term, range(1, k)))
+    else:
+        name, taken = "j", Symbols(model.symbols, n, k).scope()
+        while name in taken:
+            name += "j"
+        terms = [sympy.Sum(term(variable(name)), (sympy.Symbol(name), 1, to_sympy_spread(k - 1)))]
+    # As one opaque term: over a common denominator the sum would be unreadable.
+    whole = sympy.Add(to_sympy(stirling_term(model, n, 0)), *terms)
+    return variable(whole) if whole.is_Add else from_sympy(whole)
+
+
+def inverse_rising(x: Exact, r: Exact) -> Exact:
+    """1/(x)_r, where r is no integer."""
+    if symbols_of(r):
+        return from_sympy(1 / sympy.rf(to_sympy_spread(x), to_sympy_spread(r)))
+    end = x + r
+    if not isinstance(end, Factored) and end.denominator == 1 and end <= 0:
+        return ZERO
+    return from_sympy(_gamma(x)) / from_sympy(_gamma(end))
+
+
+def _gamma(x: Exact) -> Expr:
+    # SymPy writes gamma out at integers and halves, however large.
+    small = isinstance(x, Factored) or abs(x) <= limits.TYPED_ARGUMENT
+    return sympy.gamma(to_sympy_spread(x), evaluate=small)
+
+
+def unless_equal(n: Size, m: Size, equal: Exact, otherwise: Exact) -> Exact:
+    same = sympy.Eq(to_sympy_spread(m), to_sympy_spread(n))
+    return from_sympy(sympy.Piecewise((to_sympy(equal), same), (to_sympy(otherwise), True)))
