@@ -36,8 +36,14 @@ VERIFY = Limit("a check of the built-in statements", 12, 12)
 CHECK = Limit("a check of every composition", 20, 20)
 DISCOVERY = Limit("the time of a new value", 1_000_000, 200)
 DECREMENTS = Limit("a decrement matrix", 300, 60)
+STICK_SUM = Limit("a sum over the sticks of a residual allocation model", 200, 16)
 
 DISCOVERY_WORK = 4_000_000
+PLACINGS = 500
+STICKS_SEARCHED = 1_000
+STICK_STEPS = 50_000
+DIGITS = 10_000
+WORKING_BITS = 65_536
 TEXT_LENGTH = 100_000
 TEXT_NESTING = 50
 NUMBER_BITS = 2**27
