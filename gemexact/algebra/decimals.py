@@ -13,6 +13,8 @@ FLOAT_DIGITS = 12
 
 
 def from_decimal(typed: str | Decimal) -> mpq:
+    if isinstance(typed, str) and len(typed) < 100 and typed.isascii() and typed.isdigit():
+        return mpq(typed)
     try:
         sign, digits, exponent = Decimal(typed).as_tuple()
     except InvalidOperation:  # The exponent is past even Decimal's range.

@@ -45,16 +45,15 @@ class Node(NamedTuple):
 
     def names(self) -> set[str]:
         """The symbols that occur, without the names of called functions."""
-        if self.kind == "name":
-            return {self.text}
-        return {name for argument in self.args for name in argument.names()}
+        return {node.text for node in self.walk() if node.kind == "name"}
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first."""
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += reversed(node.args)
+            if node.args:
+                waiting += node.args[::-1]
 
     def replace(self, new: Mapping[Node, Node]) -> Node:
         """Put nodes for nodes, all at once."""
@@ -110,16 +109,14 @@ class _Parser:
         self.tokens = list(map(_token, _TOKEN.finditer(source.translate(_SPELLINGS))))
         self.tokens.append(_Token("end", "", len(source)))
         self.position = self.depth = 0
-
-    @property
-    def next(self) -> _Token:
-        return self.tokens[self.position]
+        self.next = self.tokens[0]
 
     def take(self, *kinds: str) -> _Token | None:
         token = self.next
         if token.kind not in kinds:
             return None
         self.position += 1
+        self.next = self.tokens[self.position % len(self.tokens)]
         return token
 
     def fail(self, cause: str) -> NoReturn:
@@ -192,6 +189,8 @@ class _Parser:
 
     def power(self) -> Node:
         node = self.atom()
+        if self.next.kind not in ("!", "superscript", "^"):
+            return node
         if self.take("!"):
             node = Node("call", "factorial", (node,))
         if token := self.take("superscript"):

@@ -9,6 +9,7 @@ import operator
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import compress
 from math import comb, prod
 from typing import Any, TypeAlias
 
@@ -28,6 +29,8 @@ _MONOMIAL = re.compile(
     r"(-?)(?:([0-9]+)(?:/([1-9][0-9]*))?|(?=\w))((?:\*?[A-Za-z_]\w*(?:\^\d+)?)*)"
 )
 
+_NO_NAMES: frozenset[str] = frozenset()
+
 
 class Field:
     """The rational functions in some named variables, ordered lexicographically as given."""
@@ -45,7 +48,7 @@ class Field:
         """An integer or a fraction of any of the usual types."""
         if not isinstance(value, int | fmpq):
             value = fmpq(int(value.numerator), int(value.denominator))
-        return Ratio(self, self.context.constant(value))
+        return Ratio(self, self.context.constant(value), None, _NO_NAMES)
 
     def quotient(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
         if not bottom:
@@ -128,17 +131,23 @@ def _composed(polynomial: fmpq_mpoly, images: list[fmpq_mpoly]) -> fmpq_mpoly:
 class Ratio:
     """top/bottom in lowest terms, with a monic bottom. Treat it as immutable."""
 
-    __slots__ = ("_names", "_text", "bottom", "field", "top")
+    __slots__ = ("_hash", "_names", "_text", "bottom", "field", "top")
 
-    def __init__(self, field: Field, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> None:
+    def __init__(
+        self,
+        field: Field,
+        top: fmpq_mpoly,
+        bottom: fmpq_mpoly | None = None,
+        names: frozenset[str] | None = None,
+    ) -> None:
         self.field, self.top = field, top
         self.bottom = field.unit if bottom is None else bottom
-        self._text = ""
-        self._names: frozenset[str] | None = None
+        self._text, self._hash = "", 0
+        self._names = names
 
     def __add__(self, other: Operand) -> Ratio:
         if not isinstance(other, Ratio):
-            return Ratio(self.field, self.top + self.bottom * other, self.bottom)
+            return Ratio(self.field, self.top + self.bottom * other, self.bottom, self._names)
         if self.bottom.is_one() and other.bottom.is_one():
             return Ratio(self.field, self.top + other.top)
         common = self.bottom.gcd(other.bottom)
@@ -150,9 +159,11 @@ class Ratio:
     __radd__ = __add__
 
     def __neg__(self) -> Ratio:
-        return Ratio(self.field, -self.top, self.bottom)
+        return Ratio(self.field, -self.top, self.bottom, self._names)
 
     def __sub__(self, other: Operand) -> Ratio:
+        if isinstance(other, Ratio) and self.bottom.is_one() and other.bottom.is_one():
+            return Ratio(self.field, self.top - other.top)
         return self + -other
 
     def __rsub__(self, other: Operand) -> Ratio:
@@ -160,7 +171,11 @@ class Ratio:
 
     def __mul__(self, other: Operand) -> Ratio:
         if not isinstance(other, Ratio):
-            return Ratio(self.field, self.top * other, self.bottom if other else None)
+            if other == 1 or not other:
+                return self if other else self.field.zero
+            return Ratio(self.field, self.top * other, self.bottom, self._names)
+        if self is self.field.one or other is self.field.one:
+            return other if self is self.field.one else self
         if self.bottom.is_one() and other.bottom.is_one():
             return Ratio(self.field, _times(self.top, other.top))
         first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
@@ -202,7 +217,9 @@ class Ratio:
         return isinstance(other, int | fmpq) and self.constant == other
 
     def __hash__(self) -> int:
-        return hash(self._text or repr(self))
+        if not self._hash:
+            self._hash = hash(repr(self))
+        return self._hash
 
     def __repr__(self) -> str:
         if not self._text:
@@ -213,8 +230,7 @@ class Ratio:
     @property
     def names(self) -> frozenset[str]:
         if self._names is None:
-            unused = self.top.unused_gens() if self else self.field.names
-            self._names = frozenset(self.field.names).difference(unused)
+            self._names = frozenset(compress(self.field.names, self.top.degrees() if self else ()))
             if not self.bottom.is_one():
                 self._names |= self.denominator.names
         return self._names
@@ -236,7 +252,7 @@ class Ratio:
 
     @property
     def denominator(self) -> Ratio:
-        return Ratio(self.field, self.bottom)
+        return self.field.one if self.bottom.is_one() else Ratio(self.field, self.bottom)
 
     @property
     def is_polynomial(self) -> bool:
@@ -250,7 +266,7 @@ class Ratio:
         """The numerator's terms. A monomial is a tuple of (name, exponent)."""
         names = self.field.names
         return {
-            tuple((x, int(e)) for x, e in zip(names, exponents) if e): c
+            tuple([(x, int(e)) for x, e in zip(names, exponents) if e]): c
             for exponents, c in zip(self.top.monoms(), self.top.coeffs())
         }
 
@@ -263,7 +279,10 @@ class Ratio:
         """Of name^power. The denominator must be free of that variable."""
         place = self.field.places[name]
         above = self.top // self.field.generators[place] ** power
-        return self.field.quotient(above.subs({place: 0}), self.bottom)
+        top = above.subs({place: 0})
+        return (
+            Ratio(self.field, top) if self.is_polynomial else self.field.quotient(top, self.bottom)
+        )
 
     def leading(self, name: str) -> Ratio:
         """The coefficient of name^degree, as that variable grows."""
@@ -282,6 +301,11 @@ class Ratio:
         """Put polynomials for variables, all at once."""
         if self.names.isdisjoint(values):
             return self
+        if len(self.top) < 8 and self.is_polynomial:  # The same few forms come again and again.
+            return _small_substituted(self, tuple(values.items()))
+        return self._substituted(values)
+
+    def _substituted(self, values: Mapping[str, Ratio]) -> Ratio:
         tick()
         field = self.field
         images = list(field.generators)
@@ -315,6 +339,11 @@ class Ratio:
             unit, normal = normalize(factor.integer_terms())
             parts.append(Factored(unit**exponent, {normal: exponent}))
         return product(parts)
+
+
+@lru_cache(maxsize=4096)
+def _small_substituted(form: Ratio, values: tuple[tuple[str, Ratio], ...]) -> Ratio:
+    return form._substituted(dict(values))
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ def exit_status(verdicts: Sequence[Verdict]) -> int:
 
 def verdict_record(verdict: Verdict) -> dict[str, Any]:
     """Its fields as JSON holds them. A fraction is text, such as "1/3"."""
-    record = dict(vars(verdict))
+    record = verdict.__getstate__() | {"parts": list(map(verdict_record, verdict.parts))}
     if isinstance(point := verdict.counterexample, dict):
         record["counterexample"] = {
             x: v if isinstance(v, int) else str(v) for x, v in point.items()

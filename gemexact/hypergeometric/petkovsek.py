@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice, product
 from math import comb, prod
 
 from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio
-from gemexact.hypergeometric.linear import dependencies
+from gemexact.hypergeometric.linear import common_denominator, dependencies
 
 _MOST_DIVISORS = 64
 _LARGEST_DEGREE = 60
 
 
-def _divisors(polynomial: Ratio, name: str) -> list[Ratio]:
-    """The monic divisors that split into linear factors, since only they have closed products."""
-    linear = [(f / f.leading(name), e) for f, e in polynomial.factors()[1] if f.degree(name) == 1]
-    choices = product(*([f**i for i in range(e + 1)] for f, e in linear))
-    return [prod(choice, start=polynomial.field.one) for choice in islice(choices, _MOST_DIVISORS)]
+def _divisors(polynomial: Ratio, name: str) -> list[tuple[Ratio, ...]]:
+    """Each is a product of factors n + c, given by its c. Only those have closed products."""
+    factors = [(f, e) for f, e in polynomial.factors()[1] if f.degree(name) == 1]
+    linear = [(f.coefficient(name, 0) / f.leading(name), e) for f, e in factors]
+    choices = product(*([(c,) * i for i in range(e + 1)] for c, e in linear))
+    return [sum(choice, ()) for choice in islice(choices, _MOST_DIVISORS)]
 
 
 def _roots(polynomial: Ratio, name: str) -> list[Ratio]:
@@ -26,10 +28,10 @@ def _roots(polynomial: Ratio, name: str) -> list[Ratio]:
     return [-f.coefficient(name, 0) / f.leading(name) for f in linear]
 
 
-def _polynomial_solutions(coefficients: Sequence[Ratio], name: str) -> Iterator[Ratio]:
-    field = coefficients[0].field
-    n, order = field.variables[name], len(coefficients)
-    # In powers of the difference operator, the leading terms bound the degree.
+def _degrees(coefficients: Sequence[Ratio], name: str) -> list[Ratio]:
+    """The d for which a solution may grow as n^d, from the powers of the difference operator."""
+    field, order = coefficients[0].field, len(coefficients)
+    n = field.variables[name]
     differences = [
         sum((coefficients[i] * comb(i, j) for i in range(j, order)), field.zero)
         for j in range(order)
@@ -39,16 +41,19 @@ def _polynomial_solutions(coefficients: Sequence[Ratio], name: str) -> Iterator[
     for j, q in enumerate(differences):
         if q and q.degree(name) - j == rise:
             indicial += prod((n - i for i in range(j)), start=q.leading(name))
-    degrees = [d for root in _roots(indicial, name) if (d := root.whole) is not None]
-    powers = [n**d for d in range(min(max(degrees, default=-1), _LARGEST_DEGREE) + 1)]
-    if powers:
-        below = prod((c.denominator for c in coefficients), start=field.one)
-        images = [
-            sum((c * below * p.shift(name, i) for i, c in enumerate(coefficients)), field.zero)
-            for p in powers
-        ]
-        for weights in dependencies(images, name):
-            yield sum((w * p for w, p in zip(weights, powers)), field.zero)
+    return _roots(indicial, name)
+
+
+def _polynomial_solutions(coefficients: Sequence[Ratio], degree: int, name: str) -> Iterator[Ratio]:
+    field = coefficients[0].field
+    powers = [field.variables[name] ** d for d in range(degree + 1)]
+    below = common_denominator(coefficients)
+    images = [
+        sum((c * below * p.shift(name, i) for i, c in enumerate(coefficients)), field.zero)
+        for p in powers
+    ]
+    for weights in dependencies(images, name):
+        yield sum((w * p for w, p in zip(weights, powers)), field.zero)
 
 
 def hypergeometric_solutions(
@@ -57,24 +62,29 @@ def hypergeometric_solutions(
     """Pairs (r, p): p(n) times a term with ratio r(n) solves sum(c_i(n) y(n + i)) = 0."""
     field = coefficients[0].field
     order, z = len(coefficients) - 1, field.variables[name]
-    tops = _divisors(coefficients[0], name)
-    bottoms = _divisors(coefficients[-1].shift(name, 1 - order), name)
-    bases: dict[int, list[Ratio]] = {}
-    for a, b in product(tops, bottoms):
-        tick()
-        if (slope := a.degree(name) - b.degree(name)) not in bases:
-            heights = {i: c.degree(name) + i * slope for i, c in enumerate(coefficients) if c}
-            leading = (i for i, height in heights.items() if height == max(heights.values()))
-            characteristic = sum(
-                (coefficients[i].leading(name) * z**i for i in leading), field.zero
-            )
-            bases[slope] = list(filter(None, _roots(characteristic, name)))
-        if not bases[slope] or (a / b).numerator.degree(name) < a.degree(name):
-            continue
-        shifted = [
-            prod(((a if j < i else b).shift(name, j) for j in range(order)), start=c)
+
+    def twisted(base: Ratio, a: Ratio, b: Ratio) -> list[Ratio]:
+        return [
+            prod(((a if j < i else b).shift(name, j) for j in range(order)), start=c * base**i)
             for i, c in enumerate(coefficients)
         ]
-        for base in bases[slope]:
-            for p in _polynomial_solutions([c * base**i for i, c in enumerate(shifted)], name):
-                yield base * a / b, p
+
+    @cache
+    def growths(slope: int) -> list[tuple[Ratio, Ratio]]:
+        """The (z, d) for which a solution may grow as gamma(n)^slope z^n n^d."""
+        heights = {i: c.degree(name) + i * slope for i, c in enumerate(coefficients) if c}
+        leading = (i for i, height in heights.items() if height == max(heights.values()))
+        characteristic = sum((coefficients[i].leading(name) * z**i for i in leading), field.zero)
+        powers = z ** max(slope, 0), z ** max(-slope, 0)
+        bases = filter(None, _roots(characteristic, name))
+        return [(base, d) for base in bases for d in _degrees(twisted(base, *powers), name)]
+
+    tops = _divisors(coefficients[0], name)
+    for a, b in product(tops, _divisors(coefficients[-1].shift(name, 1 - order), name)):
+        tick()
+        for base, d in growths(len(a) - len(b)):
+            degree = (d - sum(a, field.zero) + sum(b, field.zero)).whole
+            if degree is not None and 0 <= degree <= _LARGEST_DEGREE and not set(a) & set(b):
+                above, below = (prod((z + c for c in x), start=field.one) for x in (a, b))
+                for p in _polynomial_solutions(twisted(base, above, below), degree, name):
+                    yield base * above / below, p

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -78,10 +80,10 @@ def accept(data: Mapping[str, Any]) -> Verdict:
         Status.CONDITIONAL if conditions else Status.PROVED,
         statement.text,
         method(data["proof"]),
-        describe(statement, natural, claim.scene),
+        partial(describe, statement, natural, claim.scene),
         conditions=tuple(data["conditions"]),
         certificate=dict(data),
-        steps=explain(data["proof"], claim.region),
+        steps=partial(explain, data["proof"], claim.region),
     )
 
 
@@ -128,7 +130,7 @@ def recheck(
         if not all(isinstance(condition, str) for condition in data["conditions"]):
             raise Obstacle("its conditions are not text")
         with within(seconds):
-            return accept(data)
+            return accept(copy.deepcopy(data))
     except (Obstacle, InputError, RecursionError) as error:
         reason = f"the certificate was rejected: {error}"
     except OutOfTime:

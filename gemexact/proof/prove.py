@@ -49,7 +49,7 @@ def prove(statement: object, given: object = None, *, time_limit: float = TIME_L
 
 
 def admitted(statement: Statement) -> tuple[Claim, list[str]]:
-    claim, natural = opening(statement)
+    claim, natural = opening(statement, "")
     if claim.is_empty:
         raise _no_point(statement, natural)
     return claim, natural

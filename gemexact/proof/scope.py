@@ -109,7 +109,8 @@ def exceptions(x: Node, scene: Scene) -> Iterator[str]:
             harmless = factor.kind == "call" and factor.text.lower() in ("gamma", "factorial")
             yield from exceptions(factor.args[0] if harmless else factor, scene)
         return
-    if x.names() and not any(part.text == "size" for part in x.walk()):
+    natural = name == "^" and x.args[1].text.isdigit()
+    if name and not natural and x.names() and not any(part.text == "size" for part in x.walk()):
         if not _is_finite(name, x.args, scene):
             yield f"`{unparse(x)}` is defined"
     for argument in x.args:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from flint import fmpq
@@ -19,7 +20,7 @@ from gemexact.proof.syntax import Lowering, call, function_name, less, outside_t
 from gemexact.proof.values import NoValue, Scope, compiled
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     """`left`, `right` and the `relations` are in primitives; `typed` is the tree of `text`."""
 
@@ -35,7 +36,7 @@ class Statement:
     has_parts: bool
     has_total: bool
 
-    @property
+    @cached_property
     def difference(self) -> Node:
         """A formula that is 0 where the statement is true."""
         relation = self.typed.text
@@ -64,6 +65,7 @@ class Statement:
         return {fmpq(int(x.numerator), int(x.denominator)) for x in numbers}
 
 
+@lru_cache(maxsize=8)
 def read_statement(text: str, given: str = "") -> Statement:
     typed = parse(text)
     if typed.kind == "call" and typed.text == "Eq" and len(typed.args) == 2:
@@ -77,7 +79,8 @@ def read_statement(text: str, given: str = "") -> Statement:
     left, right = map(lowering.lower, typed.args)
     relations, declared = read_given(given)
     both = less(left, right)
-    counts = lowering.counts | _exponents_of_negatives(both)
+    counts = lowering.counts
+    _survey(both, counts)
     free = [node for tree in (both, *relations) for node in outside_totals(tree)]
     has_parts = any(node.text == "tail" and node.args for node in free)
     has_total = any(node.text == "total" and node.args for node in free)
@@ -97,8 +100,8 @@ def read_statement(text: str, given: str = "") -> Statement:
     names |= own
     counts = (counts & names) - declared["real"] - own
     integers = frozenset(counts | own | (declared["integer"] & names))
-    for tree in (both, *(side for relation in relations for side in relation.args)):
-        _require_modest(tree)
+    for side in (side for relation in relations for side in relation.args):
+        _survey(side, set())
     _require_integer_limits(both, integers | ({"k"} if has_total else set()))
     return Statement(
         text=" ".join(text.split()),
@@ -115,17 +118,22 @@ def read_statement(text: str, given: str = "") -> Statement:
     )
 
 
+def given_items(given: str) -> list[Node]:
+    """Its comparisons and declarations, with chains taken apart."""
+    commas = re.sub(r"\band\b|&&?|;", lambda match: ",".ljust(len(match[0])), given)
+    items: list[Node] = []
+    for item in parse_list(commas) if given.strip() else []:
+        chain = item.kind == "product" and all(x.kind == "relation" for x in item.args)
+        items += item.args if chain else [item]
+    return items
+
+
 def read_given(given: str) -> tuple[tuple[Node, ...], dict[str, set[str]]]:
     """The relations, and the names that are declared integer or real."""
     relations: list[Node] = []
     declared: dict[str, set[str]] = {"integer": set(), "real": set()}
-    commas = re.sub(r"\band\b|&&?|;", lambda match: ",".ljust(len(match[0])), given)
-    waiting = parse_list(commas) if given.strip() else []
-    while waiting:
-        item = waiting.pop(0)
-        if item.kind == "product" and all(x.kind == "relation" for x in item.args):
-            waiting[:0] = item.args
-        elif item.kind == "relation":
+    for item in given_items(given):
+        if item.kind == "relation":
             relations.append(item._replace(args=tuple(map(Lowering("#g").lower, item.args))))
         elif function_name(item.text) in declared and {x.kind for x in item.args} == {"name"}:
             declared[function_name(item.text)] |= item.names()
@@ -137,32 +145,28 @@ def read_given(given: str) -> tuple[tuple[Node, ...], dict[str, set[str]]]:
     return tuple(relations), declared
 
 
-def _constant(x: Node) -> object:
-    """The value of a formula without symbols or ranges, where it has one."""
-    if not any(n.kind in ("name", "infinity") or n.text in ("tail", "total") for n in x.walk()):
-        with suppress(NoValue):
-            return compiled(x)(Scope())
-    return None
-
-
-def _exponents_of_negatives(tree: Node) -> set[str]:
-    powers = (node.args for node in tree.walk() if node.kind == "power" and node.args[1].names())
-    values = ((_constant(base), exponent) for base, exponent in powers)
-    return {x for base, e in values if base is not None and base < 0 for x in e.names()}  # type: ignore[operator]
-
-
-def _require_modest(tree: Node) -> None:
-    """Refuse a number such as 9^9^9. Evaluating raises the error."""
-    if tree.kind == "name" or _constant(tree) is not None:
-        return
-    for argument in tree.args:
-        _require_modest(argument)
-    if tree.kind == "power" and tree.args[0].names():
-        exponent = _constant(tree.args[1])
-        if exponent is not None and abs(exponent) > limits.TYPED_ARGUMENT:  # type: ignore[arg-type]
+def _survey(x: Node, counts: set[str]) -> bool:
+    """Whether it is a constant. On the way, refuse a number such as 9^9^9, and add to `counts`
+    the symbols in the exponent of a negative number."""
+    if x.kind in ("number", "name", "infinity"):
+        return x.kind == "number"
+    constant = [_survey(argument, counts) for argument in x.args]
+    with suppress(NoValue):
+        if all(constant) and x.text not in ("tail", "total"):
+            if x.kind in ("power", "call"):
+                compiled(x)(Scope())  # It raises if the number is too large.
+            return True
+        if x.kind == "power" and constant[0] and compiled(x.args[0])(Scope()) < 0:
+            counts |= x.args[1].names()
+        elif (
+            x.kind == "power"
+            and constant[1]
+            and abs(compiled(x.args[1])(Scope())) > limits.TYPED_ARGUMENT
+        ):
             raise LimitError(
                 f"an exponent is over {limits.TYPED_ARGUMENT:,} in size. Use a smaller one."
             )
+    return False
 
 
 def _require_integer_limits(tree: Node, integers: frozenset[str]) -> None:
@@ -192,7 +196,11 @@ def _degree(x: Node) -> int | None:
 
 
 def _is_integer(x: Node, integers: frozenset[str]) -> bool:
-    if x.text in ("floor", "tail", "step") and x.args:
+    if (
+        (x.text in ("floor", "tail", "step") and x.args)
+        or x.text.isdigit()
+        or (x.text in integers and not x.args)
+    ):
         return True
     if x.kind in ("sum", "minus", "product") or (x.text == "max" and x.args):
         if all(_is_integer(argument, integers) for argument in x.args):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -28,7 +29,7 @@ from gemexact.proof.scope import exceptions
 from gemexact.proof.search.cases import forced, in_general
 from gemexact.proof.search.guessing import Equation, Guess, guess
 from gemexact.proof.search.inner_sums import lemmas
-from gemexact.proof.search.strategy import Stuck
+from gemexact.proof.search.strategy import Advice, Search, Stuck
 from gemexact.proof.statement import Statement, read_statement
 from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.writing import positive_text, product_text, ratio_text, sum_text, terms_text
@@ -87,7 +88,7 @@ def summation(
     """
     reader, seconds = Input(), read_seconds(time_limit)
     text = expression if isinstance(expression, str) else reader.reader.text(expression)
-    if parse(text).kind == "relation":
+    if re.search("[=<>≤≥≠]", text) and parse(text).kind == "relation":
         raise InputError("this is an equation. Give the sum alone, or use prove.")
     text = " ".join(text.split())
     statement = reader.statement(f"{text} == 0", given)
@@ -122,10 +123,11 @@ def _unfolded(claim: Claim) -> Zero:
 class _Finder:
     def __init__(self, text: str, statement: Statement, symbols: dict[str, Any]) -> None:
         self.text, self.statement, self.symbols = text, statement, symbols
-        self.start, self.natural = opening(statement)
+        self.start, self.natural = opening(statement, "")
         self.back: dict[str, Ratio] = {}
+        self.hasty = True
 
-    def _guess(self) -> Guess:
+    def _goal(self) -> Zero:
         conditions: list[str] = []
         for _ in range(8):
             try:
@@ -139,12 +141,14 @@ class _Finder:
                 if value.names == {name} and value.is_affine:
                     x = value.field.variables[name]
                     self.back[name] = (x - value.offset()) / value.leading(name)
-            return guess(goal)
+            return goal
         raise Stuck("a series or product is not known to converge anywhere")
 
     def _restrictions(self, region: Region) -> Iterator[list[str]]:
         """Ever narrower conditions, down to those under which the guess was derived."""
         yield []
+        if self.hasty:
+            return
         start, free = self.start.region, self.start.free
         lows = [(x, low) for x in sorted(start.integers & free) if (low := start.bounds(x)[0])]
         for step, (name, low) in product((1, 2, 3), lows):
@@ -155,7 +159,9 @@ class _Finder:
         yield from ([text] for text in texts if len(texts) > 1)
         yield from [texts] if texts else []
 
-    def _proved(self, equation: str, region: Region) -> tuple[Verdict, tuple[str, ...]]:
+    def _proved(
+        self, equation: str, region: Region, advice: Advice | None = None
+    ) -> tuple[Verdict, tuple[str, ...]]:
         if re.search(r"\b_", equation):
             raise Stuck("the answer depends on single parts of the composition")
         reason = ""
@@ -163,7 +169,7 @@ class _Finder:
             given = ", ".join(filter(None, [self.statement.given, *more]))
             try:
                 statement = read_statement(equation, given)
-                verdict = search_proof(statement)
+                verdict = search_proof(statement, Search(lemmas, advice))
             except (Stuck, InputError) as error:
                 reason = reason or str(error)
                 continue
@@ -174,7 +180,7 @@ class _Finder:
         raise Stuck(f"a guess could not be proved: {reason}")
 
     def _recurrence(self, equation: Equation) -> Summation:
-        name, coefficients, right = equation
+        name, coefficients, right, advice = equation
         stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
         terms = [like.total.substitute(self.back) for like in right.kinds]
         letter = next(x for x in ("S", "T", "Total") if x not in self.statement.symbols)
@@ -188,7 +194,7 @@ class _Finder:
                 stated.append(product_text(factor, {unparse(moved, 3): 1}))
         other_side = terms_text(terms, right.region)
         shown_text, stated_text = (f"{sum_text(x)} == {other_side}" for x in (shown, stated))
-        verdict, conditions = self._proved(stated_text, right.region)
+        verdict, conditions = self._proved(stated_text, right.region, advice)
         return Summation(verdict, None, shown_text, conditions, self.symbols)
 
     def _closed_forms(self, terms: Terms, region: Region) -> Iterator[str]:
@@ -199,7 +205,14 @@ class _Finder:
             yield unparse(substituted(parse(terms_text(terms, region)), floors))
 
     def find(self) -> Summation:
-        region, terms, equation = self._guess()
+        goal = self._goal()
+        with suppress(Stuck):
+            return self._answer(guess(goal, hasty=True))
+        self.hasty = False
+        return self._answer(guess(goal))
+
+    def _answer(self, guessed: Guess) -> Summation:
+        region, terms, equation = guessed
         failure = Stuck(
             "the sum has no antidifference, known value or recurrence that could be used"
         )
@@ -208,7 +221,7 @@ class _Finder:
                 verdict, conditions = self._proved(f"{self.text} == {closed}", region)
                 return Summation(verdict, closed, None, conditions, self.symbols)
             except Stuck as stuck:
-                failure = stuck
+                failure, equation = stuck, None if self.hasty else equation
         if equation is None:
             raise failure
         return self._recurrence(equation)

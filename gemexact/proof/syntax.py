@@ -120,6 +120,7 @@ FUNCTIONS: dict[str, tuple[int, tuple[int, ...], Callable[..., Node]]] = {
     "tail": (1, (0,), lambda x: call("tail", x)),
     "total": (1, (), lambda x: call("total", x)),
 }
+_REPEATING = {"abs", "beta", "ff", "size", "joined", "opened", "rest"}
 _OTHER_NAMES = {"risingfactorial": "rf", "fallingfactorial": "ff", "ln": "log", "ceil": "ceiling"}
 _LIKELY = {"c": "binomial", "choose": "binomial", "comb": "binomial", "pochhammer": "rf"}
 
@@ -176,7 +177,7 @@ class Lowering:
                 f"beside {name}(...), n and k belong to the composition. Rename the index."
             )
         self.counts.update(*(args[place].names() for place in counts))
-        return bounded(meaning(*args))
+        return bounded(meaning(*args)) if name in _REPEATING else meaning(*args)
 
     def _ranged(self, kind: str, args: tuple[Node, ...], bound: Mapping[str, Node]) -> Node:
         if len(args) < 4 or len(args) % 3 != 1 or args[-3].kind != "name":

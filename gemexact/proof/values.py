@@ -232,9 +232,13 @@ def fold(kind: str, values: list[Value]) -> Value:
     return result
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def compiled(node: Node) -> Callable[[Scope], Value]:
     """A function from a point to the value there. It raises `NoValue` where there is none."""
+    return _compiled(node)
+
+
+def _compiled(node: Node) -> Callable[[Scope], Value]:
     kind, text, _ = node
     if kind == "number":
         number = from_decimal(text)
@@ -243,7 +247,7 @@ def compiled(node: Node) -> Callable[[Scope], Value]:
         return operator.itemgetter(text)
     if kind == "call" and text in ("Sum", "Product"):
         return _ranged(node)
-    args = list(map(compiled, node.args))
+    args = list(map(_compiled, node.args))
     if kind in _FOLDS:
         return lambda scope: fold(kind, [argument(scope) for argument in args])
     if text == "tail":
@@ -275,14 +279,15 @@ def _total(term: Callable[[Scope], Value], scope: Scope) -> Value:
 
 def _ranged(node: Node) -> Callable[[Scope], Value]:
     body, name, first, last = node.args
-    term, kind = compiled(body), node.text.lower()
+    term, kind = _compiled(body), node.text.lower()
+    ends = [_compiled(end) for end in (first, last) if end.kind != "infinity"]
 
     def value(scope: Scope) -> Value:
         if last.kind == "infinity":
             if scope.infinite is None:
                 raise Unknown
             return scope.infinite(node, scope)
-        low, high = (_integer(compiled(end)(scope)) for end in (first, last))
+        low, high = (_integer(end(scope)) for end in ends)
         if low is None or high is None:
             raise Pole
         indices = range(low, high + 1) if high >= low else range(high + 1, low)

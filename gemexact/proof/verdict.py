@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from gemexact.output.latex_formula import mixed_latex
 from gemexact.output.latex_names import escape
+
+T = TypeVar("T")
 
 
 class Status(StrEnum):
@@ -18,6 +20,26 @@ class Status(StrEnum):
     CONDITIONAL = "conditional"
     CHECKED = "checked"
     UNDECIDED = "undecided"
+
+
+class _Later(Generic[T]):
+    """A field that may be given as a function: wording a proof costs as much as checking it."""
+
+    def __init__(self, default: T) -> None:
+        self._default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, verdict: object, owner: type) -> T:
+        if verdict is None:
+            return self._default
+        if callable(value := vars(verdict)[self._name]):
+            value = vars(verdict)[self._name] = value()
+        return cast(T, value)
+
+    def __set__(self, verdict: object, value: T | Callable[[], T]) -> None:
+        vars(verdict)[self._name] = value
 
 
 @dataclass(frozen=True)
@@ -31,14 +53,18 @@ class Verdict:
     status: Status
     statement: str
     method: str
-    scope: str
+    scope: _Later[str] = _Later("")
     label: str = ""
     counterexample: tuple[int, ...] | Mapping[str, int | Fraction] | None = None
     conditions: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
     misprint: Verdict | None = None
-    steps: tuple[str, ...] = ()
+    steps: _Later[tuple[str, ...]] = _Later(())
+    parts: tuple[Verdict, ...] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __bool__(self) -> NoReturn:
         raise TypeError(

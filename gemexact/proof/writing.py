@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from itertools import permutations
+
+from flint import fmpq
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.algebra.text import expanded_text, factor_texts, text
@@ -58,8 +61,11 @@ def sum_text(terms: Iterable[str]) -> str:
 
 
 def _size(scale: Ratio) -> int:
-    constant, factors = scale.factors()
-    return int(abs(constant.p) * constant.q).bit_length() + 4 * sum(abs(e) for _, e in factors)
+    """Roughly its length, without the cost of factoring it."""
+    top, bottom = scale.top, scale.bottom
+    content = reduce(fmpq.gcd, top.coeffs(), fmpq(0)) / reduce(fmpq.gcd, bottom.coeffs())
+    degree = int(top.total_degree() + bottom.total_degree())
+    return int(content.p * content.q).bit_length() + 4 * degree
 
 
 class _Shortener:

@@ -44,6 +44,7 @@ def rising_product(x: Ratio, length: int) -> Ratio:
     return rising_product(x, half) * rising_product(x + half, length - half)
 
 
+@lru_cache(maxsize=256)
 def primes(base: Ratio, region: Region, integer: bool) -> list[tuple[Ratio, int]]:
     """The base as powers of small bases, all positive unless the exponent is an `integer`."""
     constant, factors = base.factors()
@@ -60,10 +61,15 @@ def primes(base: Ratio, region: Region, integer: bool) -> list[tuple[Ratio, int]
     return found + [(-base.field.one, 1)] * (constant < 0)
 
 
+@lru_cache(maxsize=1024)
+def _is_past(z: Ratio, region: Region) -> bool:
+    return region.is_integer(z) and not region.holds(z, True) and region.holds(-z)
+
+
 def _vanishes(term: Term, region: Region) -> bool:
     for (kind, args, _), exponent in term.factors:
         if kind == "gamma" and exponent < 0:
-            if region.is_integer(args[0]) and region.holds(-args[0]):
+            if _is_past(args[0], region):
                 return True
         elif kind == "log" and args[0] == 1:
             return True

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from gemexact import limits
@@ -23,7 +23,7 @@ from gemexact.proof.statement import Statement, read_given
 from gemexact.proof.syntax import depth, less
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
     """The tree is zero wherever it is defined and no `avoided` form is zero.
 
@@ -57,7 +57,7 @@ class Claim:
         return replace(self, scene=scene, avoided=tuple(x.substitute(values) for x in self.avoided))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Zero:
     """At each integer point, the regular terms add up to zero near each real point.
 
@@ -149,6 +149,7 @@ def on_compositions(claim: Claim) -> Claim:
     return replace(claim, scene=claim.scene._replace(region=region, marks=marks))
 
 
+@lru_cache(maxsize=4)
 def opening(statement: Statement, conditions: str = "") -> tuple[Claim, list[str]]:
     """The statement as a claim, and the symbols that are taken to start from 0."""
     field = _field(statement)

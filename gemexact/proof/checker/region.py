@@ -31,7 +31,7 @@ class Bound(NamedTuple):
 @lru_cache(maxsize=4096)
 def _row(form: Ratio) -> dict[Hashable, int]:
     terms = form.monomials()
-    scale = lcm(*(int(c.q) for c in terms.values()))
+    scale = lcm(*[int(c.q) for c in terms.values()])
     return {monomial: int(c * scale) for monomial, c in terms.items()}
 
 
@@ -63,6 +63,8 @@ class Region:
             return Fact(form, strict)
         row = _row(form)
         scale = gcd(*(c for monomial, c in row.items() if monomial))
+        if scale == 1 and not strict and self.is_integer(form):
+            return Fact(form)
         primitive = form * (next(iter(row.values())) / form.top.leading_coefficient() / scale)
         return Fact(primitive - primitive.offset() + (row.get((), 0) - strict) // scale)
 
@@ -70,7 +72,7 @@ class Region:
         """The part where the form is defined, and positive or not negative."""
         if (form, strict) not in self._smaller:
             top, bottom = form.sides()
-            if not self.holds(bottom, True):
+            if not form.is_polynomial and not self.holds(bottom, True):
                 top = -top if self.holds(-bottom, True) else top * bottom
             self._smaller[form, strict] = self.with_facts([*self.facts, self._rounded(top, strict)])
         return self._smaller[form, strict]
@@ -119,11 +121,23 @@ class Region:
         """Whether the form is defined and positive, or not negative, at every point."""
         if (constant := form.constant) is not None:
             return constant > 0 if strict else constant >= 0
-        if (form, strict) not in self._holds:
-            self._holds[form, strict] = (
-                form.is_polynomial and self._excludes(Fact(-form, not strict))
-            ) or (not form.is_affine and self._holds_by_factors(form, strict))
-        return self._holds[form, strict]
+        if (known := self._holds.get((form, strict))) is None:
+            if form.is_affine:
+                known = self._holds_plainly(form, strict)
+            if known is None:
+                known = form.is_polynomial and self._excludes(Fact(-form, not strict))
+                known = known or (not form.is_affine and self._holds_by_factors(form, strict))
+            self._holds[form, strict] = known
+        return known
+
+    def _holds_plainly(self, form: Ratio, strict: bool) -> bool | None:
+        """The usual cases: it is a fact plus a constant, or no fact bounds one of its variables."""
+        row, rows = _row(form), [_row(fact.form) for fact in self.facts]
+        for other in rows:
+            if row | {(): 0} == other | {(): 0} and row.get((), 0) >= other.get((), 0) + strict:
+                return True
+        bounded = (any(other.get(x, 0) * c > 0 for other in rows) for x, c in row.items() if x)
+        return None if all(bounded) or not all(f.is_affine for f, _ in self.facts) else False
 
     def _holds_by_factors(self, form: Ratio, strict: bool) -> bool:
         constant, factors = form.factors()

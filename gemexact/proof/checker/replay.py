@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from gemexact.algebra.clock import tick
 from gemexact.proof.checker import cases, claims, sums
@@ -26,6 +27,9 @@ _RULES: dict[type, list[Callable[..., list[Goal]]]] = {
 }
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in _RULES.items()}
 
+# Goals are immutable and rules are pure, so what a rule gave in the search stands in the replay.
+_applied: WeakKeyDictionary[Goal, dict[object, list[Goal]]] = WeakKeyDictionary()
+
 
 def apply(goal: Goal, step: Proof) -> list[Goal]:
     """The goals that together imply this one."""
@@ -33,8 +37,11 @@ def apply(goal: Goal, step: Proof) -> list[Goal]:
     arguments = {key: value for key, value in step.items() if key not in ("rule", "then")}
     if (rule := RULES[type(goal)].get(typed(step.get("rule"), str))) is None:
         raise Obstacle(f"no rule named {step['rule'][:40]!r} applies here")
+    known, key = _applied.setdefault(goal, {}), (rule, repr(arguments))
     try:
-        return rule(goal, **arguments)
+        if key not in known:
+            known[key] = rule(goal, **arguments)
+        return known[key].copy()
     except ZeroDivisionError:
         raise Obstacle("a division by zero") from None
 

@@ -59,17 +59,17 @@ class Term(NamedTuple):
         return Term(self.scale, self.factors, span)
 
     def substitute(self, values: Mapping[str, Ratio]) -> Term:
-        factors = tuple(
-            (Factor(kind, tuple(x.substitute(values) for x in args), b and b.substitute(values)), e)
-            for (kind, args, b), e in self.factors
-        )
+        factors = [
+            (Factor(kind, tuple([x.substitute(values) for x in xs]), b and b.substitute(values)), e)
+            for (kind, xs, b), e in self.factors
+        ]
         span = self.span
         if span:
             span = (
                 span[0].substitute(values),
                 None if span[1] is None else span[1].substitute(values),
             )
-        return Term(self.scale.substitute(values), factors, span)
+        return Term(self.scale.substitute(values), tuple(factors), span)
 
     def at(self, value: Ratio) -> Term:
         """The summand at one value of the index."""

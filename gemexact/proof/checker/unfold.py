@@ -83,6 +83,9 @@ class Unfolder:
             if text not in scene.values:
                 raise Obstacle(f"{text} is no symbol of the statement")
             return number(scene.values[text])
+        if kind == "power" and args[0].text in scene.values and args[1].text.isdigit():
+            if args[0].kind == "name" and len(args[1].text) < 4:
+                return number(scene.values[args[0].text] ** int(args[1].text))
         if kind == "power":
             base, exponent = self.terms(args[0], scene), self.rational(args[1], scene)
             return functions.power(base, exponent, region)

@@ -59,8 +59,9 @@ def _candidates(
 
 def series(term: Term, goal: Zero) -> Iterator[Proof]:
     region, name = goal.region, index_name(goal.region.field)
-    ratio = shift_ratio(pure(term), {name: 1}, region)
-    if ratio is None or term.span is None or term.span[1] is not None:
+    if term.span is None or term.span[1] is not None:
+        return
+    if (ratio := shift_ratio(pure(term), {name: 1}, region)) is None:
         return
     for series_name, parameters, start, scale in _candidates(term, ratio, term.span[0], region):
         if found := telescoper(ratio, [scale, term.scale], name):

@@ -22,7 +22,7 @@ from gemexact.proof.checker.terms import Term, index_name, index_of, special
 from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.closing import reduced
 from gemexact.proof.search.recurrences import annihilator, variables
-from gemexact.proof.search.shapes import pure, shift_ratio
+from gemexact.proof.search.shapes import ends_by_itself, pure, shift_ratio
 from gemexact.proof.search.strategy import Advice
 
 
@@ -32,6 +32,7 @@ class Equation(NamedTuple):
     name: str
     coefficients: list[Ratio]
     right: Zero
+    advice: Advice | None = None
 
 
 class Guess(NamedTuple):
@@ -52,6 +53,15 @@ def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
 
 def _sums(goal: Zero) -> Terms:
     return [like.total for like in goal.kinds if like.total.span]
+
+
+def _hasty_equation(goal: Zero, name: str) -> Equation | None:
+    """Without working out the boundary terms."""
+    term = goal.kinds[0].total
+    if not (found := annihilator(term, name, goal.region)) or not term.span:
+        return None
+    advice = Advice(found.antidifference, term.span) if found.antidifference else None
+    return Equation(name, found.coefficients, goal.holding([]), advice)
 
 
 def _equation(goal: Zero, name: str) -> Equation | None:
@@ -126,7 +136,7 @@ def _product(ratio: Ratio, name: str, start: Ratio, region: Region) -> Terms:
 
 def _solution(goal: Zero, equation: Equation, right: Zero) -> Guess | None:
     """A sum of hypergeometric terms that solves the equation and has the right first values."""
-    name, operator, _ = equation
+    name, operator = equation.name, equation.coefficients
     region, field = right.region, right.region.field
     ratios = [shift_ratio(like.total, {name: 1}, region) for like in right.kinds]
     while ratios:  # Make the equation homogeneous.
@@ -172,14 +182,17 @@ def _solution(goal: Zero, equation: Equation, right: Zero) -> Guess | None:
     return Guess(region, [like.total for like in collect(terms, region)])
 
 
-def guess(goal: Zero) -> Guess:
-    goal = in_general(goal, reduced)[1]
+def guess(goal: Zero, *, hasty: bool = False) -> Guess:
+    """A `hasty` guess is for a sum with natural boundaries, and takes their terms to be zero."""
+    if hasty and not (len(goal.kinds) == 1 and ends_by_itself(goal.kinds[0].total)):
+        return Guess(goal.region)
+    goal = goal if hasty else in_general(goal, reduced)[1]
     if not (sums := _sums(goal)):
         return Guess(goal.region, [like.total for like in goal.kinds])
     first = None
     for name in variables(sums[0], goal)[:2]:
         with suppress(Obstacle, ZeroDivisionError):
-            if (equation := _equation(goal, name)) is None:
+            if (equation := (_hasty_equation if hasty else _equation)(goal, name)) is None:
                 continue
             first = first or equation
             # Looking for a closed form must leave time to prove the recurrence.

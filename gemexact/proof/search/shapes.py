@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from gemexact.algebra.ratio import Ratio
 from gemexact.proof.checker.collect import collect, rising_product
 from gemexact.proof.checker.region import Region
-from gemexact.proof.checker.terms import Factor, Term, merged
+from gemexact.proof.checker.terms import Factor, Term, index_name, merged
+
+
+def _loose(region: Region) -> Region:
+    """Without the bounds on integers, so that nothing vanishes."""
+    return region.with_facts(f for f in region.facts if not f.form.names <= region.integers)
 
 
 def simplified(term: Term, region: Region) -> Term:
-    """Like factors cancelled. The bounds on integers are left out, so that nothing vanishes."""
-    loose = region.with_facts(f for f in region.facts if not f.form.names <= region.integers)
-    kinds = collect([term.over(None)], loose)
+    """Like factors cancelled."""
+    kinds = collect([term.over(None)], _loose(region))
     return kinds[0].total if len(kinds) == 1 else term.over(None)
 
 
@@ -28,11 +34,27 @@ def pure(term: Term) -> Term:
 
 def shift_ratio(term: Term, shift: dict[str, int], region: Region) -> Ratio | None:
     """The term after the shift over the term before it."""
-    values = {x: region.field.variables[x] + step for x, step in shift.items()}
     moving = [item for item in term.factors if any(x.names & set(shift) for x in item[0].args)]
-    special = Term(region.field.one, tuple(moving))
-    ratio = quotient(special.substitute(values), special, region)
+    values = {x: region.field.variables[x] + step for x, step in shift.items()}
+    ratio = _factor_ratio(tuple(moving), tuple(values.items()), _loose(region))
     return None if ratio is None else ratio * (term.scale.substitute(values) / term.scale)
+
+
+@lru_cache(maxsize=64)
+def _factor_ratio(
+    factors: tuple[tuple[Factor, int], ...], values: tuple[tuple[str, Ratio], ...], region: Region
+) -> Ratio | None:
+    special = Term(region.field.one, factors)
+    return quotient(special.substitute(dict(values)), special, region)
+
+
+def ends_by_itself(term: Term) -> bool:
+    """Whether it is a sum whose term vanishes on both sides of its range."""
+    if not term.span or (high := term.span[1]) is None:
+        return False
+    below = [f.args[0] for f, e in term.factors if f.kind == "gamma" and e < 0]
+    outside = ({index_name(high.field): x} for x in (term.span[0] - 1, high + 1))
+    return all(any(not z.substitute(x) for z in below) for x in outside)
 
 
 def stirling_of(term: Term) -> tuple[Factor, Term] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -18,7 +19,7 @@ from gemexact.proof.checker.steps import Proof
 from gemexact.proof.checker.terms import Span, Term
 from gemexact.proof.search import classical, recurrences, stirling, telescoping
 from gemexact.proof.search.cases import cases_for, forced, split_on
-from gemexact.proof.search.shapes import stirling_of
+from gemexact.proof.search.shapes import ends_by_itself, stirling_of
 from gemexact.proof.search.totals import total_steps
 
 _DEEPEST = 200
@@ -110,14 +111,16 @@ def _enumeration(goal: Zero) -> Proof | None:
 
 
 class Search:
-    """`lemmas` gives closed forms of inner sums.
+    """`lemmas` gives closed forms of inner sums, and `advice` is for the statement's own sums.
 
     For a later look at small cases, it keeps the `roots` at which it split, and the `suspects`:
     points near which a goal failed.
     """
 
-    def __init__(self, lemmas: Callable[[Claim], Mapping[str, str]]) -> None:
-        self._find_lemmas = lemmas
+    def __init__(
+        self, lemmas: Callable[[Claim], Mapping[str, str]], advice: Advice | None = None
+    ) -> None:
+        self._find_lemmas, self._advice = lemmas, advice
         self._lemmas: Callable[[], Mapping[str, str]] = dict
         self._cleared: set[Node] = set()
         self.roots: set[fmpq] = set()
@@ -205,7 +208,8 @@ class Search:
                 yield partial(Move, step, False)
             raise Obstacle("no closed form was found for the sum over compositions")
         yield partial(forced, claim)
-        yield partial(Move, {"rule": "unfold"}, False)
+        same = self._advice and self._advice.span[0].field is claim.region.field
+        yield partial(Move, {"rule": "unfold"}, False, self._advice if same else None)
         if lemmas := self._lemmas():
             yield partial(Move, {"rule": "unfold", "lemmas": dict(lemmas)}, False)
         if claim.tree not in self._cleared and any(x.kind == "inverse" for x in claim.tree.walk()):
@@ -215,15 +219,21 @@ class Search:
         if not goal.kinds:
             yield {"rule": "cancel"}.copy
         yield partial(forced, goal)
-        has_sums = any(like.total.span for like in goal.kinds)
+        has_sums, tried = any(like.total.span for like in goal.kinds), 0
         if has_sums:
+            # A lone sum with natural boundaries, beside a term, is no difference of two ends.
+            sums = [like.total for like in goal.kinds if like.total.span]
+            if not advice and len(sums) == 1 < len(goal.kinds) and ends_by_itself(sums[0]):
+                for term, name in islice(recurrences.candidates(goal), 1):
+                    yield partial(_induction, term, name, goal)
+                    tried = 1
             yield from reductions(goal, advice)
         else:
             yield partial(_multiplication, goal)
             if len(frozenset().union(*(t.names for t in goal.terms)) & goal.region.integers) == 1:
                 yield partial(_enumeration, goal)
             yield partial(_vanishing, goal)
-        for term, name in recurrences.candidates(goal):
+        for term, name in islice(recurrences.candidates(goal), tried, None):
             yield partial(_induction, term, name, goal)
         for step in stirling.triangle(goal):
             yield partial(Move, step, False)
