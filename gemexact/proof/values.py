@@ -6,16 +6,15 @@ This shares no code with the checker's reading of a formula, so that each tests 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache, reduce
-from threading import RLock
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 from gmpy2 import bincoef, iroot, mpq
 
 from gemexact import limits
+from gemexact.algebra.balls import precise as precise
 from gemexact.algebra.clock import tick
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.parser import Node
@@ -25,8 +24,6 @@ from gemexact.errors import LimitError
 
 Value: TypeAlias = Any  # An mpq or an arb.
 ZERO, ONE = mpq(0), mpq(1)
-_PRECISION = 256
-_precision_lock = RLock()
 
 
 class NoValue(Exception):
@@ -53,13 +50,6 @@ class Scope(dict[str, Value]):
         self.budget -= work
         if self.budget < 0:
             raise Unknown
-
-
-@contextmanager
-def precise() -> Iterator[None]:
-    """FLINT's precision is global: threads take turns, and the caller's is put back."""
-    with _precision_lock, ctx.workprec(_PRECISION):
-        yield
 
 
 def ball(x: Value) -> arb:
