@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gemexact.algebra.enclosure import enclose
     from gemexact.catalog.verify import verify
     from gemexact.combinatorics.compositions import compositions
     from gemexact.combinatorics.user_sizes import pseudo_size_product
     from gemexact.errors import InputError, LimitError
     from gemexact.models.gem import GEM
+    from gemexact.models.ram import RAM
     from gemexact.models.restaurants import Move
     from gemexact.models.symbolic import Composition, stirling
     from gemexact.models.symbols import alpha, theta
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "GEM",
+    "RAM",
     "Composition",
     "InputError",
     "LimitError",
@@ -31,6 +34,7 @@ __all__ = [
     "alpha",
     "check",
     "compositions",
+    "enclose",
     "latex",
     "prove",
     "pseudo_size_product",
@@ -44,6 +48,7 @@ __all__ = [
 # Names load on first use: SymPy takes longer to import than most commands take to run.
 _HOMES = {
     "GEM": "models.gem",
+    "RAM": "models.ram",
     "Composition": "models.symbolic",
     "InputError": "errors",
     "LimitError": "errors",
@@ -54,6 +59,7 @@ _HOMES = {
     "alpha": "models.symbols",
     "check": "proof.check",
     "compositions": "combinatorics.compositions",
+    "enclose": "algebra.enclosure",
     "latex": "output.latex",
     "prove": "proof.prove",
     "pseudo_size_product": "combinatorics.user_sizes",

@@ -1,0 +1,111 @@
+"""`enclose()`: a ball that is proved to hold an exact number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import ceil, log2, prod
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq
+
+from gemexact import limits
+from gemexact.algebra.balls import precise
+from gemexact.algebra.border import sympy_text
+from gemexact.algebra.convert import exact
+from gemexact.algebra.expressions import Expr, to_sympy
+from gemexact.errors import InputError, LimitError, quote
+
+_CONSTANTS: dict[Expr, Callable[[], arb]] = {
+    sympy.pi: arb.pi,
+    sympy.E: arb.const_e,
+    sympy.EulerGamma: arb.const_euler,
+    sympy.Catalan: arb.const_catalan,
+    sympy.GoldenRatio: lambda: (1 + arb(5).sqrt()) / 2,
+}
+# By function and number of arguments. Where SymPy's value is not real, FLINT's is not finite.
+_FUNCTIONS: dict[tuple[Any, int], Callable[..., arb]] = {
+    (sympy.Pow, 2): pow,
+    (sympy.Abs, 1): abs,
+    (sympy.exp, 1): arb.exp,
+    (sympy.log, 1): arb.log,
+    (sympy.sin, 1): arb.sin,
+    (sympy.cos, 1): arb.cos,
+    (sympy.atan, 1): arb.atan,
+    (sympy.erf, 1): arb.erf,
+    (sympy.zeta, 1): arb.zeta,
+    (sympy.gamma, 1): arb.gamma,
+    (sympy.loggamma, 1): arb.lgamma,
+    (sympy.factorial, 1): lambda x: (x + 1).gamma(),
+    (sympy.rf, 2): arb.rising,
+    (sympy.beta, 2): lambda x, y: x.gamma() * y.gamma() * (x + y).rgamma(),
+    (sympy.binomial, 2): lambda x, k: (x + 1).gamma() * (k + 1).rgamma() * (x - k + 1).rgamma(),
+}
+
+
+def enclose(value: object, digits: int = 30) -> arb:
+    """A python-flint ball that holds the value, with at least this many significant digits.
+
+    >>> print(enclose("sqrt(2)*gamma(1/3)").str(20, radius=False))
+    3.7885912085476031133
+    """
+    if type(digits) is not int or digits < 1:
+        raise InputError(f"digits must be a positive integer, not {quote(digits)}.")
+    if digits > limits.DIGITS:
+        raise LimitError(f"digits = {quote(digits)} is over {limits.DIGITS:,}. Ask for fewer.")
+    expr = value if isinstance(value, sympy.Expr) else to_sympy(exact(value))
+    if expr.free_symbols:
+        names = ", ".join(sorted(map(str, expr.free_symbols)))
+        raise InputError(f"the value depends on {names}. Substitute numbers first.")
+    needed = ceil(digits * log2(10)) + 4
+    has_series = any(hasattr(part, "_ball") for part in sympy.preorder_traversal(expr))
+    bits, before = needed + 16, None
+    while True:
+        with precise(bits):
+            result = ball(expr)
+            if result.is_finite() and (result.is_exact() or result.rel_accuracy_bits() >= needed):
+                return result
+            # More bits do not help a series whose tail is what makes the ball wide.
+            stuck = has_series and before is not None and 2 * result.rad() >= before
+            if stuck or bits == limits.WORKING_BITS:
+                raise _failure(result, digits, stuck)
+        before = result.rad() if result.is_finite() else None
+        bits = min(2 * bits, limits.WORKING_BITS)
+
+
+def _failure(result: arb, digits: int, stuck: bool) -> InputError:
+    if not result.is_finite():
+        return InputError("the value cannot be shown to be real and finite, so it has no ball.")
+    cause = (
+        "the bound on the tail of its series falls too slowly, or not to 0"
+        if stuck
+        else f"it may be 0, or cancel beyond {limits.WORKING_BITS:,} bits"
+    )
+    mend = " Ask for fewer digits." if result.rel_accuracy_bits() > 8 else ""
+    return InputError(
+        f"cannot prove {digits} digits of the value: {cause}. It lies in {result.str(15)}.{mend}"
+    )
+
+
+def ball(expr: Expr) -> arb:
+    """The value at the current precision. Higher objects supply a `_ball(bits)` hook."""
+    if expr.is_Rational or expr.is_Float:
+        number: Any = exact(expr)
+        return arb(fmpq(int(number.numerator), int(number.denominator)))
+    if hook := getattr(expr, "_ball", None):
+        result: arb = hook(ctx.prec)
+        return result
+    if expr.is_NumberSymbol and expr in _CONSTANTS:
+        return _CONSTANTS[expr]()
+    if expr.is_Add:
+        return sum(map(ball, expr.args), arb(0))
+    if expr.is_Mul:
+        return prod(map(ball, expr.args), start=arb(1))
+    if expr.is_Pow and expr.exp.is_Integer:  # A rounded exponent would refuse a negative base.
+        return ball(expr.base) ** int(expr.exp)
+    if function := _FUNCTIONS.get((expr.func, len(expr.args))):
+        return function(*map(ball, expr.args))
+    raise InputError(
+        f"there is no rigorous bound for {sympy_text(expr)[:60]}. Write out a finite sum or "
+        "product with .doit(), or use sympy.N for a value without proof."
+    )

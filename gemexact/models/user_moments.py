@@ -1,0 +1,206 @@
+"""A user's stick moments, called with care: exact, possible, and traced only if safe."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+import sympy
+from flint import fmpz_poly
+
+from gemexact import limits
+from gemexact.algebra.balls import precise
+from gemexact.algebra.convert import Symbols, exact, symbols_of
+from gemexact.algebra.enclosure import ball
+from gemexact.algebra.evaluate import evaluator
+from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
+from gemexact.algebra.factored import ONE, Exact, Factored, generators, is_opaque, split, variable
+from gemexact.algebra.open_index import OpenIndex
+from gemexact.algebra.parser import parse
+from gemexact.algebra.signs import Condition, can_hold
+from gemexact.algebra.text import text
+from gemexact.algebra.tracing import trace
+from gemexact.combinatorics.sizes import Size
+from gemexact.errors import InputError, quote
+
+Call: TypeAlias = Callable[[Size, int, int], Exact]
+
+_INDEX = sympy.Dummy("stick")
+INDEX = variable(_INDEX)
+FIRST_STICKS = range(1, 9)
+_FAR_STICK = 10**6
+
+
+def read_moment(moment: Any) -> Call:
+    """A Python function, a `sympy.Lambda` or text, as a function that also takes `INDEX`."""
+    if isinstance(moment, str):
+        evaluate = evaluator(parse(moment))
+        return lambda i, r, s: _plain(evaluate({"i": ONE * i, "r": ONE * r, "s": ONE * s}))
+    if not _takes_three(moment):
+        raise InputError(
+            f"the moment {quote(moment)} is not a function of (i, r, s). Pass one that gives "
+            "E H_i^r (1 - H_i)^s, or a formula in i, r and s as text."
+        )
+    if isinstance(moment, sympy.Lambda):
+        return lambda i, r, s: _plain(exact(moment(to_sympy_spread(i), r, s)))
+
+    def call(i: Size, r: int, s: int) -> Exact:
+        if isinstance(i, int):
+            return _plain(exact(moment(i, r, s)))
+        return _plain(trace(lambda index: moment(OpenIndex(index.expr), r, s), [i]))
+
+    return call
+
+
+def _takes_three(function: Any) -> bool:
+    if isinstance(function, sympy.Basic):
+        return isinstance(function, sympy.Lambda) and len(function.variables) == 3
+    try:
+        inspect.signature(function).bind(1, 1, 1)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _plain(value: Exact) -> Exact:
+    """Beta and gamma functions whose arguments differ by integers cancel to rational functions."""
+    if is_opaque(value) and (expr := to_sympy(value)).has(sympy.beta, sympy.gamma):
+        return exact(sympy.expand_func(sympy.expand_func(expr)))
+    return value
+
+
+def is_nonzero(value: Exact) -> bool:
+    """Whether it is surely not 0 everywhere. Terms such as sqrt(2) can hide a 0."""
+    if not is_opaque(value):
+        return bool(value)
+    expr = to_sympy(value)
+    symbols = enumerate(sorted(expr.free_symbols, key=str))
+    point = {x: sympy.Rational(37, 101 + 6 * place) for place, x in symbols}
+    try:
+        with precise():
+            return not ball(expr.xreplace(point)).contains(0)
+    except InputError:
+        return False
+
+
+class Moments:
+    """(i, r, s) -> E H_i^r (1 - H_i)^s, for independent sticks H_i in [0, 1]."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.symbols = Symbols()
+        self._raw = lru_cache(maxsize=2**16)(self._evaluate)
+        self.at = lru_cache(maxsize=2**16)(self._checked)
+        self.formula = lru_cache(maxsize=2**12)(self._formula)
+
+    def substituted(self, values: dict[Expr, Expr]) -> Moments:
+        def call(i: Size, r: int, s: int) -> Exact:
+            return _plain(exact(to_sympy(self._call(i, r, s)).subs(values, simultaneous=True)))
+
+        return Moments(call)
+
+    def _evaluate(self, i: int, r: int, s: int) -> Exact:
+        try:
+            return self.symbols.admit(self._call(i, r, s))
+        except (InputError, ArithmeticError, LookupError) as error:
+            kind = type(error) if isinstance(error, InputError) else InputError
+            raise kind(f"moment({i}, {r}, {s}) fails: {error}") from error
+
+    def _checked(self, i: int, r: int, s: int) -> Exact:
+        """The moment, if it fits its neighbours. That is necessary for a law, but not enough."""
+        value = self._raw(i, r, s)
+        if not r + s:
+            _require(not is_nonzero(value - 1), (i, r, s), value, "it must be 1")
+            return value
+        self.at(i, 0, 0)
+        # H + (1 - H) = 1 splits the moment one order down into this one and a neighbour.
+        lower, other = ((r - 1, s), (r - 1, s + 1)) if r else ((0, s - 1), (1, s - 1))
+        whole, rest = self._raw(i, *lower), self._raw(i, *other)
+        inside, adds_up = _splits(whole, value, rest)
+        _require(inside, (i, r, s), value, "it or a moment next to it is outside [0, 1]")
+        rule = f"with moment{(i, *other)} it must add up to moment{(i, *lower)}"
+        _require(adds_up, (i, r, s), value, rule)
+        if r + s > 1 and not isinstance(value, Factored):
+            variance = self._raw(i, 2, 0) - self.at(i, 1, 0) ** 2
+            rule = "it gives the stick a negative variance"
+            _require(_can_be_nonnegative(variance), (i, 2, 0), self._raw(i, 2, 0), rule)
+        return value
+
+    def _formula(self, r: int, s: int) -> Exact | None:
+        """The moment as a rational function of `INDEX`, if it is one for every stick."""
+        try:
+            general = self._call(INDEX, r, s)
+        except (InputError, ZeroDivisionError):
+            return None
+        if any(not g.name and g.key.has(_INDEX) for g in generators(general)):
+            return None
+        expr = to_sympy(general)
+        sticks = {*FIRST_STICKS, _FAR_STICK, *_turning_points(general)}
+        if r + s == 1:  # If the other moments are not negative, this keeps them below 1 too.
+            sticks.update(_turning_points(1 - general))
+        # A test of type, such as isinstance(i, int), is the one branch that tracing misses.
+        for i in sorted(sticks):
+            value, traced = self.at(i, r, s), expr.xreplace({_INDEX: sympy.Integer(i)})
+            if traced.has(sympy.zoo, sympy.nan) or is_nonzero(exact(traced) - value):
+                return None
+            if not self.at(i, 0, 1):
+                break
+        return general
+
+    @cached_property
+    def end(self) -> int | None:
+        """The first stick that takes all that is left, if one is found."""
+        if (missed := self.formula(0, 1)) is None:
+            candidates = list(range(1, limits.STICKS_SEARCHED + 1))
+        else:
+            candidates = sorted({1, *_turning_points(missed)})
+        return next((i for i in candidates if not self._raw(i, 0, 1)), None)
+
+
+def _splits(whole: Exact, part: Exact, rest: Exact) -> tuple[bool, bool]:
+    """Whether all three can lie in [0, 1], and whether the two parts can add up to the whole."""
+    values = whole, part, rest
+    if any(map(is_opaque, values)) and not any(map(symbols_of, values)):
+        # SymPy takes milliseconds to tell the sign of an irrational number.
+        with suppress(InputError), precise():
+            w, p, r = (ball(to_sympy(value)) for value in values)
+            return not (p < 0 or r < 0 or w > 1), (p + r).overlaps(w)
+    small = isinstance(whole, Factored) or whole <= 1  # 1 - whole would have to be factored.
+    return small and _can_be_nonnegative(part, rest), not is_nonzero(part + rest - whole)
+
+
+def _can_be_nonnegative(*values: Exact) -> bool:
+    try:
+        return can_hold(Condition(value, strict=False) for value in values)
+    except InputError:  # A number such as a hidden 0, whose sign SymPy cannot tell.
+        return True
+
+
+def _require(holds: bool, point: tuple[int, int, int], value: Exact, rule: str) -> None:
+    if not holds:
+        raise InputError(
+            f"moment{point} = {text(value)[:60]} is impossible: {rule}. "
+            "Give E H_i^r (1 - H_i)^s for a random H_i between 0 and 1."
+        )
+
+
+def _turning_points(value: Exact) -> Iterator[int]:
+    """The sticks next to real roots and poles. In between, a function of `INDEX` keeps its sign."""
+    for factor in split(value)[1]:
+        if factor.generators == generators(INDEX):
+            terms = {sum(e for _, e in monomial): c for monomial, c in factor.terms.items()}
+            coefficients = [terms.get(power, 0) for power in range(max(terms) + 1)]
+            for near in _real_roots(coefficients) if min(coefficients) < 0 else ():
+                yield from range(max(near - 1, 1), near + 3)
+
+
+def _real_roots(coefficients: list[int]) -> list[int]:
+    """Their integer parts, which for irrational roots may be off by one."""
+    if len(coefficients) == 2:
+        return [-coefficients[0] // coefficients[1]]
+    with precise(64 + max(map(int.bit_length, coefficients))):
+        roots: Any = fmpz_poly(coefficients).complex_roots()
+        return [int(z.real.mid().floor().fmpz()) for z, _ in roots if z.imag.is_zero()]
