@@ -68,7 +68,7 @@ def test_statements_about_every_composition(name):
     assert prove((left, right + alpha / 10**9), gem.domain).status == "refuted"
 
 
-@pytest.mark.parametrize("order", ORDERS, ids=str)
+@pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("model", [gem, GEM(0, theta), GEM("1/3", 0)], ids=repr)
 def test_each_law_sums_to_one(model, order):
     assert prove((c.total(model.ordered(order).pmf(c)), 1), model.domain).status == "proved"
@@ -93,7 +93,7 @@ def test_a_pseudo_size_that_is_not_affine_gets_small_cases():
     assert "the sides agree" in verdict.scope
 
 
-@pytest.mark.parametrize("order", ORDERS, ids=str)
+@pytest.mark.parametrize("order", ORDERS)
 def test_a_symbolic_composition_gives_what_each_composition_does(order):
     model = GEM("1/3", "2/5")
     law = model.ordered(order)

@@ -38,9 +38,12 @@ def _shape(atom: Term) -> object:
 
 
 def _telescoped(
-    body: Term, name: str, low: Ratio, high: Ratio, region: Region
+    body: Term, name: str, low: Ratio, high: Ratio, region: Region, way: int
 ) -> tuple[Term, Term]:
-    """Shift factors that have no closed product onto each other. Gives the ends and the rest."""
+    """Shift factors that have no closed product onto each other, back or (way = -1) forwards.
+
+    It gives the factors that this leaves at the two ends, and the new body.
+    """
     index = region.field.variables[name]
     within = region.between(index, low, high)
     ends, rest = Term(region.field.one), body
@@ -52,14 +55,15 @@ def _telescoped(
     ]
     shapes = {_shape(atom) for atom, _ in hard}
     for atom, e in hard:
-        moves = ((h, atom.substitute({name: index - h})) for h in range(_REACH, 0, -1))
+        moves = ((h, atom.substitute({name: index - h * way})) for h in range(_REACH, 0, -1))
         h, moved = next(((h, m) for h, m in moves if _shape(m) in shapes), (0, atom))
         if h and _shape(moved) != _shape(atom):
             for i in range(h):
-                last, first = (moved.substitute({name: x + i}) for x in (high + 1, low))
+                earlier = moved if way > 0 else atom
+                last, first = (earlier.substitute({name: x + i}) for x in (high + 1, low))
                 for end in (last, last.power(-1), first, first.power(-1)):
                     require_regular(end, region)
-                ends = ends.times(last.power(e)).times(first.power(-e))
+                ends = ends.times(last.power(e * way)).times(first.power(-e * way))
             for part in (atom.power(e), moved, moved.power(-1)):
                 require_regular(part, within)
             rest = rest.times(moved.power(e)).times(atom.power(-e))
@@ -72,7 +76,10 @@ def _telescoped(
 def closed_product(body: Term, name: str, low: Ratio, high: Ratio, region: Region) -> Terms:
     """The product of a regular term over name = low, ..., high, where high >= low - 1."""
     length = high - low + 1
-    ends, rest = _telescoped(body, name, low, high, region)
+    try:
+        ends, rest = _telescoped(body, name, low, high, region, 1)
+    except Obstacle:  # One end may be a pole that the other way avoids.
+        ends, rest = _telescoped(body, name, low, high, region, -1)
     result = [ends]
     for atom, e in atoms(rest):
         if name not in atom.names:
