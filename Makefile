@@ -7,7 +7,7 @@ verify: .venv/installed
 	$(BIN)/gemexact verify
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/sums.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -19,6 +19,7 @@ COMMAND = [Path(sys.executable).with_name("gemexact")]
 RUNS = 3
 ONCE_IS_ENOUGH = 10  # seconds
 MOST_MEGABYTES = 200
+MOST_SECONDS_TO_VERIFY = 10
 
 
 class Point(NamedTuple):
@@ -190,6 +191,11 @@ def main(words):
             missed |= megabytes >= MOST_MEGABYTES
             size = f"{Point(24)} | {megabytes:.0f} MB"
             print(f"| CSV file, peak memory | {size} | | | | under {MOST_MEGABYTES} MB |")
+        if all(word == "verify" for word in words):
+            seconds = min(whole_process([*COMMAND, "verify"]) for _ in range(RUNS))
+            missed |= seconds >= MOST_SECONDS_TO_VERIFY
+            goal = f"under {MOST_SECONDS_TO_VERIFY} s"
+            print(f"| `gemexact verify` | every entry | {seconds:.1f} s | | | | {goal} |")
     return int(missed)
 
 

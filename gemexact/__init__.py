@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gemexact.algebra.enclosure import enclose
+    from gemexact.catalog.report import report
     from gemexact.catalog.verify import verify
     from gemexact.combinatorics.compositions import compositions
     from gemexact.combinatorics.user_sizes import pseudo_size_product
@@ -39,6 +40,7 @@ __all__ = [
     "prove",
     "pseudo_size_product",
     "recheck",
+    "report",
     "stirling",
     "summation",
     "theta",
@@ -64,6 +66,7 @@ _HOMES = {
     "prove": "proof.prove",
     "pseudo_size_product": "combinatorics.user_sizes",
     "recheck": "proof.certificate",
+    "report": "catalog.report",
     "stirling": "models.symbolic",
     "summation": "proof.summation",
     "theta": "models.symbols",

@@ -4,6 +4,7 @@ import doctest
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,10 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_console_examples(page, tmp_path, monkeypatch):
+    for content in blocks(page, "toml"):
+        assert (
+            content == Path(shutil.copy(ROOT / "examples" / "my_paper.toml", tmp_path)).read_text()
+        )
     monkeypatch.chdir(tmp_path)
     for example in "".join(blocks(page, "console")).split("$ gemexact ")[1:]:
         command, _, printed = example.partition("\n")

@@ -16,18 +16,18 @@ Restaurant: TypeAlias = Callable[[Composition], Mapping[Move, Exact]]
 def seat(
     restaurant: Restaurant,
     customers: int,
-    note: Callable[[Any, Move, int], Hashable] = lambda noted, move, n: None,
+    note: Callable[[Any, Move, Composition], Hashable] = lambda noted, move, sizes: None,
 ) -> Iterator[dict[tuple[Composition, Any], Exact]]:
     """For n = 1..customers, the joint law of the table sizes and of something noted on the way.
 
-    `note(noted, move, n)` updates it when customer n makes that move.
+    `note(noted, move, sizes)` updates it when a customer makes that move from those sizes.
     """
     law: dict[tuple[Composition, Any], Exact] = {((), None): ONE}
-    for n in range(1, customers + 1):
+    for _ in range(customers):
         ways = defaultdict(list)
         for (sizes, noted), chance in law.items():
             for move, step in restaurant(sizes).items():
-                ways[move.apply(sizes), note(noted, move, n)].append(chance * step)
+                ways[move.apply(sizes), note(noted, move, sizes)].append(chance * step)
         law = {state: total(chances) for state, chances in ways.items()}
         yield law
 

@@ -9,7 +9,8 @@ The other sticks are GEM(alpha, theta + alpha), so with c' = (n_2, ..., n_k)
                   + C(n, n_1) E H^n_1 (1-H)^(n-n_1) P(c'; theta + alpha).
 
 For G = (theta + 1)_{n-1} P this is triangular on polynomials in theta. We solve it there, and
-then put the solution back into the equation above.
+then put the solution back into the equation above. It is the only bounded one, since the unbroken
+part of the stick tends to 0.
 """
 
 from __future__ import annotations
@@ -19,14 +20,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import comb, factorial, prod
 
-from gemexact.algebra.factored import Exact, assemble, total, variable
+from gemexact.algebra.factored import Exact, assemble, product, total, variable
 from gemexact.algebra.ring import Polynomial, Ring
 from gemexact.combinatorics.sizes import Composition
-
-UNIQUENESS = (
-    "the first-stick recursion has one bounded solution, as the unbroken part of the stick "
-    "tends to 0"
-)
 
 _ring = Ring([*variable("theta").powers, *variable("alpha").powers])
 _theta, _alpha = _ring.context.gens()
@@ -122,6 +118,16 @@ def eppf(c: Composition) -> Exact:
     return _sorted_eppf(tuple(sorted(c)))
 
 
-def first_hit_at_zero_alpha(n: int) -> Exact:
-    """P(M_X = n) = E H (1 - H)^(n-1): the first stick is first hit by point n. At alpha = 0."""
-    return _ratio(*(p.compose(_theta, 0 * _alpha) for p in _moment(1, n - 1)))
+def moment(i: int, r: int, s: int) -> Exact:
+    """E H_i^r (1 - H_i)^s. Each stick has alpha more in its theta than the one before."""
+    return _ratio(*(p.compose(_theta + (i - 1) * _alpha, _alpha) for p in _moment(r, s)))
+
+
+def sample_probability(values: Composition) -> Exact:
+    counts = ((i, values.count(i), sum(x > i for x in values)) for i in range(1, max(values) + 1))
+    return product(moment(*count) for count in counts)
+
+
+def first_stick_share(c: Composition) -> Exact:
+    """Given the sizes in value order, the chance that the first stick is not empty."""
+    return 1 - moment(1, 0, sum(c)) * _ratio(*map(_shifted, _fraction(c))) / value_law(c)

@@ -1,13 +1,29 @@
-"""The report on a run of checks."""
+"""A run of verdicts in brief: one row a statement, what they assume, and a count."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from gemexact.catalog.pitman_yakubovich import Claim
-from gemexact.catalog.verify import find_claim
+from gemexact.catalog.paper import Paper
 from gemexact.proof.verdict import Status, Verdict
+
+
+class Summary(NamedTuple):
+    """Each row is (label, verdict, topic, detail)."""
+
+    rows: list[tuple[str, str, str, str]]
+    assumptions: list[str]
+    remarks: list[str]
+    tally: str
+
+    def __str__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows]
+        remarks = ["Not checked:", *(f"  {remark}" for remark in self.remarks)] * bool(self.remarks)
+        groups = (lines, self.assumptions, remarks, [self.tally])
+        return "\n\n".join("\n".join(group) for group in groups if group) + "\n"
 
 
 def misprints_stand(verdicts: Sequence[Verdict]) -> bool:
@@ -15,32 +31,36 @@ def misprints_stand(verdicts: Sequence[Verdict]) -> bool:
     return all(v.misprint is None or v.misprint.status is Status.REFUTED for v in verdicts)
 
 
-def summary(verdicts: Sequence[Verdict]) -> str:
-    """One aligned line a statement, what they assume, and a count."""
+def _detail(verdict: Verdict) -> str:
+    if verdict.status is Status.REFUTED:
+        return verdict.outcome.removeprefix("refuted").strip()
+    if verdict.misprint is not None:
+        return f"misprint: as printed, {verdict.misprint.outcome}"
+    details = {Status.CHECKED: verdict.scope} if verdict.status is Status.CHECKED else {}
+    details |= {Status.CONDITIONAL: f"if {', '.join(verdict.conditions)}"}
+    return (details | {Status.UNDECIDED: verdict.method}).get(verdict.status, "").replace("`", "")
+
+
+def summarize(paper: Paper, verdicts: Sequence[Verdict]) -> Summary:
     notes = list(dict.fromkeys(note for verdict in verdicts for note in verdict.assumes))
     rows = []
     for verdict in verdicts:
-        claim = find_claim(verdict.label)
-        if claim.misprint and verdict.statement == claim.misprint.statement:
-            rows.append(_row(verdict, claim.misprint, notes))
-            continue
-        rows.append(_row(verdict, claim, notes))
-        if claim.misprint and verdict.misprint is not None:
-            *columns, found = _row(verdict.misprint, claim.misprint, notes)
-            rows.append((*columns, f"{found}: a known misprint"))
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    counts = Counter(verdict.status for verdict in verdicts)
+        marks = ", ".join(map(str, sorted(notes.index(note) + 1 for note in verdict.assumes)))
+        heading = verdict.heading + f" [{marks}]" * bool(marks)
+        rows.append((verdict.label, heading, paper.find(verdict.label)[0].topic, _detail(verdict)))
+    counts = Counter(verdict.heading for verdict in verdicts)
+    order = ["proved", "proved, assuming"]
+    tally = [
+        f"{counts[heading]} {heading.replace(', assuming', ' with assumptions')}"
+        for heading in dict.fromkeys(order + list(counts))
+        if counts[heading]
+    ]
     misprints = Counter(v.misprint.status for v in verdicts if v.misprint is not None)
-    tally = [f"{count} {status}" for status, count in counts.items()]
-    tally += [f"{count} known misprint {status}" for status, count in misprints.items()]
-    footnotes = [f"[{i}] Assumes that {note}." for i, note in enumerate(notes, 1)]
-    closing = f'{", ".join(tally)}. "Checked" covers the stated cases, and is no proof for all n.'
-    return "\n".join([*lines, "", *footnotes, closing, ""])
-
-
-def _row(verdict: Verdict, claim: Claim, notes: list[str]) -> tuple[str, ...]:
-    refuted = verdict.status is Status.REFUTED
-    found = f"at {verdict.describe_counterexample()}" if refuted else verdict.scope
-    marks = "".join(f" [{notes.index(note) + 1}]" for note in verdict.assumes)
-    return verdict.label, verdict.status, claim.topic, found + marks
+    tally += [f"{n} known misprint{'s' * (n > 1)} {status}" for status, n in misprints.items()]
+    remarks = [
+        f"{', '.join((entry.label, *entry.also))}: {entry.note}".removesuffix(": ")
+        for entry in paper.entries
+        if entry.remark
+    ]
+    assumptions = [f"[{i}] Assumes that {note.rstrip('.')}." for i, note in enumerate(notes, 1)]
+    return Summary(rows, assumptions, remarks, ", ".join(tally) + ".")

@@ -1,68 +1,150 @@
-"""Deciding the catalogue's statements."""
+"""Deciding the statements of a paper."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import overload
 
 from gemexact import limits
-from gemexact.catalog.pitman_yakubovich import CLAIMS, Claim
-from gemexact.catalog.routes import Routes
+from gemexact.algebra.clock import OutOfTime, within
+from gemexact.algebra.parser import parse
+from gemexact.catalog.definitions import written_out
+from gemexact.catalog.formula_routes import FORMULA_ROUTES, formula_cases
+from gemexact.catalog.laws import Laws
+from gemexact.catalog.paper import Entry, Paper, Part, built_in, located, read_paper
+from gemexact.catalog.routes import CHECKS
 from gemexact.combinatorics.sizes import read_count
-from gemexact.errors import InputError, quote
+from gemexact.errors import InputError, LimitError, quote
 from gemexact.proof.cases import check_cases
-from gemexact.proof.verdict import Verdict
+from gemexact.proof.prove import decide, search_proof
+from gemexact.proof.reading import TIME_LIMIT, read_seconds
+from gemexact.proof.search.strategy import Stuck
+from gemexact.proof.verdict import Status, Verdict, combined
 
-UP_TO = 8
-_BY_LABEL = {claim.label: claim for claim in CLAIMS}
+File = str | os.PathLike[str] | None
 
 
-@overload
-def verify(label: str, *, as_printed: bool = False, up_to: int = UP_TO) -> Verdict: ...
 @overload
 def verify(
-    label: None = None, *, as_printed: bool = False, up_to: int = UP_TO
+    label: str,
+    *,
+    as_printed: bool = ...,
+    up_to: int = ...,
+    file: File = ...,
+    time_limit: float = ...,
+) -> Verdict: ...
+@overload
+def verify(
+    label: None = ...,
+    *,
+    as_printed: bool = ...,
+    up_to: int = ...,
+    file: File = ...,
+    time_limit: float = ...,
 ) -> list[Verdict]: ...
 def verify(
-    label: str | None = None, *, as_printed: bool = False, up_to: int = UP_TO
+    label: str | None = None,
+    *,
+    as_printed: bool = False,
+    up_to: int = limits.COMPARED,
+    file: File = None,
+    time_limit: float = TIME_LIMIT,
 ) -> Verdict | list[Verdict]:
-    """Check one built-in statement, or all of them, for samples of up to `up_to` points.
+    """Decide one labelled statement, or all: the built-in ones, or those of a TOML `file`.
 
-    A misprinted statement is checked in its corrected form, unless `as_printed`.
+    A misprinted one is decided as corrected, unless `as_printed`. The built-in ones are also
+    compared with independent routes, for samples of up to `up_to` points.
 
-    >>> print(verify("4.4", as_printed=True).status, verify("4.4", up_to=4).status)
-    refuted checked
+    >>> print(verify("4.4", as_printed=True).status, verify("2.14").status)
+    refuted proved
     """
-    verdicts = verify_all([] if label is None else [label], as_printed, up_to)
+    run = Run(file, up_to, time_limit)
+    verdicts = run.verdicts([] if label is None else [label], as_printed)
     return verdicts if label is None else verdicts[0]
 
 
-def verify_all(labels: Sequence[str], as_printed: bool, up_to: object) -> list[Verdict]:
-    claims = list(map(find_claim, labels)) or CLAIMS
-    up_to = read_count(up_to, "up_to")
-    if up_to < 2:
-        raise InputError("a check needs samples of 2 points or more. Choose a larger bound.")
-    limits.VERIFY.require(up_to)
-    routes = Routes(up_to)
-    return [_decide((as_printed and claim.misprint) or claim, routes) for claim in claims]
+class Run:
+    """One pass over a paper. What several statements share is decided once."""
 
+    def __init__(
+        self, file: File = None, up_to: object = limits.COMPARED, seconds: object = TIME_LIMIT
+    ) -> None:
+        self.paper: Paper = built_in() if file is None else read_paper(file)
+        self._seconds, self._up_to = read_seconds(seconds), read_count(up_to, "up_to")
+        if self._up_to < 2:
+            raise InputError("a check needs samples of 2 points or more. Choose a larger bound.")
+        limits.VERIFY.require(self._up_to)
+        self._laws = Laws(self._up_to)
+        self._decided: dict[tuple[str, str], Verdict] = {}
+        self._route = cache(self._check)
 
-def find_claim(label: object) -> Claim:
-    if not isinstance(label, str):
-        raise InputError(f'the label {quote(label)} is not text. Write it in quotes, as "4.3".')
-    number = label.strip().upper().removeprefix("PY:").strip("() ")
-    if f"PY:{number}" not in _BY_LABEL:
-        known = ", ".join(name.removeprefix("PY:") for name in _BY_LABEL)
-        raise InputError(f"no statement has the label {quote(label)}. Choose from {known}.")
-    return _BY_LABEL[f"PY:{number}"]
+    def verdicts(self, labels: Sequence[str] = (), as_printed: bool = False) -> list[Verdict]:
+        every = [entry.label for entry in self.paper.entries if not entry.remark]
+        found = [self.paper.find(label) for label in labels or every]
+        return [replace(self._verdict(entry, as_printed), label=name) for entry, name in found]
 
+    def _decide(self, part: Part, *, likely: bool) -> Verdict:
+        """A statement that is `likely` true goes straight to the search."""
+        statement = part.statement
+        if (key := (statement.text, statement.given)) not in self._decided:
+            verdict = None
+            with suppress(Stuck, OutOfTime, LimitError, RecursionError), within(self._seconds):
+                verdict = search_proof(statement) if likely else None
+            if verdict is None or verdict.status is not Status.PROVED:
+                verdict = decide(statement, self._seconds)
+            self._decided[key] = verdict
+        return self._decided[key]
 
-def _decide(claim: Claim, routes: Routes) -> Verdict:
-    scope = claim.scope.format(routes.up_to)
-    return replace(
-        check_cases(claim.cases(routes), statement=claim.statement, scope=scope),
-        label=claim.label,
-        assumes=claim.assumes,
-        misprint=_decide(claim.misprint, routes) if claim.misprint else None,
-    )
+    def _claims(self, entry: Entry) -> list[Verdict]:
+        with located(f"statement {quote(entry.label)}"):
+            return [self._decide(part, likely=bool(self.paper.prefix)) for part in entry.parts]
+
+    def _check(self, route: str) -> Verdict:
+        name, _, formula = route.partition(": ")
+        if formula:
+            tree = written_out(parse(formula), self.paper.definitions)
+            cases = formula_cases(FORMULA_ROUTES[name], tree, self._laws)
+            scope = "exactly in alpha and theta, for every composition of n <= {}"
+        else:
+            cases, scope = CHECKS[name].cases(self._laws), CHECKS[name].scope
+        return check_cases(cases, statement=formula or name, scope=scope.format(self._up_to))
+
+    def _verdict(self, entry: Entry, as_printed: bool) -> Verdict:
+        if entry.remark:
+            return Verdict(
+                Status.UNDECIDED, entry.note, "this is no statement that a machine can check"
+            )
+        misprint = None
+        if entry.printed:
+            with located(f"statement {quote(entry.label)}: printed"):
+                misprint = self._decide(entry.printed, likely=False)
+            misprint = replace(misprint, label=self.paper.full_label(entry.label))
+            if as_printed:
+                return misprint
+        checks = list(map(self._route, entry.routes))
+        verdict = (
+            combined(self._claims(entry))
+            if entry.parts
+            else replace(checks[0], statement=entry.note)
+        )
+        failed = next((check for check in checks if check.status is not Status.CHECKED), None)
+        if verdict.status is not Status.REFUTED and failed is not None:
+            return replace(failed, misprint=misprint)
+        if entry.parts and checks:
+            verdict = replace(verdict, compared=tuple(f"{c.method}; {c.scope}" for c in checks))
+        assumes = list(entry.assumes)
+        for used in self.paper.used_by(entry):
+            label = self.paper.full_label(used.label)
+            assumes += used.assumes if used.parts else [f"{label} holds ({used.note})"]
+            status = combined(self._claims(used)).status if used.parts else Status.PROVED
+            if status is not Status.PROVED and verdict.status in (
+                Status.PROVED,
+                Status.CONDITIONAL,
+            ):
+                method = f"its own equations hold, but it uses {label}, which is {status}"
+                verdict = replace(verdict, status=Status.UNDECIDED, method=method, certificate=None)
+        return replace(verdict, assumes=tuple(dict.fromkeys(assumes)), misprint=misprint)

@@ -34,9 +34,9 @@ class Output:
         return self.path is not None or not sys.stdout.isatty()
 
     def require_other(self, path: str | None) -> None:
-        """The report must not replace a certificate."""
+        """The output must not replace a certificate or a file of statements."""
         if path and self.path and os.path.realpath(path) == os.path.realpath(self.path):
-            raise InputError(f"{path} is both the certificate and the output. Name another file.")
+            raise InputError(f"{path} would be replaced by the output. Name another file for that.")
 
     def write(self, chunks: Iterable[str]) -> None:
         if self.path is None:

@@ -12,7 +12,7 @@ import click
 from gemexact.cli.formulas import COMMANDS
 from gemexact.cli.proofs import PROOF_COMMANDS
 from gemexact.cli.sticks import STICK_COMMANDS
-from gemexact.cli.verify import verify
+from gemexact.cli.verify import report, verify
 from gemexact.errors import InputError
 
 _BAD_INPUT = 2
@@ -47,7 +47,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*COMMANDS, *STICK_COMMANDS, *PROOF_COMMANDS, verify],
+    commands=[*COMMANDS, *STICK_COMMANDS, *PROOF_COMMANDS, verify, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExample:\n  gemexact prob 2,1 --order value --format latex",
 )

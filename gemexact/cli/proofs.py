@@ -22,7 +22,7 @@ _given = click.option(
     "--given", multiple=True, help='Conditions, such as "0 <= alpha < 1, n >= 1".'
 )
 _certificate = click.option("--certificate", metavar="FILE", help="Store the proof, for recheck.")
-_time_limit = click.option(
+time_limit_option = click.option(
     "--time-limit",
     type=float,
     default=limits.SECONDS,
@@ -60,7 +60,7 @@ def _report(verdict: Verdict, out: Output) -> None:
 @click.argument("statement")
 @_given
 @_certificate
-@_time_limit
+@time_limit_option
 @output_options
 def prove(
     statement: str, given: tuple[str, ...], certificate: str | None, time_limit: float, out: Output
@@ -88,7 +88,7 @@ def check(statement: str, given: tuple[str, ...], up_to: Any, out: Output) -> No
 
 @_command('prove "rf(1, n) == n!" --certificate proof.json\n  gemexact recheck proof.json')
 @click.argument("file")
-@_time_limit
+@time_limit_option
 @output_options
 def recheck(file: str, time_limit: float, out: Output) -> None:
     """Check a stored certificate again."""
@@ -102,7 +102,7 @@ def recheck(file: str, time_limit: float, out: Output) -> None:
 @click.argument("expression")
 @_given
 @_certificate
-@_time_limit
+@time_limit_option
 @output_options
 def sum_command(
     expression: str, given: tuple[str, ...], certificate: str | None, time_limit: float, out: Output

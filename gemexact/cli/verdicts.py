@@ -42,5 +42,5 @@ def verdicts_report(verdicts: Sequence[Verdict], format: str) -> str:
     rows = [["label", "status", "counterexample", "scope", "conditions", "assumes", "statement"]]
     for v in verdicts:
         found, lists = v.describe_counterexample(), map("; ".join, (v.conditions, v.assumes))
-        rows.append([v.label, v.status, found, v.scope, *lists, v.statement])
+        rows.append([v.label, v.status, found, v.scope.replace("`", ""), *lists, v.statement])
     return "".join(",".join(map(csv_cell, row)) + "\n" for row in rows)

@@ -1,24 +1,103 @@
-"""The `verify` command."""
+"""The commands for a paper's statements."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NoReturn
+
 import click
 
+from gemexact import limits
 from gemexact.cli.emit import Output, output_options
+from gemexact.cli.proofs import time_limit_option
 from gemexact.cli.verdicts import exit_status, verdicts_report
 
+if TYPE_CHECKING:
+    from gemexact.proof.verdict import Verdict
 
-@click.command(epilog="\b\nExample:\n  gemexact verify 4.3 4.7 --up-to 6")
-@click.argument("labels", nargs=-1)
-@click.option("--as-printed", is_flag=True, help="Take misprinted statements as printed.")
-@click.option("--up-to", metavar="N", default="8", help="The largest sample. By default 8.")
-@output_options
-def verify(labels: tuple[str, ...], as_printed: bool, up_to: str, out: Output) -> None:
-    """Check the statements of Pitman and Yakubovich, or those with these labels."""
-    from gemexact.catalog.summary import misprints_stand, summary
-    from gemexact.catalog.verify import verify_all
+_file = click.option("--file", metavar="FILE", help="Your own statements, in TOML.")
 
-    verdicts = verify_all(labels, as_printed, up_to)
-    brief = out.format == "text" and not labels
-    out.write([summary(verdicts) if brief else verdicts_report(verdicts, out.format)])
+
+def _finish(verdicts: Sequence[Verdict]) -> NoReturn:
+    from gemexact.catalog.summary import misprints_stand
+
     raise SystemExit(exit_status(verdicts) if misprints_stand(verdicts) else 1)
+
+
+def _joined(labels: Sequence[str]) -> list[str]:
+    """Cor 1.2 is one label, also without quotes."""
+    joined: list[str] = []
+    for label in labels:
+        if joined and re.fullmatch(
+            r"(?i)(py:)?(cor|lem|thm|theorem|app|before|after)\w*\.?", joined[-1]
+        ):
+            label = f"{joined.pop()} {label}"
+        joined.append(label)
+    return joined
+
+
+@click.command(epilog="\b\nExample:\n  gemexact verify 2.14 4.6 E5")
+@click.argument("labels", nargs=-1)
+@_file
+@click.option("--as-printed", is_flag=True, help="Take misprinted statements as printed.")
+@click.option(
+    "--up-to",
+    metavar="N",
+    default=str(limits.COMPARED),
+    help=f"The largest sample for independent routes. By default {limits.COMPARED}.",
+)
+@time_limit_option
+@output_options
+def verify(
+    labels: tuple[str, ...],
+    file: str | None,
+    as_printed: bool,
+    up_to: str,
+    time_limit: float,
+    out: Output,
+) -> None:
+    """Decide the statements of Pitman and Yakubovich, or of FILE. Labels select some."""
+    from gemexact.catalog.summary import summarize
+    from gemexact.catalog.verify import Run
+
+    out.require_other(file)
+    run = Run(file, up_to, time_limit)
+    verdicts = run.verdicts(labels if file else _joined(labels), as_printed)
+    brief = out.format == "text" and not labels
+    out.write(
+        [str(summarize(run.paper, verdicts)) if brief else verdicts_report(verdicts, out.format)]
+    )
+    _finish(verdicts)
+
+
+@click.command(epilog="\b\nExample:\n  gemexact report 2.14 E5 -o report.html")
+@click.argument("labels", nargs=-1)
+@_file
+@click.option(
+    "--format",
+    type=click.Choice(["html", "latex"], case_sensitive=False),
+    help="By default what the ending of the output's name implies, or html.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Replace FILE, whole or not at all.")
+@time_limit_option
+def report(
+    labels: tuple[str, ...],
+    file: str | None,
+    format: str | None,
+    output: str | None,
+    time_limit: float,
+) -> None:
+    """Write the statements with their verdicts and proofs, as an HTML page or a LaTeX file."""
+    from gemexact.catalog.report import document, format_for
+    from gemexact.catalog.verify import Run
+    from gemexact.output.documents import FORMATS
+
+    out = Output(
+        format or ("html" if output in (None, "-") else format_for(str(output))), output, True
+    )
+    out.require_other(file)
+    run = Run(file, seconds=time_limit)
+    verdicts = run.verdicts(labels if file else _joined(labels))
+    out.write(FORMATS[out.format](document(run.paper, verdicts)))
+    _finish(verdicts)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from gemexact.algebra.parser import Node, parse_list
 from gemexact.algebra.unparse import binding, ranges
 from gemexact.errors import InputError
@@ -88,12 +90,8 @@ def tree_latex(x: Node) -> str:
     return rf"\frac{{{_factors(above)}}}{{{_factors(below)}}}" if below else _factors(above)
 
 
-def mixed_latex(text: str) -> str:
-    r"""Text with formulas between backquotes, for text mode. What does not parse stays text.
-
-    >>> print(mixed_latex("if `x^2 <= 1/n`, 50%"))
-    if $\displaystyle {x}^{2} \le \frac{1}{n}$, 50\%
-    """
+def mixed(text: str, words: Callable[[str], str], formula: Callable[[Node], str]) -> str:
+    """Text with formulas between backquotes. What does not parse stays text."""
     written = ""
     for place, part in enumerate(text.strip().split("`")):
         try:
@@ -101,7 +99,18 @@ def mixed_latex(text: str) -> str:
         except InputError:
             trees = []
         if trees:
-            written += ", ".join(rf"$\displaystyle {tree_latex(tree)}$" for tree in trees)
+            written += ", ".join(map(formula, trees))
         else:
-            written += " " * part.startswith(" ") + escape(part) + " " * part[1:].endswith(" ")
+            written += (
+                " " * part.startswith(" ") + words(part.strip()) + " " * part[1:].endswith(" ")
+            )
     return written
+
+
+def mixed_latex(text: str) -> str:
+    r"""For text mode.
+
+    >>> print(mixed_latex("if `x^2 <= 1/n`, 50%"))
+    if $\displaystyle {x}^{2} \le \frac{1}{n}$, 50\%
+    """
+    return mixed(text, escape, lambda tree: rf"$\displaystyle {tree_latex(tree)}$")

@@ -21,18 +21,38 @@ _ESCAPES = {
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
     "[": "{[}",
+    '"': "''",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "–": "--",
+    "—": "---",
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+    "ł": r"\l{}",
+    "Ø": r"\O{}",
+    "Ł": r"\L{}",
+    **{c: f"$\\{name}$" for c, name in zip("≤≥≠∞×", ("le", "ge", "ne", "infty", "times"))},
 }
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc"))
 _INDEX = r"[A-Za-z0-9]+"
 _NAME = re.compile(rf"\\?([A-Za-z]+)(?:_?([0-9]+)|_({_INDEX})|_\{{({_INDEX})\}})?('*)")
 _ACCENTED = re.compile(r"\\(hat|tilde|bar)\{(\\?[A-Za-z]+)\}")
 
 
+def _character(c: str) -> str:
+    if c in _ESCAPES or " " <= c <= "~":
+        return _ESCAPES.get(c, c)
+    letter, *marks = list(unicodedata.normalize("NFD", c))
+    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    return f"({unicodedata.name(c, '?').lower()})"
+
+
 def escape(text: str) -> str:
     """Text for LaTeX's text mode. A character that it cannot set is given by name."""
-    return "".join(
-        _ESCAPES.get(c) or (c if " " <= c <= "~" else f"({unicodedata.name(c, '?').lower()})")
-        for c in " ".join(text.split())
-    )
+    return "".join(map(_character, " ".join(text.split())))
 
 
 def _word(word: str) -> str:

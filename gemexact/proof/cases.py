@@ -52,5 +52,5 @@ def check_cases(
         count += 1
     if not count:
         return Verdict(Status.UNDECIDED, statement, "there is no case to check", scope)
-    method = f"equal rational functions from: {'; '.join(routes)}"
+    method = f"equal values from {', '.join(routes)}"
     return Verdict(Status.CHECKED, statement, method, f"{scope} ({count:,} cases)")

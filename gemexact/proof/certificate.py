@@ -26,9 +26,9 @@ from gemexact.proof.reading import TIME_LIMIT, read_seconds
 from gemexact.proof.scope import describe
 from gemexact.proof.statement import Statement, read_given, read_statement
 from gemexact.proof.values import NoValue, Pole, Value, ball, compiled, precise
-from gemexact.proof.verdict import Status, Verdict
+from gemexact.proof.verdict import CERTIFICATE_FORMAT as FORMAT
+from gemexact.proof.verdict import Status, Verdict, combined
 
-FORMAT = 1
 _FIELDS = {"format": int, "statement": str, "given": str, "conditions": list, "proof": dict}
 
 
@@ -124,8 +124,14 @@ def recheck(
             f"{FORMAT}. Use a later gemexact."
         )
     seconds = read_seconds(time_limit)
+    several = set(data) == {"format", "parts"} and isinstance(data["parts"], list) and data["parts"]
+    return combined([_rechecked(part, seconds) for part in several or [data]])
+
+
+def _rechecked(data: Any, seconds: float) -> Verdict:
+    data = data if isinstance(data, Mapping) else {}
     try:
-        if {key: type(value) for key, value in data.items()} != _FIELDS:
+        if {key: type(value) for key, value in data.items()} != _FIELDS or data["format"] != FORMAT:
             raise Obstacle(f"it does not have exactly the fields {', '.join(_FIELDS)}")
         if not all(isinstance(condition, str) for condition in data["conditions"]):
             raise Obstacle("its conditions are not text")

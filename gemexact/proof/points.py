@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate, islice, product
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 from gmpy2 import mpq
@@ -15,7 +15,7 @@ from gmpy2 import mpq
 from gemexact.algebra.clock import tick
 from gemexact.algebra.evaluate import RELATIONS
 from gemexact.algebra.parser import Node
-from gemexact.algebra.ratio import Field
+from gemexact.algebra.ratio import Field, Ratio
 from gemexact.combinatorics.compositions import compositions
 from gemexact.errors import LimitError
 from gemexact.proof.checker.parts import Mark
@@ -32,7 +32,7 @@ _EMPTY_SHELLS = 12
 
 
 class Point(NamedTuple):
-    values: Mapping[str, fmpq]
+    values: Mapping[str, Any]  # Integers and fractions, usually FLINT's.
     parts: tuple[int, ...] = ()
 
     def scope(self) -> Scope:
@@ -42,12 +42,13 @@ class Point(NamedTuple):
         scope.parts = self.parts
         return scope
 
-    def scene(self, field: Field) -> Scene:
-        """The point as the checker takes it."""
+    def scene(self, field: Field, reals: Mapping[str, Ratio] = {}) -> Scene:
+        """The point as the checker takes it. The `reals` stay symbols."""
         tails = [*accumulate(reversed(self.parts), initial=0)][::-1] if self.parts else []
         marks = tuple(Mark(field.number(i), field.number(x)) for i, x in enumerate(tails, 1))
         values = {x: field.number(value) for x, value in self.values.items()}
-        return Scene(values, Region(field, frozenset(field.names)), marks)
+        region = Region(field, frozenset(field.names).difference(reals)).with_facts(())
+        return Scene(values | dict(reals), region, marks)
 
 
 def _allows(bounds: tuple[Bound | None, Bound | None], x: fmpq) -> bool:

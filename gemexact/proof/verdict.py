@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from fractions import Fraction
@@ -11,6 +11,7 @@ from typing import Any, Generic, NoReturn, TypeVar, cast
 from gemexact.output.latex_formula import mixed_latex
 from gemexact.output.latex_names import escape
 
+CERTIFICATE_FORMAT = 1
 T = TypeVar("T")
 
 
@@ -48,6 +49,8 @@ class Verdict:
 
     `steps` are the lines of a proof, with formulas between backquotes. Where a source misprints
     a statement, the verdict on the corrected one holds that on the printed one as `misprint`.
+    A verdict on several equations holds theirs as `parts`, and `compared` names independent routes
+    that agree with a proof.
     """
 
     status: Status
@@ -62,6 +65,7 @@ class Verdict:
     misprint: Verdict | None = None
     steps: _Later[tuple[str, ...]] = _Later(())
     parts: tuple[Verdict, ...] = ()
+    compared: tuple[str, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -76,39 +80,69 @@ class Verdict:
             return ", ".join(f"{name} = {value}" for name, value in self.counterexample.items())
         return f"({', '.join(map(str, self.counterexample))})" if self.counterexample else ""
 
-    def _rows(self) -> list[tuple[str, str]]:
+    @property
+    def heading(self) -> str:
+        assuming = self.assumes and self.status is Status.PROVED
+        return f"{self.status}{', assuming' * bool(assuming)}"
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.status} at {self.describe_counterexample()}".removesuffix(" at ")
+
+    def own_rows(self) -> list[tuple[str, str]]:
+        """(name, text) about its one equation. Formulas stand between backquotes."""
+        formula = any(relation in self.statement for relation in ("==", "<", ">")) or not self.label
         rows = [
-            ("statement", self.statement),
+            ("statement", f"`{self.statement}`" if formula else self.statement.replace("`", "'")),
             ("counterexample", self.describe_counterexample()),
             ("scope", self.scope),
             ("method", self.method),
-            ("conditions", "; ".join(self.conditions)),
-            ("assumes", "; ".join(self.assumes)),
+            ("conditions", "; ".join(f"`{condition}`" for condition in self.conditions)),
         ]
-        if self.misprint is not None:
-            found = f"{self.misprint.status} at {self.misprint.describe_counterexample()}"
-            rows.append(("as printed", found.removesuffix(" at ")))
-        rows = [row for row in rows if row[1]]
-        return rows + [("" if i else "proof", step) for i, step in enumerate(self.steps)]
+        steps = [("" if i else "proof", step) for i, step in enumerate(self.steps)]
+        return [row for row in rows if row[1]] + steps
+
+    def rows(self) -> list[tuple[str, str]]:
+        rows = [row for part in self.parts or (self,) for row in part.own_rows()]
+        rows += [("in all", self.method)] * bool(self.parts)
+        rows += [("compared", text) for text in self.compared]
+        rows += [("assumes", text.replace("`", "'")) for text in self.assumes]
+        return rows + ([] if self.misprint is None else [("as printed", self.misprint.outcome)])
 
     def __str__(self) -> str:
-        title = f"{self.label}: {self.status}".removeprefix(": ")
-        rows = (f"  {name + ':' * bool(name):16}{value}" for name, value in self._rows())
+        title = f"{self.label}: {self.heading}".removeprefix(": ")
+        title += " what is listed below" * self.heading.endswith("assuming")
+        rows = (f"  {name + ':' * bool(name):16}{value}" for name, value in self.rows())
         return "\n".join([title, *rows]).replace("`", "")
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
     def _typeset(self, rising: bool) -> str:
-        title = rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.status}}}"
-        rows = [title]
-        for name, value in self._rows():
-            if name == "conditions":
-                value = "; ".join(f"`{condition}`" for condition in self.conditions)
-            elif name == "statement" and not self.label:
-                value = f"`{value}`"
+        rows = [rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]
+        for name, value in self.rows():
             indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
             rows.append(f"{name} & {indent}{mixed_latex(value)}")
         body = "".join(f"{row} \\\\\n" for row in rows)
         columns = r"lp{0.7\linewidth}"
         return f"\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n"
+
+
+def combined(parts: Sequence[Verdict]) -> Verdict:
+    """One verdict on several equations: the worst of theirs."""
+    if len(parts) == 1:
+        return parts[0]
+    order = [Status.REFUTED, Status.UNDECIDED, Status.CONDITIONAL, Status.CHECKED, Status.PROVED]
+    place, worst = min(enumerate(parts, 1), key=lambda item: order.index(item[1].status))
+    proofs = [part.certificate for part in parts]
+    method = f"equation {place} of {len(parts)} is {worst.status}: {worst.method}"
+    return Verdict(
+        worst.status,
+        "; ".join(part.statement for part in parts),
+        f"all {len(parts)} equations are proved" if worst.status is Status.PROVED else method,
+        lambda: " | ".join(dict.fromkeys(part.scope for part in parts)),
+        counterexample=worst.counterexample,
+        conditions=tuple(dict.fromkeys(x for part in parts for x in part.conditions)),
+        certificate={"format": CERTIFICATE_FORMAT, "parts": proofs} if all(proofs) else None,
+        parts=tuple(parts),
+    )

@@ -1,38 +1,83 @@
 import ast
+import json
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+from flint import fmpq
 from oracle import POINTS, ordered_law, rational
 
-from gemexact import InputError, LimitError, Status, alpha, theta, verify
+from gemexact import InputError, LimitError, Status, alpha, prove, recheck, theta, verify
 from gemexact.algebra.expressions import to_sympy
-from gemexact.catalog import pitman_yakubovich, sticks
+from gemexact.catalog import converse, paper, sticks
+from gemexact.catalog.verify import Run
 from gemexact.cli.main import cli
-from gemexact.models import orders, restaurants
+from gemexact.models import decrements, orders, restaurants, waiting
+from gemexact.models import sticks as model_sticks
 from gemexact.models.kernel import GemKernel
 
-LABELS = "2.14 2.16 2.17 2.19 3.3 3.4 4.3 4.4 4.7 4.15 4.16 4.17"
+SOURCE = files("gemexact.catalog").joinpath("pitman_yakubovich.toml").read_text("utf-8")
 
 
-def refuted(up_to=4):
-    return {v.label[3:] for v in verify(up_to=up_to) if v.status is Status.REFUTED}
+@pytest.fixture(scope="module")
+def verdicts():
+    return {v.label.removeprefix("PY:"): v for v in verify(time_limit=60)}
 
 
-def test_every_statement_is_checked_within_its_stated_scope():
-    verdicts = verify()
-    assert [v.label for v in verdicts] == [f"PY:{label}" for label in LABELS.split()]
-    assert all(v.status is Status.CHECKED and "<= 8" in v.scope for v in verdicts)
+def test_every_statement_has_its_strongest_verdict(verdicts):
+    checked = {label for label, v in verdicts.items() if v.status is not Status.PROVED}
+    assert checked == {"2.6", "2.7", "Lem 3.2", "new:converse"}
+    assert {verdicts[label].status for label in checked} == {Status.CHECKED}
+    assert not any(verdicts[label].assumes for label in ("2.14", "2.17", "4.6", "4.15", "4.17"))
+    assert any("martingale" in note for note in verdicts["4.11"].assumes)
+    assert set(verdicts["4.5"].assumes) < set(verdicts["3.3"].assumes)
 
 
-def test_printed_4_4_fails_first_at_two_singletons():
-    verdict = verify("PY:4.4", as_printed=True)
-    assert (verdict.status, verdict.counterexample) == (Status.REFUTED, (1, 1))
-    assert verify("(4.4)", up_to=3).misprint.counterexample == (1, 1)
+def test_every_numbered_formula_of_the_paper_has_a_label():
+    counts = {"1": 2, "2": 19, "3": 4, "4": 17, "A": 7, "B": 3}
+    labels = [f"{section}.{i}" for section, count in counts.items() for i in range(1, count + 1)]
+    labels += [
+        "Theorem 1.1",
+        "cor. 1.2",
+        "Cor 1.3",
+        "Lemma 2.1",
+        "Thm 3.1",
+        "(4.4)",
+        "py:lem b.1",
+        "N3",
+    ]
+    entries = {label: paper.built_in().find(label)[0] for label in labels}
+    assert entries["cor. 1.2"].parts and entries["1.2"].remark
+    assert verify("2.8").status == "undecided"
 
 
-def test_printed_4_4_has_total_32_over_21_at_n_2():
-    total = sum(map(pitman_yakubovich._printed_appearance, [(2,), (1, 1)]))
-    assert str(to_sympy(total).subs(zip((alpha, theta), map(rational, POINTS[0])))) == "32/21"
+def test_each_proof_has_a_certificate_that_rechecks(verdicts):
+    for verdict in (v for v in verdicts.values() if v.status is Status.PROVED):
+        again = recheck(json.loads(json.dumps(verdict.certificate)), time_limit=60)
+        assert (again.status, again.statement) == ("proved", verdict.statement)
+    first, *others = verdicts["2.17"].certificate["parts"]
+    forged = first | {"statement": first["statement"] + " + 1"}
+    assert recheck({"format": 1, "parts": [*others, forged]}).status == "undecided"
+    assert recheck({"format": 1, "parts": []}).status == "undecided"
+
+
+def test_misprints_are_refuted_at_their_smallest_case(verdicts):
+    found = {x: v.misprint.counterexample for x, v in verdicts.items() if v.misprint is not None}
+    assert found.keys() == {"4.4", "E2", "E3", "E4", "E5", "E7"}
+    assert found["4.4"] == found["E3"] == found["E4"] == (1, 1)
+    assert (found["E2"]["n"], found["E2"]["m"]) == (2, 2)
+    assert (found["E5"]["n"], found["E5"]["theta"]) == (1, 0)
+    assert verify("E1", as_printed=True).status == "refuted"
+
+
+@pytest.mark.parametrize("edge", ["alpha == 0", "theta == 0"])
+@pytest.mark.parametrize(
+    "label", ["2.14", "3.3", "3.4", "4.3", "4.4", "4.7", "4.11", "B.3", "new:N2"]
+)
+def test_the_edges_are_admitted_and_the_formulas_defined_there(label, edge):
+    statement = paper.built_in().find(label)[0].parts[0].statement
+    assert prove(statement.text, [statement.given, edge]).status == "proved"
 
 
 @pytest.mark.parametrize(("a", "t"), POINTS)
@@ -49,45 +94,6 @@ def test_the_stick_breaking_route_imports_no_model():
     assert ours == {"algebra.factored", "algebra.ring", "combinatorics.sizes"}
 
 
-def spoil(monkeypatch, owner, name, when):
-    """Make a formula wrong, by a little, in some cases only."""
-    right = getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *a: right(*a) * 1001 / 1000 if when(*a) else right(*a))
-
-
-def test_a_wrong_weight_is_refuted(monkeypatch):
-    spoil(monkeypatch, GemKernel, "_weight", lambda self, n, k: n == 4 and k < 3)
-    assert refuted() == {"2.14", "2.16", "2.19", "4.3", "4.4", "4.7"}
-
-
-def test_a_wrong_restaurant_is_refuted(monkeypatch):
-    spoil(monkeypatch, GemKernel, "discovery", lambda self, n, k: n == 3)
-    assert refuted() == {"2.16", "2.17", "3.3", "3.4", "4.3", "4.4", "4.7", "4.15", "4.17"}
-
-
-def test_a_wrong_pick_is_refuted(monkeypatch):
-    spoil(monkeypatch, restaurants, "_first_pick", lambda a, m, nu, j: (m, nu, j) == (1, 4, 3))
-    assert {"2.17", "3.3", "4.3"} <= refuted()
-
-
-def test_the_wrong_order_is_refuted(monkeypatch):
-    monkeypatch.setitem(orders.NAMED_ORDERS, "value", orders.NAMED_ORDERS["appearance"])
-    assert verify("4.3").counterexample == (1, 2)
-    with pytest.raises(SystemExit, match="1"):
-        cli(["verify", "--up-to", "3"])
-
-
-def test_a_wrong_transcription_is_refuted(monkeypatch):
-    spoil(monkeypatch, pitman_yakubovich, "h", lambda *c: c == (2, 1))
-    assert refuted() == {"2.17", "3.4"}
-
-
-def test_a_wrong_first_stick_is_refuted(monkeypatch):
-    spoil(monkeypatch, sticks, "first_hit_at_zero_alpha", lambda n: n == 3)
-    assert refuted() == {"4.16", "4.17"}
-    assert verify("4.17").counterexample == {"n": 3, "N": 3}
-
-
 def test_a_wrong_solution_does_not_pass_the_first_stick_recursion(monkeypatch):
     right = sticks._scaled_law
     right((2, 1))
@@ -96,8 +102,84 @@ def test_a_wrong_solution_does_not_pass_the_first_stick_recursion(monkeypatch):
         sticks.value_law.__wrapped__((2, 1))
 
 
+def run(*arguments):
+    return CliRunner().invoke(cli, arguments, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "label"),
+    [
+        (GemKernel, "_weight", "2.14"),
+        (GemKernel, "_block_weight", "2.12"),
+        (GemKernel, "discovery", "2.16"),
+        (restaurants, "_first_pick", "3.4"),
+        (model_sticks, "passing", "Lem 3.2"),
+        (model_sticks, "stick_moment", "4.5"),
+        (decrements, "_entry", "B.3"),
+        (waiting.DiscoveryTime, "pmf", "4.12"),
+        (waiting.DiscoveryTime, "inverse_moment", "new:N2"),
+        (waiting.FirstValueTime, "pmf", "4.16"),
+    ],
+)
+def test_a_wrong_formula_in_a_model_turns_it_red(owner, name, label, monkeypatch):
+    right = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *a: right(*a) * 1001 / 1000 if 2 in a else right(*a))
+    result = run("verify", label, "--up-to", "3")
+    assert result.exit_code == 1
+    assert "gemexact's" in result.stdout
+
+
+def test_the_wrong_order_turns_it_red(monkeypatch):
+    monkeypatch.setitem(orders.NAMED_ORDERS, "value", orders.NAMED_ORDERS["appearance"])
+    assert verify("4.3").counterexample == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "label", "status"),
+    [
+        ("== n/(n + theta)", "== n/(n + theta + 1)", "4.15", "refuted"),
+        ('"h(1, S(j))*Product', '"h(1, S(1))*Product', "3.3", "refuted"),
+        # Both sides change alike, so that only the independent routes can tell.
+        ("(i, 1, k - 1))/rf(1 + t, n - 1)", "(i, 1, k - 1))*2/rf(1 + t, n - 1)", "2.14", "refuted"),
+        ("beta(1 - alpha + r,", "beta(2 - alpha + r,", "4.7", "undecided"),
+        ("Lowest(m)*0^size(1)*", "Lowest(m)*", "E3", "proved"),
+    ],
+)
+def test_a_wrong_transcription_turns_it_red(right, wrong, label, status, monkeypatch):
+    assert SOURCE.count(right) == 1
+    spoiled = paper._paper(SOURCE.replace(right, wrong), "PY:")
+    monkeypatch.setattr("gemexact.catalog.verify.built_in", lambda: spoiled)
+    result = run("verify", label, "--up-to", "3", "--format", "json")
+    assert (json.loads(result.stdout)[0]["status"], result.exit_code != 0) == (status, True)
+
+
+def test_the_converse_depends_on_the_equations():
+    assert converse.solutions(6, fmpq(1, 3)) == (6, 6)
+    # One point fewer leaves no constraint: there are 3 partitions of 3, and 5 of 4.
+    assert [converse.solutions(n, fmpq(1, 2))[0] for n in (3, 4)] == [3, 4]
+
+
+def test_a_bare_verify_prints_one_aligned_line_an_entry(verdicts, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "verdicts", lambda *_: list(verdicts.values()))  # They take seconds.
+        result = run("verify")
+    lines = result.stdout.splitlines()
+    assert result.exit_code == 0
+    assert len({line.index(f" {v.status}") for line, v in zip(lines, verdicts.values())}) == 1
+    assert "misprint: as printed, refuted at (1, 1)" in result.stdout
+    assert (
+        lines[-1] == "13 proved, 32 proved with assumptions, 4 checked, 6 known misprints refuted."
+    )
+    result = run("verify", "Cor", "1.2", "4.4", "--as-printed", "--format", "json", "--up-to", "2")
+    found = [(v["label"], v["status"], v["counterexample"]) for v in json.loads(result.stdout)]
+    assert (result.exit_code, found) == (
+        1,
+        [("PY:Cor 1.2", "proved", None), ("PY:4.4", "refuted", [1, 1])],
+    )
+
+
 def test_bad_requests():
-    for arguments in [{"label": "9.9"}, {"label": 4.3}, {"up_to": 1}]:
+    for arguments in [{"label": "9.9"}, {"label": ""}, {"label": 4.3}, {"up_to": 1}, {"file": 3}]:
         with pytest.raises(InputError):
             verify(**arguments)
     with pytest.raises(LimitError):

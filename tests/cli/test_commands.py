@@ -88,7 +88,7 @@ def test_every_command_has_every_format_and_an_output_file(example, tmp_path):
         ("table n", "whole number"),
         ("table 3 -o /no/such/folder/t.csv", "cannot write"),
         ("compositions 100 --k 50", "lazy"),
-        ("verify 4.3 9.9", "Choose from"),
+        ("verify 4.3 9.9", "no statement has the label"),
         ("frobnicate", "No such command"),
     ],
 )
@@ -96,17 +96,6 @@ def test_bad_input_exits_with_2_and_names_the_cause(command, cause):
     result = run(*command.split())
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
-
-
-def test_verify_exit_statuses():
-    bare = run("verify", "--up-to", "3")
-    assert bare.exit_code == 0
-    assert "at (1, 1): a known misprint" in bare.stdout
-    assert run("verify", "--as-printed", "--up-to", "3").exit_code == 1
-    result = run("verify", "4.7", "4.4", "--as-printed", "--format", "json")
-    assert result.exit_code == 1
-    found = [(v["status"], v["counterexample"]) for v in json.loads(result.stdout)]
-    assert found == [("checked", None), ("refuted", [1, 1])]
 
 
 @pytest.mark.parametrize("format", ["text", "latex", "csv", "json"])

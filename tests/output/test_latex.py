@@ -152,7 +152,7 @@ def test_everything_compiles_with_amsmath_alone(tmp_path):
     tables = [law.table(7), gem.ocrp((2, 1)), gem.blocks(4), dict.fromkeys(HOSTILE, 1)]
     body = [
         *(f"\\[ {latex(formula)} \\]" for formula in formulas),
-        *map(latex, [*tables, *verify(up_to=3), verify("4.4", as_printed=True)]),
+        *map(latex, [*tables, *map(verify, ["2.6", "2.17", "E5"]), verify("4.4", as_printed=True)]),
         *(shown._repr_latex_() for shown in (law.table(3), gem.blocks(40), gem.crp((1,)))),
     ]
     assert not any(r"\input" in part for part in body)

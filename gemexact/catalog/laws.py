@@ -1,0 +1,68 @@
+"""The model under test, and the laws that independent routes give, for one run of checks."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cache, cached_property, partial
+from typing import Any
+
+from gemexact.algebra.factored import ONE, Exact, variable
+from gemexact.catalog import sticks
+from gemexact.catalog.draws import reordered
+from gemexact.catalog.seating import seat, seated_law
+from gemexact.combinatorics.compositions import compositions
+from gemexact.combinatorics.sizes import Composition
+from gemexact.models import restaurants
+from gemexact.models.kernel import GemKernel
+from gemexact.models.ordering import Ordering
+from gemexact.models.restaurants import Move
+
+alpha, theta = variable("alpha"), variable("theta")
+
+
+def _last_minimum(noted: Any, move: Move, sizes: Composition) -> Hashable:
+    """Which new value was the latest minimum, and when it came."""
+    return (len(sizes) + 1, sum(sizes) + 1) if move == ("open", 1) else noted
+
+
+class Laws:
+    """For samples of up to `up_to` points, in alpha and theta."""
+
+    def __init__(self, up_to: int) -> None:
+        self.up_to = up_to
+        self.sizes = range(1, up_to + 1)
+        self.compositions = [c for n in self.sizes for c in compositions(n)]
+        self.gem = GemKernel()
+        self.ordered = cache(partial(Ordering, self.gem))
+        self.crp = cache(partial(restaurants.crp, self.gem))
+        self.ocrp = cache(partial(restaurants.ocrp, self.gem))
+
+    @cached_property
+    def by_sticks(self) -> dict[Composition, Exact]:
+        return {c: sticks.value_law(c) for c in self.compositions}
+
+    @cached_property
+    def seated_by_value(self) -> dict[Composition, Exact]:
+        return seated_law(self.ocrp, self.up_to)
+
+    @cached_property
+    def seated_by_appearance(self) -> dict[Composition, Exact]:
+        return seated_law(self.crp, self.up_to)
+
+    @cached_property
+    def set_partitions(self) -> dict[Composition, Exact]:
+        """How many set partitions have these sizes in order of appearance."""
+        return seated_law(lambda sizes: dict.fromkeys(self.crp(sizes), ONE), self.up_to)
+
+    @cached_property
+    def drawn_uniformly(self) -> dict[Composition, Exact]:
+        return reordered(self.seated_by_appearance, lambda nu, m: ONE)
+
+    @cached_property
+    def drawn_regeneratively(self) -> dict[Composition, Exact]:
+        return reordered(self.seated_by_appearance, lambda nu, m: alpha * (nu - m) + theta * m)
+
+    @cached_property
+    def minima(self) -> list[dict[tuple[Composition, Any], Exact]]:
+        """After 1, 2, ... customers: the sizes, with the (k, n) of the latest new minimum."""
+        return list(seat(self.ocrp, self.up_to, _last_minimum))
