@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed
+	$(BIN)/python -m compileall -q gemexact
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/sums.py
 

@@ -1,4 +1,30 @@
+import shutil
+import subprocess
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def pdflatex(tmp_path):
+    """Compiles a whole document, or a list of parts with amsmath alone. It gives the log."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex")
+
+    def compiled(document):
+        if isinstance(document, list):
+            start = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
+            document = "\n\n".join([start, *document, "\\end{document}\n"])
+        assert r"\input" not in document
+        (tmp_path / "all.tex").write_text(document, "ascii")
+        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
+        run = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
+        )
+        assert run.returncode == 0, run.stdout[-2000:]
+        return run.stdout
+
+    return compiled

@@ -196,7 +196,7 @@ def _entry(value: object, given: tuple[str, ...], paper: Paper, *, remark: bool)
 
 def _paper(content: str, prefix: str = "") -> Paper:
     try:
-        table = _table(tomllib.loads(content), _FILE_KEYS)
+        table = _table(tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " ")), _FILE_KEYS)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = " Put text with a backslash in 'single quotes'." if "\\" in str(error) else ""
         raise InputError(f"this is not TOML: {error}.{hint}") from None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from gemexact.algebra.parser import Node
 from gemexact.output.latex_formula import mixed, tree_latex
 from gemexact.output.latex_names import escape
 
@@ -59,9 +61,15 @@ def _indent(text: str) -> int:
     return (len(text) - len(text.lstrip())) // 2
 
 
-def _html_block(block: Block) -> Iterator[str]:
+def _mathml(formula: Node) -> str:
     from latex2mathml.converter import convert
 
+    return convert(
+        r"\displaystyle " + re.sub(r"(\\sum|\\prod)_", r"\1\\limits_", tree_latex(formula))
+    )
+
+
+def _html_block(block: Block) -> Iterator[str]:
     text = html.escape
     if isinstance(block, Heading):
         tag, anchor = ("h2", "") if block.row is None else ("h3", f' id="s{block.row}"')
@@ -77,7 +85,7 @@ def _html_block(block: Block) -> Iterator[str]:
     elif block.rows:
         yield "<dl>"
         for name, value in block.rows:
-            body = mixed(value, text, lambda x: convert(rf"\displaystyle {tree_latex(x)}"))
+            body = mixed(value, text, _mathml)
             style = f' style="padding-left: {1.5 * _indent(value)}em"' * bool(_indent(value))
             yield f"<dt>{text(name)}</dt><dd{style}>{body}</dd>"
         yield "</dl>"

@@ -33,7 +33,8 @@ _LOOSE = {"factorial", "ff", "rf", "size", "tail", "joined", "opened", "rest"}
 
 
 def _grouped(x: Node, least: int) -> str:
-    loose = (ranges(x) and least > 1) or (
+    negative = x.kind == "product" and x.args[0].kind == "minus"
+    loose = ((ranges(x) or negative) and least > 1) or (
         x.kind == "call" and x.text.lower() in _LOOSE and least > 3
     )
     return rf"\left({tree_latex(x)}\right)" if loose or binding(x) < least else tree_latex(x)
@@ -85,6 +86,8 @@ def tree_latex(x: Node) -> str:
     factors = args if kind == "product" else (x,)
     if all(factor.kind == "relation" for factor in factors):
         return r",\ ".join(map(tree_latex, factors))
+    if factors[0].kind == "minus":
+        return "-" + tree_latex(Node("product", args=(*factors[0].args, *factors[1:])))
     above = [factor for factor in factors if factor.kind != "inverse"]
     below = [factor.args[0] for factor in factors if factor.kind == "inverse"]
     return rf"\frac{{{_factors(above)}}}{{{_factors(below)}}}" if below else _factors(above)

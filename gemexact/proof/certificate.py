@@ -116,7 +116,7 @@ def recheck(
     data = source if isinstance(source, Mapping) else _load(source)
     if isinstance(data, Mapping) and "format" not in data:  # A verdict that was saved as JSON.
         data = data.get("certificate")
-    if not isinstance(data, Mapping) or "format" not in data:
+    if not isinstance(data, Mapping) or not isinstance(data.get("format"), int):
         raise InputError("this is no certificate. Write one with prove --certificate FILE.")
     if data["format"] != FORMAT:
         raise InputError(

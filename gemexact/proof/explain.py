@@ -13,7 +13,7 @@ from gemexact.proof.checker.terms import Factor, Term
 from gemexact.proof.writing import positive_text, product_text, ratio_text, sum_text, terms_text
 
 _MOST_LINES = 30
-_LONGEST = 400
+_LONGEST = 600
 _METHODS = {
     "total": "induction on the first part",
     "mark": "products over the parts",
@@ -49,7 +49,7 @@ def method(proof: Proof) -> str:
         if step["rule"] != "telescope" or step["antidifference"]
     )
     names = [name for name in used if name] or ["like terms cancel"]
-    return f"{', '.join(names)}; the checker accepted its {len(steps)} steps"
+    return f"{', '.join(names)}; the checker accepted its {len(steps)} step{'s' * bool(steps[1:])}"
 
 
 class _Writer:

@@ -9,13 +9,16 @@ from gemexact.algebra.parser import Node
 from gemexact.algebra.ratio import Ratio
 from gemexact.algebra.unparse import ranges, unparse
 from gemexact.errors import InputError
-from gemexact.proof.checker.functions import single
+from gemexact.proof.checker.functions import Terms, rational, single
 from gemexact.proof.checker.obstacles import Obstacle
+from gemexact.proof.checker.parts import HERE, TAILS
+from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.unfold import Scene, Unfolder
 from gemexact.proof.statement import Statement
-from gemexact.proof.syntax import K, Lowering, function_name, is_infinite, less, plus
+from gemexact.proof.syntax import K, Lowering, N, function_name, is_infinite, less, plus
 
 _LISTED = 6
+_MOVES = {"joined": 0, "opened": 1, "rest": -1}  # What each adds to k.
 REVERSED = "a reversed range follows Karr's convention"
 
 
@@ -23,7 +26,7 @@ def readings(statement: Statement, natural: list[str]) -> str:
     own = ("n", "k") if statement.has_parts else ("n",) if statement.has_total else ()
     others = [x for x in statement.symbols if x not in own and x not in natural]
     groups = {
-        "every composition, of any n >= 1 and with k parts": ["."] * statement.has_parts,
+        "every composition (of any n, into k parts)": ["."] * statement.has_parts,
         "every n >= 1": ["."] * (own == ("n",)),
         "all integers {} >= 0": natural,
         "all integers {}": [x for x in others if x in statement.integers],
@@ -34,21 +37,40 @@ def readings(statement: Statement, natural: list[str]) -> str:
     return (f"for {' and '.join(parts)}" if parts else "for the numbers as they stand") + given
 
 
+def _terms(x: Node, scene: Scene) -> tuple[Terms, Region]:
+    """Each size and tail counts as any value that it could have."""
+    field, region, values = scene.region.field, scene.region, dict(scene.values)
+    found = dict.fromkeys(y for y in x.walk() if y.kind == "call" and y.text in ("size", "tail"))
+    stand_ins = {
+        node: Node("name", name) for node, name in zip(found, TAILS) if name in field.places
+    }
+    for node, (_, name, _) in stand_ins.items():
+        values[name] = points = field.variables[name]
+        least = field.one
+        if node.text == "tail":
+            least = values["k"] + 1 - Unfolder().rational(Lowering().lower(node.args[0]), scene)
+        region = region.between(points, least, values["n"])
+    tree = Lowering().lower(x.replace(stand_ins) if stand_ins else x)
+    return Unfolder().terms(tree, scene._replace(values=values, region=region)), region
+
+
 def _value(x: Node, scene: Scene) -> Ratio | None:
     with suppress(Obstacle, InputError):
-        return Unfolder().rational(Lowering().lower(x), scene)
+        return rational(*_terms(x, scene), "")
     return None
 
 
 def _surely(x: Node, scene: Scene, strict: bool = False) -> bool:
-    value = _value(x, scene)
-    return value is not None and scene.region.holds(value, strict)
+    with suppress(Obstacle, InputError):
+        terms, region = _terms(x, scene)
+        return region.holds(rational(terms, region, ""), strict)
+    return False
 
 
 def _never_zero(x: Node, scene: Scene) -> bool:
-    region = scene.region
     with suppress(Obstacle, InputError):
-        if term := single(Unfolder().terms(Lowering().lower(x), scene), region, ""):
+        terms, region = _terms(x, scene)
+        if term := single(terms, region, ""):
             signed = [term.scale, *(f.args[0] for f, _ in term.factors if f.kind == "power")]
             below = (f.args[0] for f, e in term.factors if f.kind == "gamma" and e < 0)
             return all(map(region.sign, signed)) and all(region.holds(z, True) for z in below)
@@ -60,7 +82,8 @@ def _divisors(x: Node) -> list[Node]:
         return [factor for argument in x.args for factor in _divisors(argument)]
     if x.kind == "power" and (x.args[1].kind == "number" or not x.args[0].names()):
         return _divisors(x.args[0])
-    never = not x.names() or (x.kind == "call" and x.text.lower() in ("gamma", "factorial", "size"))
+    constant = not any(y.kind == "name" or y.text in ("size", "tail") for y in x.walk())
+    never = constant or (x.kind == "call" and x.text.lower() in ("gamma", "factorial", "size"))
     return [] if never else [x]
 
 
@@ -98,11 +121,17 @@ def exceptions(x: Node, scene: Scene) -> Iterator[str]:
     k = scene.region.field.variables.get("k")
     if name == "total" and k is not None:
         scene = scene.bind(K, k)._replace(region=scene.region.assume(k - 1))
-    elif name == "rest":
-        scene = scene.bind(K, scene.values["k"] - 1) if "k" in scene.values else scene
+    elif name in _MOVES and "k" in scene.values:
+        # Without the first part, n is only known to be at least k.
+        points = scene.values["n"] + 1 if name != "rest" else scene.region.field.variables[HERE]
+        scene = scene.bind(K, scene.values["k"] + _MOVES[name]).bind(N, points)
+        scene = scene._replace(region=scene.region.assume(points - scene.values["k"]))
     if x.kind == "inverse":
         for divisor in _divisors(x.args[0]):
-            if not _never_zero(divisor, scene):
+            if ranges(divisor) and divisor.text.lower() == "product":
+                factor = Node("inverse", args=divisor.args[:1])
+                yield from exceptions(divisor._replace(args=(factor, *divisor.args[1:])), scene)
+            elif not _never_zero(divisor, scene):
                 yield f"`{unparse(divisor)} != 0`"
         factors = x.args[0].args if x.args[0].kind == "product" else x.args
         for factor in factors:  # 1/gamma has no poles.
@@ -110,7 +139,7 @@ def exceptions(x: Node, scene: Scene) -> Iterator[str]:
             yield from exceptions(factor.args[0] if harmless else factor, scene)
         return
     natural = name == "^" and x.args[1].text.isdigit()
-    if name and not natural and x.names() and not any(part.text == "size" for part in x.walk()):
+    if name and not natural and any(y.kind == "name" or y.text == "size" for y in x.walk()):
         if not _is_finite(name, x.args, scene):
             yield f"`{unparse(x)}` is defined"
     for argument in x.args:

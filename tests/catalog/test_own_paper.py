@@ -81,6 +81,7 @@ def test_a_file_in_format_1(path):
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(" = ", "\xa0= "),
         lambda text: text.replace("label =", "Label =").replace("[[statement]]", "[[Statement]]"),
         lambda text: text.replace(" == ", " = ").replace("^", "**"),
     ],
@@ -164,14 +165,10 @@ def reports(tmp_path_factory):
     return folder
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 @pytest.mark.parametrize("name", ["mine", "paper"])
-def test_the_latex_report_compiles_and_fits_the_page(name, reports):
-    assert r"\input" not in (reports / f"{name}.tex").read_text("ascii")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", f"{name}.tex"]
-    result = subprocess.run(command, cwd=reports, capture_output=True, text=True, errors="replace")
-    assert result.returncode == 0, result.stdout[-2000:]
-    assert name == "mine" or r"Overfull \hbox" not in result.stdout
+def test_the_latex_report_compiles_and_fits_the_page(name, reports, pdflatex):
+    log = pdflatex((reports / f"{name}.tex").read_text("utf-8"))
+    assert name == "mine" or r"Overfull \hbox" not in log
 
 
 PROBE = """<script>

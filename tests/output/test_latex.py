@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 
 import pytest
 import sympy
@@ -137,8 +135,7 @@ def test_notebooks_get_arrays_and_only_the_first_rows():
         assert "tabular" not in thing._repr_latex_()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_everything_compiles_with_amsmath_alone(tmp_path):
+def test_everything_compiles_with_amsmath_alone(pdflatex):
     gem = GEM()
     law = gem.ordered("value")
     formulas = [
@@ -155,9 +152,4 @@ def test_everything_compiles_with_amsmath_alone(tmp_path):
         *map(latex, [*tables, *map(verify, ["2.6", "2.17", "E5"]), verify("4.4", as_printed=True)]),
         *(shown._repr_latex_() for shown in (law.table(3), gem.blocks(40), gem.crp((1,)))),
     ]
-    assert not any(r"\input" in part for part in body)
-    document = "\n\n".join([r"\documentclass{article}\usepackage{amsmath}\begin{document}", *body])
-    (tmp_path / "all.tex").write_text(document + "\n\\end{document}\n")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert result.returncode == 0, result.stdout[-2000:]
+    assert "Output written" in pdflatex(body)
