@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gemexact.algebra.parser import Node, parse
 from gemexact.algebra.substitution import substituted
 from gemexact.algebra.unparse import ranges
-from gemexact.errors import InputError
-from gemexact.proof.syntax import FUNCTIONS, bounded, function_name
+from gemexact.errors import InputError, located, quote
+from gemexact.proof.syntax import FUNCTIONS, OF_COMPOSITIONS, bounded, function_name
 
 
 class Definition(NamedTuple):
@@ -21,32 +21,62 @@ class Definition(NamedTuple):
     body: Node
 
 
-def define(head: str, text: str, earlier: Mapping[str, Definition]) -> tuple[str, Definition]:
-    tree = parse(head)
-    name, parameters = tree.text, tuple(x.text for x in tree.args)
-    if tree.kind not in ("name", "call") or any(x.kind != "name" for x in tree.args):
-        raise InputError('a definition needs a name, such as w or "V(k, n)".')
-    if tree.kind == "call" and function_name(name) in (*FUNCTIONS, "sum", "product"):
-        raise InputError(f"{name} is a built-in function. Choose another name.")
-    if name in earlier or len(set(parameters)) < len(parameters):
-        raise InputError("a name is defined twice. Choose another one.")
-    return name, Definition(head, text, parameters, written_out(parse(text), earlier, parameters))
+def define(texts: Mapping[str, str]) -> dict[str, Definition]:
+    definitions: dict[str, Definition] = {}
+    for head, text in texts.items():
+        with located(f"the definition {quote(head)}"):
+            tree = parse(head)
+            name, parameters = tree.text, tuple(x.text for x in tree.args)
+            if tree.kind not in ("name", "call") or any(x.kind != "name" for x in tree.args):
+                raise InputError('a definition needs a name, such as w or "V(k, n)".')
+            if tree.kind == "call" and function_name(name) in (*FUNCTIONS, "sum", "product"):
+                raise InputError(f"{name} is a built-in function. Choose another name.")
+            if name in definitions or len(set(parameters)) < len(parameters):
+                raise InputError("a name is defined twice. Choose another one.")
+            body = written_out(parse(text), definitions, parameters)
+            definitions[name] = Definition(head, text, parameters, body)
+            for user in definitions.values():
+                if name in _used(user.body) - set(user.parameters):
+                    raise InputError(f"{user.head} uses {name} before it is defined. Move it up.")
+    return definitions
+
+
+def _used(x: Node) -> set[str]:
+    return x.names() | {
+        y.text for y in x.walk() if y.kind == "call" and function_name(y.text) not in FUNCTIONS
+    }
+
+
+def is_about_compositions(x: Node) -> bool:
+    return any(y.kind == "call" and y.text.lower() in OF_COMPOSITIONS for y in x.walk())
+
+
+def instance(body: Node, values: Mapping[str, Node]) -> Node:
+    changed = [x for x in ("n", "k") if values.get(x, Node("name", x)) != Node("name", x)]
+    if changed and is_about_compositions(body):
+        raise InputError(
+            f"{changed[0]} belongs to the composition in size, tail and total, and cannot be "
+            "replaced. Use rest, joined or opened for another composition."
+        )
+    return bounded(substituted(body, values))
 
 
 def written_out(
-    x: Node, definitions: Mapping[str, Definition], hidden: tuple[str, ...] = ()
+    x: Node, definitions: Mapping[str, Definition], parameters: tuple[str, ...] = ()
 ) -> Node:
-    """A parameter or an index hides a definition of the same name."""
+    """A parameter hides a definition of the same name."""
     found = definitions.get(x.text) if x.kind in ("name", "call") else None
-    if x.kind == "name":
-        return found.body if found and not found.parameters and x.text not in hidden else x
-    hidden += tuple(index.text for index, _, _ in ranges(x))
-    args = tuple(written_out(argument, definitions, hidden) for argument in x.args)
-    if found is None or (not found.parameters and function_name(x.text) in FUNCTIONS):
+    if x.kind == "name" and (found is None or x.text in parameters):
+        return x
+    for index, _, _ in ranges(x):
+        if index.text in definitions:
+            raise InputError(f"the index {index.text} is also a definition. Rename one of them.")
+    args = tuple(written_out(argument, definitions, parameters) for argument in x.args)
+    if found is None or (args and function_name(x.text) in FUNCTIONS):
         return bounded(x._replace(args=args))
     if len(args) != len(found.parameters):
         raise InputError(
             f"{found.head} takes {len(found.parameters)} argument(s), not {len(args)}. "
             "For a product, write '*'."
         )
-    return bounded(substituted(found.body, dict(zip(found.parameters, args))))
+    return instance(found.body, dict(zip(found.parameters, args))) if args else found.body

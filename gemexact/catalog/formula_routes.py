@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from gemexact.algebra.parser import Node
 from gemexact.algebra.ratio import field_of
 from gemexact.catalog import sticks
 from gemexact.catalog.draws import draws, ties
-from gemexact.catalog.laws import Laws, alpha
+from gemexact.catalog.laws import OFFSET, SLOPE, Laws, alpha
 from gemexact.combinatorics.sizes import Composition
 from gemexact.models.decrements import decrement
 from gemexact.models.restaurants import Move
 from gemexact.models.sticks import oldest
 from gemexact.proof.cases import Case
+from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.unfold import Unfolder
 from gemexact.proof.points import Point
 from gemexact.proof.syntax import Lowering, depth
@@ -111,6 +112,7 @@ FORMULA_ROUTES = {
     "one value": Route(_value_order, lambda c: range(1, 2 if len(c) == 1 else 1)),
     "appearance order": _named("appearance", CRP, "seated_by_appearance"),
     "uniform order": _named("uniform", DRAWS, "drawn_uniformly"),
+    "affine order": Route(lambda laws, c, j: {DRAWS: laws.drawn_affinely[c]}),
     "regenerative order": Route(_regenerative),
     "first stick": Route(lambda laws, c, j: {STICKS: sticks.first_stick_share(c)}),
     "set partitions": Route(lambda laws, c, j: {"counting them": laws.set_partitions[c]}),
@@ -118,11 +120,27 @@ FORMULA_ROUTES = {
 
 
 def formula_cases(route: Route, formula: Node, laws: Laws) -> Iterator[Case]:
+    printed = _evaluator(formula)
+    for c in laws.compositions:
+        for j in route.places(c):
+            point = Point({"n": sum(c), "k": len(c), "j": j, "a": SLOPE, "b": OFFSET}, c)
+            yield Case(c, {PAPER: printed(point)} | route.sides(laws, c, j))
+
+
+def with_formula(cases: Iterable[Case], formula: Node) -> Iterator[Case]:
+    """The same cases, which are given by name, with the formula as a further side."""
+    printed = _evaluator(formula)
+    return (Case(point, {PAPER: printed(Point(dict(point))), **sides}) for point, sides in cases)  # type: ignore[arg-type]
+
+
+def _evaluator(formula: Node) -> Callable[[Point], Exact]:
     tree = Lowering().lower(formula)
     field = field_of(("_k", "alpha", "theta", *(f"_{i}" for i in range(depth(tree)))))
     reals = {name: field.variables[name] for name in ("alpha", "theta")}
-    for c in laws.compositions:
-        for j in route.places(c):
-            scene = Point({"n": sum(c), "k": len(c), "j": j}, c).scene(field, reals)
-            printed = Unfolder().rational(tree, scene).exact()
-            yield Case(c, {PAPER: printed} | route.sides(laws, c, j))
+    region = Region(field, frozenset(field.names).difference(reals))
+    region = region.assume(reals["theta"] + 1, True)  # An infinite product needs it.
+
+    def value(point: Point) -> Exact:
+        return Unfolder().rational(tree, point.scene(field, reals)._replace(region=region)).exact()
+
+    return value

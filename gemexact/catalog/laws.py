@@ -19,6 +19,8 @@ from gemexact.models.restaurants import Move
 
 alpha, theta = variable("alpha"), variable("theta")
 
+SLOPE, OFFSET = 3, -1  # Of one affine pseudo-size.
+
 
 def _last_minimum(noted: Any, move: Move, sizes: Composition) -> Hashable:
     """Which new value was the latest minimum, and when it came."""
@@ -57,6 +59,10 @@ class Laws:
     @cached_property
     def drawn_uniformly(self) -> dict[Composition, Exact]:
         return reordered(self.seated_by_appearance, lambda nu, m: ONE)
+
+    @cached_property
+    def drawn_affinely(self) -> dict[Composition, Exact]:
+        return reordered(self.seated_by_appearance, lambda nu, m: ONE * SLOPE * m + OFFSET)
 
     @cached_property
     def drawn_regeneratively(self) -> dict[Composition, Exact]:

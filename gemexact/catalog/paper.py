@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache, partial
@@ -15,10 +14,15 @@ from typing import Any, NamedTuple
 
 from gemexact import limits
 from gemexact.algebra.parser import parse
-from gemexact.algebra.substitution import substituted
 from gemexact.algebra.unparse import unparse
-from gemexact.catalog.definitions import Definition, define, written_out
-from gemexact.errors import InputError, LimitError, quote
+from gemexact.catalog.definitions import (
+    Definition,
+    define,
+    instance,
+    is_about_compositions,
+    written_out,
+)
+from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.proof.prove import admitted
 from gemexact.proof.statement import Statement, given_items, read_statement
 
@@ -47,15 +51,21 @@ class Part:
     def statement(self) -> Statement:
         """With the definitions written out."""
         expand = partial(written_out, definitions=self.definitions)
-        values = {name: expand(parse(text)) for name, text in self.lets.items()}
-        tree = substituted(expand(typed := parse(self.claim)), values)
+        tree, values = expand(typed := parse(self.claim)), {}
+        for key, formula in self.lets.items():
+            if (name := parse(key)).kind != "name" or name.text not in tree.names():
+                raise InputError(f"let: {quote(key)} is no symbol of the claim. Name one that is.")
+            values[name.text] = expand(parse(formula))
+        tree = instance(tree, values)
         text = self.claim if tree == typed else unparse(tree)
         own, shared = (
-            [expand(item) for given in texts for item in given_items(given)]
+            [instance(expand(item), values) for given in texts for item in given_items(given)]
             for texts in (self.own, self.shared)
         )
         # A shared condition counts where it bears on the claim, perhaps through other conditions.
-        symbols = set(read_statement(text).symbols).union(*(item.names() for item in own))
+        bare = read_statement(text)
+        shared = [item for item in shared if bare.has_parts or not is_about_compositions(item)]
+        symbols = set(bare.symbols).union(*(item.names() for item in own))
         for item in shared * len(shared):
             symbols |= item.names() if item.names() & symbols else set()
         bearing = [item for item in shared if item.names() <= symbols]
@@ -103,9 +113,9 @@ class Paper(NamedTuple):
             raise InputError(f'the label {quote(label)} is not text. Write it in quotes, as "4.3".')
         known = {x: entry for entry in self.entries for x in (entry.label, *entry.also)}
         for spell in (self.full_label, str, lambda x: x.partition(":")[2]):
-            for name, entry in known.items():
-                if label_key(spell(name)) == label_key(label) != "":
-                    return entry, self.full_label(name)
+            names = [name for name in known if label_key(spell(name)) == label_key(label) != ""]
+            if len(names) == 1:
+                return known[names[0]], self.full_label(names[0])
         near = get_close_matches(label, known, n=3, cutoff=0.5)
         mend = (
             f"Did you mean {' or '.join(near)}?" if near else "Verify with no label to list them."
@@ -121,14 +131,6 @@ class Paper(NamedTuple):
                 if other.label not in used:
                     found.append(used.setdefault(other.label, other))
         return list(used.values())
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def _table(value: object, keys: tuple[str, ...]) -> dict[str, Any]:
@@ -157,6 +159,8 @@ def _texts(table: Mapping[str, Any], key: str) -> tuple[str, ...]:
 
 
 def _text(table: Mapping[str, Any], key: str) -> str:
+    if isinstance(table.get(key), list):
+        raise InputError(f"{key} takes one text here, and no list.")
     return " ".join(_texts(table, key))
 
 
@@ -179,7 +183,7 @@ def _part(value: object, shared: tuple[str, ...], paper: Paper) -> Part:
 def _entry(value: object, given: tuple[str, ...], paper: Paper, *, remark: bool) -> Entry:
     keys = _REMARK_KEYS if remark else (*_KEYS, *["routes"] * bool(paper.prefix))
     table = _table(value, keys)
-    if not (label := _text(table, "label")):
+    if not label_key(label := _text(table, "label")):
         raise InputError('it has no label. Add one, as label = "2.14".')
     given += _texts(table, "given")
     parts = tuple(_part(claim, given, paper) for claim in _list(table.get("claim", [])))
@@ -202,11 +206,10 @@ def _paper(content: str, prefix: str = "") -> Paper:
         raise InputError(f"this is not TOML: {error}.{hint}") from None
     if table.get("format", FORMAT) != FORMAT:
         raise InputError(f"this version reads format {FORMAT} only. Use a later gemexact.")
-    definitions: dict[str, Definition] = {}
-    for head, text in _formulas(table, "define").items():
-        with located(f"the definition {quote(head)}"):
-            definitions.update([define(head, text, definitions)])
+    definitions = define(_formulas(table, "define"))
     paper = Paper(_text(table, "title"), _text(table, "note"), definitions, (), prefix)
+    with located("given"):
+        _part({"claim": "0 == 0", "given": table.get("given", [])}, (), paper)
     entries, seen = [], set()
     for kind in ("statement", "remark"):
         for place, value in enumerate(_list(table.get(kind, [])), 1):

@@ -1,7 +1,8 @@
-"""Routes that check a statement in its finite cases, with no formula of the catalogue."""
+"""Routes that check a statement in its finite cases, which are given by name."""
 
 from __future__ import annotations
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -106,7 +107,7 @@ def _stick_moments(laws: Laws) -> Iterator[Case]:
     for i, r, s in product(laws.sizes[:3], range(laws.up_to + 1), range(laws.up_to + 1)):
         if r + s <= laws.up_to:
             sides = {STICKS: sticks.moment(i, r, s), LIBRARY: ours.stick_moment(laws.gem, i, r, s)}
-            yield Case({"i": i, "r": r, "s": s}, sides)
+            yield Case({"j": i, "r": r, "z": s}, sides)
 
 
 def _pairs(laws: Laws) -> list[tuple[int, int]]:
@@ -171,15 +172,14 @@ def _inverse_moments(laws: Laws) -> Iterator[Case]:
         )
 
 
-def _no_new_minimum(laws: Laws) -> Iterator[Case]:
-    """Stopped at N, the product has the further factor (N + theta)/N."""
+def _minima_at_zero_alpha(holds: Callable[[int, int], bool], laws: Laws) -> Iterator[Case]:
+    """About the time of the last new minimum. Stopped at N, it has a factor (N + theta)/N."""
     moves = partial(restaurants.ocrp, GemKernel(alpha=0))
     seated = seat(moves, laws.up_to, lambda at, move, c: sum(c) + 1 if move == ("open", 1) else at)
     for last, law in enumerate(seated, 1):
         for n in range(1, last + 1):
-            stopped = total(p for (_, at), p in law.items() if at <= n)
-            sides = {OCRP: stopped * last / (last + theta), "n/(n + theta)": n / (n + theta)}
-            yield Case({"n": n, "N": last}, sides)
+            stopped = total(p for (_, at), p in law.items() if holds(at, n))
+            yield Case({"n": n, "N": last}, {OCRP: stopped * last / (last + theta)})
 
 
 def _first_draw(laws: Laws) -> Iterator[Case]:
@@ -204,6 +204,7 @@ def _converse(laws: Laws) -> Iterator[Case]:
 
 
 _FREE = f"exactly, with a symbol for each pseudo-size, for n <= {{:d}} and n <= {_FREE_UP_TO}"
+_AT_ZERO = "exactly in theta at alpha = 0, for samples of up to {} points"
 _ALPHAS = ", ".join(map(str, CONVERSE_ALPHAS))
 CHECKS = {
     "example": Check(_example, "directly"),
@@ -211,12 +212,13 @@ CHECKS = {
     "biased law": Check(_biased_law, _FREE),
     "orders": Check(_orders, _FREE),
     "labels": Check(_labels, "exactly in alpha and theta, for up to 3 points with values up to 4"),
-    "stick moments": Check(_stick_moments, "exactly in alpha and theta, for i <= 3, r + s <= {}"),
+    "stick moments": Check(_stick_moments, "exactly in alpha and theta, for j <= 3, r + z <= {}"),
     "index of the minimum": Check(_index_of_the_minimum),
     "last minimum": Check(_last_minimum),
     "discovery times": Check(_discovery_times),
     "inverse moments": Check(_inverse_moments),
-    "no new minimum": Check(_no_new_minimum, "exactly in theta, for samples of up to {} points"),
+    "no new minimum": Check(partial(_minima_at_zero_alpha, operator.le), _AT_ZERO),
+    "last new minimum": Check(partial(_minima_at_zero_alpha, operator.eq), _AT_ZERO),
     "first draw": Check(_first_draw),
     "converse": Check(
         _converse,

@@ -26,16 +26,13 @@ class Summary(NamedTuple):
         return "\n\n".join("\n".join(group) for group in groups if group) + "\n"
 
 
-def misprints_stand(verdicts: Sequence[Verdict]) -> bool:
-    """Whether every known misprint was refuted again."""
-    return all(v.misprint is None or v.misprint.status is Status.REFUTED for v in verdicts)
-
-
-def _detail(verdict: Verdict) -> str:
+def _detail(verdict: Verdict, poles: bool) -> str:
     if verdict.status is Status.REFUTED:
         return verdict.outcome.removeprefix("refuted").strip()
     if verdict.misprint is not None:
         return f"misprint: as printed, {verdict.misprint.outcome}"
+    if poles and verdict.status is Status.PROVED and "which needs" in verdict.scope:
+        return "only where it is defined: see its scope"
     details = {Status.CHECKED: verdict.scope} if verdict.status is Status.CHECKED else {}
     details |= {Status.CONDITIONAL: f"if {', '.join(verdict.conditions)}"}
     return (details | {Status.UNDECIDED: verdict.method}).get(verdict.status, "").replace("`", "")
@@ -47,7 +44,14 @@ def summarize(paper: Paper, verdicts: Sequence[Verdict]) -> Summary:
     for verdict in verdicts:
         marks = ", ".join(map(str, sorted(notes.index(note) + 1 for note in verdict.assumes)))
         heading = verdict.heading + f" [{marks}]" * bool(marks)
-        rows.append((verdict.label, heading, paper.find(verdict.label)[0].topic, _detail(verdict)))
+        rows.append(
+            (
+                verdict.label,
+                heading,
+                paper.find(verdict.label)[0].topic,
+                _detail(verdict, not paper.prefix),
+            )
+        )
     counts = Counter(verdict.heading for verdict in verdicts)
     order = ["proved", "proved, assuming"]
     tally = [

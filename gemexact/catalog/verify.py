@@ -13,12 +13,12 @@ from gemexact import limits
 from gemexact.algebra.clock import OutOfTime, within
 from gemexact.algebra.parser import parse
 from gemexact.catalog.definitions import written_out
-from gemexact.catalog.formula_routes import FORMULA_ROUTES, formula_cases
+from gemexact.catalog.formula_routes import FORMULA_ROUTES, formula_cases, with_formula
 from gemexact.catalog.laws import Laws
-from gemexact.catalog.paper import Entry, Paper, Part, built_in, located, read_paper
+from gemexact.catalog.paper import Entry, Paper, Part, built_in, read_paper
 from gemexact.catalog.routes import CHECKS
 from gemexact.combinatorics.sizes import read_count
-from gemexact.errors import InputError, LimitError, quote
+from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.proof.cases import check_cases
 from gemexact.proof.prove import decide, search_proof
 from gemexact.proof.reading import TIME_LIMIT, read_seconds
@@ -105,12 +105,13 @@ class Run:
 
     def _check(self, route: str) -> Verdict:
         name, _, formula = route.partition(": ")
-        if formula:
-            tree = written_out(parse(formula), self.paper.definitions)
+        tree = written_out(parse(formula), self.paper.definitions) if formula else None
+        if tree and name in FORMULA_ROUTES:
             cases = formula_cases(FORMULA_ROUTES[name], tree, self._laws)
             scope = "exactly in alpha and theta, for every composition of n <= {}"
         else:
             cases, scope = CHECKS[name].cases(self._laws), CHECKS[name].scope
+            cases = with_formula(cases, tree) if tree else cases
         return check_cases(cases, statement=formula or name, scope=scope.format(self._up_to))
 
     def _verdict(self, entry: Entry, as_printed: bool) -> Verdict:
@@ -147,4 +148,5 @@ class Run:
             ):
                 method = f"its own equations hold, but it uses {label}, which is {status}"
                 verdict = replace(verdict, status=Status.UNDECIDED, method=method, certificate=None)
-        return replace(verdict, assumes=tuple(dict.fromkeys(assumes)), misprint=misprint)
+        note = entry.note * bool(entry.parts)
+        return replace(verdict, assumes=tuple(dict.fromkeys(assumes)), misprint=misprint, note=note)

@@ -17,6 +17,9 @@ _EXIT_STATUS = {"refuted": 1, "conditional": 3, "undecided": 3}
 
 def exit_status(verdicts: Sequence[Verdict]) -> int:
     statuses = {_EXIT_STATUS.get(verdict.status, 0) for verdict in verdicts}
+    # A known misprint must be refuted again.
+    misprints = (v.misprint.status for v in verdicts if v.misprint is not None)
+    statuses |= {{"refuted": 0, "undecided": 3}.get(status, 1) for status in misprints}
     return 1 if 1 in statuses else max(statuses)
 
 

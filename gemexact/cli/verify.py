@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -13,16 +12,7 @@ from gemexact.cli.emit import Output, output_options
 from gemexact.cli.proofs import time_limit_option
 from gemexact.cli.verdicts import exit_status, verdicts_report
 
-if TYPE_CHECKING:
-    from gemexact.proof.verdict import Verdict
-
 _file = click.option("--file", metavar="FILE", help="Your own statements, in TOML.")
-
-
-def _finish(verdicts: Sequence[Verdict]) -> NoReturn:
-    from gemexact.catalog.summary import misprints_stand
-
-    raise SystemExit(exit_status(verdicts) if misprints_stand(verdicts) else 1)
 
 
 def _joined(labels: Sequence[str]) -> list[str]:
@@ -68,7 +58,7 @@ def verify(
     out.write(
         [str(summarize(run.paper, verdicts)) if brief else verdicts_report(verdicts, out.format)]
     )
-    _finish(verdicts)
+    raise SystemExit(exit_status(verdicts))
 
 
 @click.command(epilog="\b\nExample:\n  gemexact report 2.14 E5 -o report.html")
@@ -100,4 +90,4 @@ def report(
     run = Run(file, seconds=time_limit)
     verdicts = run.verdicts(labels if file else _joined(labels))
     out.write(FORMATS[out.format](document(run.paper, verdicts)))
-    _finish(verdicts)
+    raise SystemExit(exit_status(verdicts))

@@ -46,7 +46,7 @@ def _factors(factors: list[Node]) -> str:
     written = ""
     for place, factor in enumerate(factors, 1):
         part = (
-            tree_latex(factor) if place == len(factors) and ranges(factor) else _grouped(factor, 2)
+            tree_latex(factor) if place == len(factors) and ranges(factor) else _grouped(factor, 3)
         )
         written += (r" \cdot " if part[0].isdigit() or part[0] == "." else r"\,") * bool(
             written

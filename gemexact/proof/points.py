@@ -47,7 +47,7 @@ class Point(NamedTuple):
         tails = [*accumulate(reversed(self.parts), initial=0)][::-1] if self.parts else []
         marks = tuple(Mark(field.number(i), field.number(x)) for i, x in enumerate(tails, 1))
         values = {x: field.number(value) for x, value in self.values.items()}
-        region = Region(field, frozenset(field.names).difference(reals)).with_facts(())
+        region = Region(field, frozenset(field.names).difference(reals))
         return Scene(values | dict(reals), region, marks)
 
 

@@ -113,6 +113,8 @@ def exceptions(x: Node, scene: Scene) -> Iterator[str]:
             if not (is_infinite(first) or is_infinite(last)):
                 if low is None or high is None or not scene.region.holds(high - low + 1):
                     yield REVERSED
+                    if name == "product":
+                        yield f"`{unparse(x.args[0])} != 0` on a reversed range"
             variable = scene.region.field.variables[scene.variable]
             region = scene.region if low is None else scene.region.between(variable, low, high)
             scene = scene.bind(index, variable)._replace(region=region, depth=scene.depth + 1)

@@ -222,6 +222,10 @@ class _Finder:
                 return Summation(verdict, closed, None, conditions, self.symbols)
             except Stuck as stuck:
                 failure, equation = stuck, None if self.hasty else equation
-        if equation is None or (self.hasty and len(equation.coefficients) == 2):
+        if (
+            equation is None
+            or self.statement.has_parts
+            or (self.hasty and len(equation.coefficients) == 2)
+        ):
             raise failure
         return self._recurrence(equation)

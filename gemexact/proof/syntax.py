@@ -120,6 +120,7 @@ FUNCTIONS: dict[str, tuple[int, tuple[int, ...], Callable[..., Node]]] = {
     "tail": (1, (0,), lambda x: call("tail", x)),
     "total": (1, (), lambda x: call("total", x)),
 }
+OF_COMPOSITIONS = ("total", "joined", "opened", "rest", "size", "tail")
 _REPEATING = {"abs", "beta", "ff", "size", "joined", "opened", "rest"}
 _OTHER_NAMES = {"risingfactorial": "rf", "fallingfactorial": "ff", "ln": "log", "ceil": "ceiling"}
 _LIKELY = {"c": "binomial", "choose": "binomial", "comb": "binomial", "pochhammer": "rf"}
@@ -170,9 +171,7 @@ class Lowering:
         arity, counts, meaning = FUNCTIONS[name]
         if len(args) != arity:
             raise InputError(f"{name} takes {arity} argument(s), not {len(args)}.")
-        if name in ("total", "joined", "opened", "rest", "size", "tail") and {"n", "k"} & set(
-            bound
-        ):
+        if name in OF_COMPOSITIONS and {"n", "k"} & set(bound):
             raise InputError(
                 f"beside {name}(...), n and k belong to the composition. Rename the index."
             )

@@ -66,6 +66,7 @@ class Verdict:
     steps: _Later[tuple[str, ...]] = _Later(())
     parts: tuple[Verdict, ...] = ()
     compared: tuple[str, ...] = ()
+    note: str = ""
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -103,7 +104,8 @@ class Verdict:
         return [row for row in rows if row[1]] + steps
 
     def rows(self) -> list[tuple[str, str]]:
-        rows = [row for part in self.parts or (self,) for row in part.own_rows()]
+        rows = [("note", self.note.replace("`", "'"))] * bool(self.note)
+        rows += [row for part in self.parts or (self,) for row in part.own_rows()]
         rows += [("in all", self.method)] * bool(self.parts)
         rows += [("compared", text) for text in self.compared]
         rows += [("assumes", text.replace("`", "'")) for text in self.assumes]

@@ -58,6 +58,10 @@ def statements(*claims):
     )
 
 
+def claimed(value):
+    return f'[[statement]]\nlabel = "L"\nclaim = {value}\n'
+
+
 @pytest.fixture
 def path(tmp_path):
     (tmp_path / "mine.toml").write_text(PAPER, encoding="utf-8")
@@ -128,6 +132,21 @@ def test_the_exit_status_is_fit_for_ci(claims, status, path):
         ('[define]\n"f(x)" = "x"\n' + statements("f(1, 2) == 1"), "f(x) takes 1"),
         ('[define]\n"rf(x, n)" = "x"\n' + statements("x == x"), "built-in function"),
         (statements(r"\alpha == 1"), "single quotes"),
+        ('[define]\n"T(n)" = "total(1)"\n' + statements("T(n + 1) == T(n)"), "cannot be replaced"),
+        ('[define]\na = "b + 1"\nb = "2"\n' + statements("a == 3"), "Move it up"),
+        ('[define]\n"f(x)" = "x"\n' + statements("f == f"), "f(x) takes 1"),
+        ('[define]\nN = "-3"\n' + statements("Sum(1, (N, 1, N)) >= 0"), "also a definition"),
+        (
+            '[define]\nw = "1"\n' + claimed('{claim = "w == 1", let = {w = "2"}}'),
+            "no symbol of the claim",
+        ),
+        (claimed('{claim = ["1 == 2", "-1"]}'), "no list"),
+        ('given = "y > 1, y < 0"\n' + statements("x == x"), "given: no point"),
+        (
+            "[define]\n'f0(x)' = 'x + 1'\n"
+            + "".join(f"'f{i + 1}(x)' = 'f{i}(f{i}(x))'\n" for i in range(11)),
+            "too deep",
+        ),
         ("", "holds no statement"),
         ("format = 2", "later gemexact"),
         ("a = " + "[" * 5000, "not TOML"),
@@ -143,6 +162,32 @@ def test_a_mistake_is_reported_with_its_label_and_cause(content, message, path):
     result = run("verify", "--file", path)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'given = "size(1) >= 2"\n' + statements("rf(0, n) == 0"),
+        'given = "n >= -3"\n' + claimed('{claim = "rf(0, n)*n == 0", let = {n = "m"}}'),
+    ],
+)
+def test_shared_conditions_neither_leak_nor_get_lost(content, path):
+    path.write_text(content, "utf-8")
+    assert verify(file=path)[0].status == "refuted"
+
+
+def test_let_reads_a_name_as_formulas_do(path):
+    path.write_text(claimed('{claim = "alpha == 1", let = {"α" = "1"}}'), "utf-8")
+    assert verify(file=path)[0].status == "proved"
+
+
+def test_the_summary_says_when_a_claim_has_poles(path):
+    path.write_text(
+        statements(
+            "Sum(1/(k - 1), (k, 0, n)) == -1", "Product(x + i, (i, 1, k - 1)) == rf(x + 1, k - 1)"
+        )
+    )
+    assert run("verify", "--file", path).stdout.count("only where it is defined") == 2
 
 
 def test_the_output_never_replaces_the_statements(path):

@@ -141,6 +141,8 @@ def test_the_wrong_order_turns_it_red(monkeypatch):
         ('"h(1, S(j))*Product', '"h(1, S(1))*Product', "3.3", "refuted"),
         # Both sides change alike, so that only the independent routes can tell.
         ("(i, 1, k - 1))/rf(1 + t, n - 1)", "(i, 1, k - 1))*2/rf(1 + t, n - 1)", "2.14", "refuted"),
+        ('"Never(n)" = "Product(', '"Never(n)" = "2*Product(', "4.17", "refuted"),
+        ('"PM(k, n)" = "V', '"PM(k, n)" = "2*V', "new:N4", "refuted"),
         ("beta(1 - alpha + r,", "beta(2 - alpha + r,", "4.7", "undecided"),
         ("Lowest(m)*0^size(1)*", "Lowest(m)*", "E3", "proved"),
     ],
@@ -151,6 +153,12 @@ def test_a_wrong_transcription_turns_it_red(right, wrong, label, status, monkeyp
     monkeypatch.setattr("gemexact.catalog.verify.built_in", lambda: spoiled)
     result = run("verify", label, "--up-to", "3", "--format", "json")
     assert (json.loads(result.stdout)[0]["status"], result.exit_code != 0) == (status, True)
+
+
+def test_each_proved_entry_that_names_routes_gives_one_of_them_its_formula():
+    compared = [entry for entry in paper.built_in().entries if entry.parts and entry.routes]
+    assert len(compared) > 30
+    assert all(any(": " in route for route in entry.routes) for entry in compared)
 
 
 def test_the_converse_depends_on_the_equations():
@@ -168,7 +176,7 @@ def test_a_bare_verify_prints_one_aligned_line_an_entry(verdicts, monkeypatch):
     assert len({line.index(f" {v.status}") for line, v in zip(lines, verdicts.values())}) == 1
     assert "misprint: as printed, refuted at (1, 1)" in result.stdout
     assert (
-        lines[-1] == "13 proved, 32 proved with assumptions, 4 checked, 6 known misprints refuted."
+        lines[-1] == "12 proved, 34 proved with assumptions, 4 checked, 6 known misprints refuted."
     )
     result = run("verify", "Cor", "1.2", "4.4", "--as-printed", "--format", "json", "--up-to", "2")
     found = [(v["label"], v["status"], v["counterexample"]) for v in json.loads(result.stdout)]
