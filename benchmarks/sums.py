@@ -19,7 +19,7 @@ import sympy
 
 COMMAND = [Path(sys.executable).with_name("gemexact")]
 MAXIMA = ["maxima", "--very-quiet"]
-RUNS = 3
+RUNS = 5
 ONCE_IS_ENOUGH = 10  # seconds
 CAP = 300  # seconds
 REPEAT_FOR = 0.5  # seconds. Maxima's clock counts hundredths.

@@ -116,7 +116,8 @@ def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
 
 
 def _composed(polynomial: fmpq_mpoly, images: list[fmpq_mpoly]) -> fmpq_mpoly:
-    if (degree := int(polynomial.total_degree())) > 3:
+    degree = int(polynomial.total_degree())
+    if degree > 12 or (degree > 3 and max(map(len, images)) > 4):
         used = [
             (image, int(d)) for image, d in zip(images, polynomial.degrees()) if d > 0 and image
         ]
@@ -346,6 +347,23 @@ def _small_substituted(form: Ratio, values: tuple[tuple[str, Ratio], ...]) -> Ra
     return form._substituted(dict(values))
 
 
+def _irreducibles(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """FLINT starts from small values of the variables. A sum's polynomials often split completely
+    there, which costs it minutes, so they are first moved to a place where they do not."""
+    used = [degree > 0 for degree in polynomial.degrees()]
+    if len(polynomial) < 100 or sum(used) not in (2, 3):
+        return polynomial.factor()
+    variables = polynomial.context().gens()
+    away, back = ([x + way * 211 * i**2 for i, x in enumerate(variables, 1)] for way in (1, -1))
+    factors = []
+    for part, times in polynomial.factor_squarefree()[1]:
+        far = part.total_degree() > 16
+        found = (_composed(part, away) if far else part).factor()[1]
+        factors += [(_composed(f, back) if far else f, e * times) for f, e in found]
+    leading = prod((f.leading_coefficient() ** e for f, e in factors), start=fmpq(1))
+    return polynomial.leading_coefficient() / leading, factors
+
+
 @lru_cache(maxsize=4096)
 def _factors(value: Ratio) -> tuple[fmpq, tuple[tuple[Ratio, int], ...]]:
     tick()
@@ -356,6 +374,6 @@ def _factors(value: Ratio) -> tuple[fmpq, tuple[tuple[Ratio, int], ...]]:
                 f"this needs the factors of a polynomial of degree over {limits.FACTORED_DEGREE:,} "
                 f"or with over {limits.FACTORED_TERMS:,} terms. Use lower powers."
             )
-    (above, tops), (below, bottoms) = value.top.factor(), value.bottom.factor()
+    (above, tops), (below, bottoms) = _irreducibles(value.top), _irreducibles(value.bottom)
     signed = [*tops, *((factor, -exponent) for factor, exponent in bottoms)]
     return above / below, tuple((Ratio(value.field, f), int(e)) for f, e in signed)

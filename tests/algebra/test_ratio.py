@@ -1,5 +1,6 @@
 from fractions import Fraction
 from itertools import product
+from math import prod
 from random import Random
 
 import pytest
@@ -43,6 +44,15 @@ def test_arithmetic_is_that_of_fractions_in_one_normal_form(a, b):
 def test_only_expanded_polynomials_are_read(text):
     with pytest.raises(InputError):
         FIELD.read(text)
+
+
+def test_a_large_polynomial_is_the_product_of_its_factors():
+    wide = prod((x + n * 2 - i for i in range(20)), start=FIELD.one)
+    whole = -(wide * (x * n + 1) + n) * (wide / 3) * (x - n) ** 2 / (n + 1)
+    constant, factors = whole.factors()
+    assert prod((f**e for f, e in factors), start=FIELD.number(constant)) == whole
+    assert sorted(e for _, e in factors) == [-1, *[1] * 21, 2]
+    assert (x + n * 2 - 7, 1) in factors
 
 
 def test_a_huge_power_is_refused():

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from gemexact.algebra.parser import Node, parse
-from gemexact.algebra.ratio import Ratio
+from gemexact.algebra.ratio import Field, Ratio
 from gemexact.errors import InputError
 from gemexact.proof.checker.goals import Goal
 from gemexact.proof.checker.obstacles import Obstacle
@@ -16,6 +17,9 @@ from gemexact.proof.syntax import Lowering
 Proof: TypeAlias = dict[str, Any]
 
 
+_read_short = lru_cache(maxsize=1024)(Field.read)
+
+
 def typed(value: Any, kind: type) -> Any:
     if type(value) is not kind:
         raise Obstacle(f"a step has no {kind.__name__} where it needs one")
@@ -24,7 +28,7 @@ def typed(value: Any, kind: type) -> Any:
 
 def read_ratio(text: Any, goal: Goal, *, indexed: bool = False) -> Ratio:
     field = goal.region.field
-    value = field.read(typed(text, str))
+    value = (_read_short if len(typed(text, str)) < 100 else Field.read)(field, text)
     if strangers := value.names - goal.free - ({index_name(field)} if indexed else set()):
         raise Obstacle(f"{min(strangers)} is not a variable of this goal")
     return value

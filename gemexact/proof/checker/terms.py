@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from gemexact.algebra.ratio import Field, Ratio
@@ -85,6 +86,7 @@ def index_of(field: Field) -> Ratio:
     return field.variables[index_name(field)]
 
 
+@lru_cache(maxsize=256)
 def inside(region: Region, span: Span | None) -> Region:
     return region.between(index_of(region.field), *span) if span else region
 

@@ -18,12 +18,13 @@ from gemexact.proof.checker.goals import Zero
 from gemexact.proof.checker.obstacles import Obstacle
 from gemexact.proof.checker.products import closed_product
 from gemexact.proof.checker.region import Region
-from gemexact.proof.checker.terms import Term, index_name, index_of, special
+from gemexact.proof.checker.terms import Term, index_name, index_of, require_regular, special
 from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.closing import reduced
 from gemexact.proof.search.recurrences import annihilator, variables
-from gemexact.proof.search.shapes import ends_by_itself, pure, shift_ratio
+from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio
 from gemexact.proof.search.strategy import Advice
+from gemexact.proof.search.telescoping import antidifference
 
 
 class Equation(NamedTuple):
@@ -53,6 +54,17 @@ def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
 
 def _sums(goal: Zero) -> Terms:
     return [like.total for like in goal.kinds if like.total.span]
+
+
+def _hasty_difference(term: Term, region: Region) -> Terms | None:
+    with suppress(Obstacle, ZeroDivisionError):
+        if term.span and term.span[1] is not None and (found := antidifference(term, region)):
+            found = regularized(found, region)
+            ends = found.at(term.span[1] + 1), found.at(term.span[0]).scaled(-1)
+            for end in ends:
+                require_regular(end, region)
+            return [like.total for like in collect(ends, region)]
+    return None
 
 
 def _hasty_equation(goal: Zero, name: str) -> Equation | None:
@@ -183,9 +195,11 @@ def _solution(goal: Zero, equation: Equation, right: Zero) -> Guess | None:
 
 
 def guess(goal: Zero, *, hasty: bool = False) -> Guess:
-    """A `hasty` guess is for a sum with natural boundaries, and takes their terms to be zero."""
-    if hasty and not (len(goal.kinds) == 1 and ends_by_itself(goal.kinds[0].total)):
+    """A `hasty` guess is for one sum. It ignores poles, and the terms at natural boundaries."""
+    if hasty and len(goal.kinds) != 1:
         return Guess(goal.region)
+    if hasty and not ends_by_itself(goal.kinds[0].total):
+        return Guess(goal.region, _hasty_difference(goal.kinds[0].total, goal.region))
     goal = goal if hasty else in_general(goal, reduced)[1]
     if not (sums := _sums(goal)):
         return Guess(goal.region, [like.total for like in goal.kinds])

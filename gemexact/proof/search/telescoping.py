@@ -7,6 +7,7 @@ from gemexact.algebra.ratio import Ratio
 from gemexact.hypergeometric.gosper import telescoper
 from gemexact.proof.checker.goals import Zero
 from gemexact.proof.checker.obstacles import NeedsResidues, Obstacle, Unsettled
+from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.steps import Proof, write_term
 from gemexact.proof.checker.terms import Span, Term, index_name, index_of, require_regular
 from gemexact.proof.search.shapes import pure, regularized, shift_ratio
@@ -77,10 +78,10 @@ def support(goal: Zero) -> Proof | None:
     return None
 
 
-def telescope(antidifference: Term, span: Span, goal: Zero) -> Proof:
+def telescope(primitive: Term, span: Span, goal: Zero) -> Proof:
     """The step for the widest range on which the antidifference is regular, or a cut towards it."""
     region, name = goal.region, index_name(goal.region.field)
-    term = regularized(antidifference, region)
+    term = regularized(primitive, region)
     low, high = span
     for _ in range(_NEAR):
         try:
@@ -116,10 +117,13 @@ def telescope(antidifference: Term, span: Span, goal: Zero) -> Proof:
     raise Obstacle("an antidifference has too many poles")
 
 
-def gosper(term: Term, goal: Zero) -> Proof | None:
-    name = index_name(goal.region.field)
-    ratio = shift_ratio(pure(term), {name: 1}, goal.region)
+def antidifference(term: Term, region: Region) -> Term | None:
+    name = index_name(region.field)
+    ratio = shift_ratio(pure(term), {name: 1}, region)
     found = None if ratio is None else telescoper(ratio, [term.scale], name)
-    if found is None or term.span is None:
-        return None
-    return telescope(pure(term).scaled(found.certificate / found.coefficients[0]), term.span, goal)
+    return found and pure(term).scaled(found.certificate / found.coefficients[0])
+
+
+def gosper(term: Term, goal: Zero) -> Proof | None:
+    found = antidifference(term, goal.region)
+    return found and term.span and telescope(found, term.span, goal)
