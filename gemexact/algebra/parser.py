@@ -128,7 +128,7 @@ class _Parser:
     def expect(self, kind: str) -> None:
         if self.take(kind):
             return
-        if self.next.kind == "end":
+        if self.next.kind == "end" or (kind == ")" and self.next.kind in _RELATIONS):
             self.fail("a bracket is not closed. Add ')'.")
         if self.next.kind == ",":
             self.fail("unexpected ','. Write decimals with a point, and no thousands separator.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -31,14 +32,16 @@ time_limit_option = click.option(
 )
 
 
+class _FormulaCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A formula may begin with a minus sign. After a space, it is no option."""
+        return super().parse_args(ctx, [re.sub(r"^(?=-[^-].)", " ", arg) for arg in args])
+
+
 def _command(
     example: str, name: str | None = None
 ) -> Callable[[Callable[..., None]], click.Command]:
-    # A formula may begin with a minus sign, which is no option.
-    settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-    return click.command(
-        name, epilog=f"\b\nExample:\n  gemexact {example}", context_settings=settings
-    )
+    return click.command(name, cls=_FormulaCommand, epilog=f"\b\nExample:\n  gemexact {example}")
 
 
 def _store(verdict: Verdict, path: str | None) -> None:

@@ -80,7 +80,7 @@ def accept(data: Mapping[str, Any]) -> Verdict:
         Status.CONDITIONAL if conditions else Status.PROVED,
         statement.text,
         method(data["proof"]),
-        partial(describe, statement, natural, claim.scene),
+        partial(describe, statement, natural, claim.scene, bool(conditions)),
         conditions=tuple(data["conditions"]),
         certificate=dict(data),
         steps=partial(explain, data["proof"], claim.region),

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from gemexact.errors import LimitError
 from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.steps import Proof
 from gemexact.proof.checker.terms import Factor, Term
@@ -59,9 +61,11 @@ class _Writer:
 
     def _formula(self, data: object, write: Callable[[], str]) -> str:
         """Our own variables get names that can be read."""
-        if len(str(data)) > _LONGEST:
-            return "a long formula in the certificate"
-        return "`" + re.sub(r"\b_t?", lambda m: "nu_" if m[0] == "_t" else "i_", write()) + "`"
+        if len(str(data)) <= _LONGEST:
+            with suppress(LimitError):  # A short polynomial may be too high in degree to factor.
+                names = re.sub(r"\b_t?", lambda m: "nu_" if m[0] == "_t" else "i_", write())
+                return f"`{names}`"
+        return "a long formula in the certificate"
 
     def _term(self, data: list[Any]) -> Term:
         scale, *factors = data

@@ -148,10 +148,10 @@ def exceptions(x: Node, scene: Scene) -> Iterator[str]:
         yield from exceptions(argument, scene)
 
 
-def describe(statement: Statement, natural: list[str], scene: Scene) -> str:
+def describe(statement: Statement, natural: list[str], scene: Scene, conditional: bool) -> str:
     found = list(dict.fromkeys(exceptions(statement.typed, scene)))
     poles = [item for item in found if item != REVERSED]
-    parts = [readings(statement, natural)]
+    parts = [readings(statement, natural) + ", where the conditions hold" * conditional]
     if poles or statement.has_parts or statement.has_total:
         more = f", and {len(poles) - _LISTED} more" if len(poles) > _LISTED else ""
         needs = f", which needs: {', '.join(poles[:_LISTED])}{more}" if poles else ""

@@ -39,6 +39,14 @@ def test_exit_statuses(arguments, status):
     assert result.exception is None or isinstance(result.exception, SystemExit)
 
 
+def test_a_formula_that_begins_with_a_minus_sign_is_no_option(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("sum", "-rho*Sum(2,(k,1,n))").output.startswith("-2*n*rho\n")
+    assert run("prove", "-binomial(n,1) = -n", "--given", "-1 < n").exit_code == 0
+    assert "Usage" in run("prove", "-h").output
+    assert not list(tmp_path.iterdir())
+
+
 def test_json_and_csv():
     record = json.loads(run("prove", "x == 0", "--given", "0 < x < 1", "--format", "json").output)
     assert (record["status"], record["counterexample"]) == ("refuted", {"x": "1/2"})

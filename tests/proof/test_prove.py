@@ -87,6 +87,10 @@ def test_inequalities():
     assert prove("x^2 > 0").counterexample == {"x": 0}
 
 
+def test_a_proof_with_a_high_power_can_be_printed():
+    assert "long formula" in str(prove("Sum((k+1)^600 - k^600,(k,0,n)) == (n+1)^600"))
+
+
 def test_products_of_series():
     statement = "Sum(x^k,(k,0,oo))*Sum(y^k,(k,0,oo)) == 1/((1-x)*(1-y))"
     assert prove(statement).conditions == ("x < 1", "x > -1", "y < 1", "y > -1")
@@ -143,6 +147,7 @@ def test_formulas_as_people_type_them(typed):
     ("statement", "given", "message"),
     [
         ("Sum(k,(k,0,n)) == (1", "", r"not closed.*\n.*\n {22}\^"),
+        ("Sum(k,(k,0,n) == 1", "", r"not closed.*\n.*\n {16}\^"),
         ("binomal(n,k) == 1", "", "unknown function binomal. Did you mean binomial"),
         ("C(n,k) == 1", "", "Did you mean binomial"),
         ("__import__('os').system('true') == 0", "", "expected a number"),
