@@ -7,10 +7,10 @@ from math import ceil, log2, prod
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from gemexact import limits
-from gemexact.algebra.balls import precise
+from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.border import sympy_text
 from gemexact.algebra.convert import exact
 from gemexact.algebra.expressions import Expr, to_sympy
@@ -91,7 +91,7 @@ def ball(expr: Expr) -> arb:
     """The value at the current precision. Higher objects supply a `_ball(bits)` hook."""
     if expr.is_Rational or expr.is_Float:
         number: Any = exact(expr)
-        return arb(fmpq(int(number.numerator), int(number.denominator)))
+        return arb(to_fmpq(number))
     if hook := getattr(expr, "_ball", None):
         result: arb = hook(ctx.prec)
         return result

@@ -17,6 +17,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from gmpy2 import mpq
 
 from gemexact import limits
+from gemexact.algebra.balls import to_fmpq
 from gemexact.algebra.clock import tick
 from gemexact.algebra.factored import Exact, Factored, product
 from gemexact.algebra.factors import Terms, generator, normalize
@@ -47,7 +48,7 @@ class Field:
     def number(self, value: Any) -> Ratio:
         """An integer or a fraction of any of the usual types."""
         if not isinstance(value, int | fmpq):
-            value = fmpq(int(value.numerator), int(value.denominator))
+            value = to_fmpq(value)
         return Ratio(self, self.context.constant(value), None, _NO_NAMES)
 
     def quotient(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:

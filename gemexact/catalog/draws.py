@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from itertools import permutations
 from typing import TypeAlias
 
 from gemexact.algebra.factored import ONE, Exact, total
@@ -20,9 +19,10 @@ def draws(blocks: Composition, weight: Weight) -> Iterator[tuple[Composition, Ex
         yield blocks, ONE
         return
     weights = [weight(sum(blocks), m) for m in blocks]
+    whole = total(weights)
     for first in sorted(set(blocks)):
         i = blocks.index(first)
-        chance = weights[i] * blocks.count(first) / total(weights)
+        chance = weights[i] * blocks.count(first) / whole
         for later, share in draws(blocks[:i] + blocks[i + 1 :], weight):
             yield (first, *later), chance * share
 
@@ -34,8 +34,3 @@ def reordered(law: Mapping[Composition, Exact], weight: Weight) -> dict[Composit
         ways[tuple(sorted(sizes))].append(chance)
     shapes = {shape: total(chances) for shape, chances in ways.items()}
     return {c: p * share for shape, p in shapes.items() for c, share in draws(shape, weight)}
-
-
-def ties(sizes: Composition) -> int:
-    """How many permutations of the blocks leave their sizes as they are."""
-    return sum(order == sizes for order in permutations(sizes))

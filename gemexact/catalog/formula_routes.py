@@ -10,7 +10,7 @@ from gemexact.algebra.factored import ONE, Exact, product, total
 from gemexact.algebra.parser import Node
 from gemexact.algebra.ratio import field_of
 from gemexact.catalog import sticks
-from gemexact.catalog.draws import draws, ties
+from gemexact.catalog.draws import draws
 from gemexact.catalog.laws import OFFSET, SLOPE, Laws, alpha
 from gemexact.combinatorics.sizes import Composition
 from gemexact.models.decrements import decrement
@@ -80,7 +80,7 @@ def _value_order(laws: Laws, c: Composition, j: int) -> Sides:
 def _oldest(laws: Laws, c: Composition, j: int) -> Sides:
     others = c[: j - 1] + c[j:]
     orders = total(sticks.oeppf((c[j - 1], *later)) for later, _ in draws(others, lambda n, m: ONE))
-    return {STICKS: orders * ties(others) / sticks.eppf(c), LIBRARY: oldest(laws.gem, c)[j]}
+    return {STICKS: orders * sticks.ties(others) / sticks.eppf(c), LIBRARY: oldest(laws.gem, c)[j]}
 
 
 def _regenerative(laws: Laws, c: Composition, j: int) -> Sides:

@@ -15,7 +15,7 @@ from gmpy2 import mpq
 from gemexact.algebra import factored
 from gemexact.algebra.factored import ONE, Exact, total, variable
 from gemexact.catalog import converse, sticks
-from gemexact.catalog.draws import draws, reordered, ties
+from gemexact.catalog.draws import draws, reordered
 from gemexact.catalog.formula_routes import CRP, DRAWS, LIBRARY, OCRP, STICKS
 from gemexact.catalog.laws import Laws, alpha, theta
 from gemexact.catalog.seating import seat
@@ -72,7 +72,7 @@ def _biased_law(laws: Laws) -> Iterator[Case]:
 def _orders(laws: Laws) -> Iterator[Case]:
     chance = partial(order_probability, OfSize(_free))
     for c in _small(laws):
-        drawn = dict(draws(c, lambda nu, m: _free(m)))[c] / ties(c)
+        drawn = dict(draws(c, lambda nu, m: _free(m)))[c] / sticks.ties(c)
         yield Case(c, {DRAWS: drawn, LIBRARY: chance(c)})
         yield Case(c, {"the sum over the orders": total(map(chance, permutations(c))), "1": ONE})
 

@@ -99,6 +99,11 @@ def oeppf(c: Composition) -> Exact:
     return value_law(c) / labellings(c)
 
 
+def ties(sizes: Composition) -> int:
+    """How many permutations of the blocks leave their sizes as they are."""
+    return prod(map(factorial, Counter(sizes).values()))
+
+
 def _arrangements(parts: Composition) -> Iterator[Composition]:
     if not parts:
         yield ()
@@ -109,8 +114,7 @@ def _arrangements(parts: Composition) -> Iterator[Composition]:
 
 @lru_cache(maxsize=2**10)
 def _sorted_eppf(parts: Composition) -> Exact:
-    ties = prod(map(factorial, Counter(parts).values()))
-    return total(map(oeppf, _arrangements(parts))) * ties
+    return total(map(oeppf, _arrangements(parts))) * ties(parts)
 
 
 def eppf(c: Composition) -> Exact:

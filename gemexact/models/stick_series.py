@@ -6,9 +6,9 @@ from collections import deque
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from flint import arb, fmpq
+from flint import arb
 
-from gemexact.algebra.balls import precise
+from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.convert import symbols_of
 from gemexact.algebra.enclosure import ball
 from gemexact.algebra.expressions import to_sympy
@@ -89,7 +89,7 @@ class StickSeries:
     def _moment(self, i: int, r: int, s: int) -> arb | None:
         value = self.moments.at(i, r, s)
         if not isinstance(value, Factored):
-            return arb(fmpq(int(value.numerator), int(value.denominator))) if value else None
+            return arb(to_fmpq(value)) if value else None
         if symbols := symbols_of(value):
             raise InputError(f"stick {i} depends on {symbols[0][0]}. Use a number for it.")
         return ball(to_sympy(value))

@@ -13,6 +13,7 @@ from flint import fmpq
 from gmpy2 import mpq
 
 from gemexact import limits
+from gemexact.algebra.balls import to_fmpq
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.parser import Node, parse, parse_list
 from gemexact.errors import InputError, LimitError
@@ -54,15 +55,13 @@ class Statement:
                     )
                     if isinstance(start, mpq) and isinstance(end, mpq) and start != end:
                         for root in ((start - y) / (start - end) for y in (0, 1, -1)):
-                            yield dict.fromkeys(
-                                names, fmpq(int(root.numerator), int(root.denominator))
-                            )
+                            yield dict.fromkeys(names, to_fmpq(root))
 
     def numerals(self) -> set[fmpq]:
         """The numbers in it, near which it may change its truth."""
         nodes = (node for tree in (self.difference, *self.relations) for node in tree.walk())
         numbers = {from_decimal(node.text) for node in nodes if node.kind == "number"}
-        return {fmpq(int(x.numerator), int(x.denominator)) for x in numbers}
+        return {to_fmpq(x) for x in numbers}
 
 
 @lru_cache(maxsize=8)

@@ -29,7 +29,8 @@ from gemexact.proof.scope import exceptions
 from gemexact.proof.search.cases import forced, in_general
 from gemexact.proof.search.guessing import Equation, Guess, guess
 from gemexact.proof.search.inner_sums import lemmas
-from gemexact.proof.search.strategy import Advice, Search, Stuck
+from gemexact.proof.search.recurrences import Advice
+from gemexact.proof.search.strategy import Search, Stuck
 from gemexact.proof.statement import Statement, read_statement
 from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.writing import positive_text, product_text, ratio_text, sum_text, terms_text

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq
+from flint import arb
 from gmpy2 import bincoef, iroot, mpq
 
 from gemexact import limits
 from gemexact.algebra.balls import precise as precise
+from gemexact.algebra.balls import to_fmpq
 from gemexact.algebra.clock import tick
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.parser import Node
@@ -53,7 +54,7 @@ class Scope(dict[str, Value]):
 
 
 def ball(x: Value) -> arb:
-    return x if isinstance(x, arb) else arb(fmpq(int(x.numerator), int(x.denominator)))
+    return x if isinstance(x, arb) else arb(to_fmpq(x))
 
 
 def _finite(x: arb) -> arb:

@@ -75,6 +75,11 @@ class Zero:
     def is_empty(self) -> bool:
         return self.region.is_empty
 
+    @property
+    def sums(self) -> Terms:
+        """Of the terms that do not cancel, those that are still sums."""
+        return [like.total for like in self.kinds if like.total.span]
+
     @cached_property
     def kinds(self) -> list[Like]:
         """The terms that do not cancel, with short sums written out."""

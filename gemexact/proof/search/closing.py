@@ -6,7 +6,8 @@ from gemexact.proof.checker.goals import Zero
 from gemexact.proof.checker.obstacles import Obstacle
 from gemexact.proof.checker.replay import apply
 from gemexact.proof.search.cases import remedy
-from gemexact.proof.search.strategy import Advice, Move, reductions
+from gemexact.proof.search.recurrences import Advice
+from gemexact.proof.search.strategy import Move, reductions
 
 _MOST_STEPS = 200
 
@@ -14,7 +15,7 @@ _MOST_STEPS = 200
 def reduced(goal: Zero, advice: Advice | None = None) -> Zero:
     """The same value, with as few sums as those steps leave. It raises where cases are needed."""
     for _ in range(_MOST_STEPS):
-        for plan in reductions(goal, advice) if any(t.span for _, t in goal.kinds) else ():
+        for plan in reductions(goal, advice) if goal.sums else ():
             try:
                 if step := plan():
                     (after,) = apply(goal, step.step if isinstance(step, Move) else step)

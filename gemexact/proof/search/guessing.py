@@ -21,9 +21,8 @@ from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.terms import Term, index_name, index_of, require_regular, special
 from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.closing import reduced
-from gemexact.proof.search.recurrences import annihilator, variables
+from gemexact.proof.search.recurrences import Advice, annihilator, variables
 from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio
-from gemexact.proof.search.strategy import Advice
 from gemexact.proof.search.telescoping import antidifference
 
 
@@ -52,10 +51,6 @@ def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
     return result
 
 
-def _sums(goal: Zero) -> Terms:
-    return [like.total for like in goal.kinds if like.total.span]
-
-
 def _hasty_difference(term: Term, region: Region) -> Terms | None:
     with suppress(Obstacle, ZeroDivisionError):
         if term.span and term.span[1] is not None and (found := antidifference(term, region)):
@@ -72,24 +67,22 @@ def _hasty_equation(goal: Zero, name: str) -> Equation | None:
     term = goal.kinds[0].total
     if not (found := annihilator(term, name, goal.region)) or not term.span:
         return None
-    advice = Advice(found.antidifference, term.span) if found.antidifference else None
-    return Equation(name, found.coefficients, goal.holding([]), advice)
+    return Equation(name, found.coefficients, goal.holding([]), found.advice(term))
 
 
 def _equation(goal: Zero, name: str) -> Equation | None:
     n, operator = goal.region.field.variables[name], [goal.region.field.one]
     for _ in range(len(goal.kinds) + 1):
-        if not (sums := _sums(goal)):
+        if not (sums := goal.sums):
             return Equation(name, operator, goal)
-        if (found := annihilator(sums[0], name, goal.region)) is None or not sums[0].span:
+        if (found := annihilator(sums[0], name, goal.region)) is None:
             return None
         region, order = goal.region, len(found.coefficients) - 1
         facts = [f._replace(form=f.form.shift(name, order)) for f in region.facts]
         shifted = enumerate(found.coefficients)
         terms = [t.substitute({name: n + i}).scaled(c) for i, c in shifted for t in goal.terms]
         step = Zero(terms, region.with_facts([*region.facts, *facts]), goal.free)
-        advice = Advice(found.antidifference, sums[0].span) if found.antidifference else None
-        goal = in_general(step, partial(reduced, advice=advice))[1]
+        goal = in_general(step, partial(reduced, advice=found.advice(sums[0])))[1]
         operator = _composed(found.coefficients, operator, name)
     return None
 
@@ -201,7 +194,7 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
     if hasty and not ends_by_itself(goal.kinds[0].total):
         return Guess(goal.region, _hasty_difference(goal.kinds[0].total, goal.region))
     goal = goal if hasty else in_general(goal, reduced)[1]
-    if not (sums := _sums(goal)):
+    if not (sums := goal.sums):
         return Guess(goal.region, [like.total for like in goal.kinds])
     first = None
     for name in variables(sums[0], goal)[:2]:

@@ -12,11 +12,18 @@ from gemexact.proof.checker.goals import Zero
 from gemexact.proof.checker.obstacles import Unsettled
 from gemexact.proof.checker.region import Region
 from gemexact.proof.checker.steps import Proof
-from gemexact.proof.checker.terms import Term, index_name
+from gemexact.proof.checker.terms import Span, Term, index_name
 from gemexact.proof.search import stirling
 from gemexact.proof.search.shapes import pure, shift_ratio
 
 LARGEST_ORDER = 10
+
+
+class Advice(NamedTuple):
+    """The antidifference that came with a recurrence, for its step."""
+
+    antidifference: Term
+    span: Span
 
 
 class Recurrence(NamedTuple):
@@ -25,6 +32,9 @@ class Recurrence(NamedTuple):
     name: str
     coefficients: list[Ratio]
     antidifference: Term | None = None
+
+    def advice(self, term: Term) -> Advice | None:
+        return Advice(self.antidifference, term.span) if self.antidifference and term.span else None
 
 
 def variables(term: Term, goal: Zero) -> list[str]:
@@ -84,7 +94,7 @@ def induction(recurrence: Recurrence, region: Region) -> Proof:
 def candidates(goal: Zero) -> Iterator[tuple[Term, str]]:
     """A term to remove and a variable to shift. Sums go first, since they leave terms behind."""
     totals = [like.total for like in goal.kinds]
-    if sums := [term for term in totals if term.span]:
+    if sums := goal.sums:
         term = min(sums, key=lambda term: (len(term.factors), len(term.scale.top)))
         yield from ((term, name) for name in variables(term, goal))
     elif len(totals) > 1:

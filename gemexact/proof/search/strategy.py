@@ -16,9 +16,10 @@ from gemexact.proof.checker.goals import Claim, Goal, Zero
 from gemexact.proof.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.proof.checker.replay import apply
 from gemexact.proof.checker.steps import Proof
-from gemexact.proof.checker.terms import Span, Term
+from gemexact.proof.checker.terms import Term
 from gemexact.proof.search import classical, recurrences, stirling, telescoping
 from gemexact.proof.search.cases import cases_for, forced, split_on
+from gemexact.proof.search.recurrences import Advice
 from gemexact.proof.search.shapes import ends_by_itself, stirling_of
 from gemexact.proof.search.totals import total_steps
 
@@ -42,13 +43,6 @@ class Conditional(Exception):
         self.forms = obstacle.forms
 
 
-class Advice(NamedTuple):
-    """The antidifference that came with a recurrence, for its step."""
-
-    antidifference: Term
-    span: Span
-
-
 class Move(NamedTuple):
     """A step. After a `final` one, nothing else is tried."""
 
@@ -69,10 +63,9 @@ def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
     yield partial(telescoping.support, goal)
     yield partial(telescoping.align, goal)
     yield partial(stirling.gather, goal)
-    sums = [like.total for like in goal.kinds if like.total.span]
-    for term in sums:
+    for term in goal.sums:
         yield partial(telescoping.gosper, term, goal)
-    for term in sums:
+    for term in goal.sums:
         yield partial(stirling.convolution, term, goal)
         for step in classical.series(term, goal):
             yield step.copy
@@ -81,8 +74,7 @@ def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
 def _induction(term: Term, name: str, goal: Zero) -> Move | None:
     if (found := recurrences.annihilator(term, name, goal.region)) is None:
         return None
-    advice = Advice(found.antidifference, term.span) if found.antidifference and term.span else None
-    return Move(recurrences.induction(found, goal.region), False, advice)
+    return Move(recurrences.induction(found, goal.region), False, found.advice(term))
 
 
 def _multiplication(goal: Zero) -> Proof | None:
@@ -219,10 +211,9 @@ class Search:
         if not goal.kinds:
             yield {"rule": "cancel"}.copy
         yield partial(forced, goal)
-        has_sums, tried = any(like.total.span for like in goal.kinds), 0
-        if has_sums:
+        sums, tried = goal.sums, 0
+        if sums:
             # A lone sum with natural boundaries, beside a term, is no difference of two ends.
-            sums = [like.total for like in goal.kinds if like.total.span]
             if not advice and len(sums) == 1 < len(goal.kinds) and ends_by_itself(sums[0]):
                 for term, name in islice(recurrences.candidates(goal), 1):
                     yield partial(_induction, term, name, goal)
@@ -238,7 +229,7 @@ class Search:
         for step in stirling.triangle(goal):
             yield partial(Move, step, False)
         yield partial(_enumeration, goal)
-        if len(goal.kinds) == 1 and not has_sums and not stirling_of(goal.kinds[0].total):
+        if len(goal.kinds) == 1 and not sums and not stirling_of(goal.kinds[0].total):
             self.suspects.append(_corner(goal))
             raise Fails("a term is left over that is not zero")
 
@@ -260,6 +251,6 @@ def _corner(goal: Zero) -> dict[str, fmpq]:
 
 
 def _left_over(goal: Goal) -> str:
-    if isinstance(goal, Zero) and any(like.total.span for like in goal.kinds):
+    if isinstance(goal, Zero) and goal.sums:
         return "a sum has no antidifference, known value or recurrence that could be used"
     return "terms are left over that do not cancel"
