@@ -17,6 +17,9 @@ class Counts:
     (8, 4, {1: 3, 5: 1}, True)
     """
 
+    shape = "counts"
+    labels: tuple[object, ...] | None = None
+
     def __init__(self, counts: Iterable[object]) -> None:
         self._sizes = tuple(filter(None, (read_count(count, "a count") for count in counts)))
         self._set(Counter(self._sizes))
@@ -26,12 +29,17 @@ class Counts:
         """From the number of types that were seen once, twice, and so on."""
         counts = cls(())
         counts._set(frequencies)
+        counts.shape = "frequencies"
         return counts
 
     def _set(self, frequencies: Mapping[int, int]) -> None:
         self.frequencies = {m: types for m, types in sorted(frequencies.items()) if types}
         self.n = sum(m * types for m, types in self.frequencies.items())
         self.k = sum(self.frequencies.values())
+
+    @property
+    def description(self) -> str:
+        return f"{self.shape}: n = {self.n:,}, k = {self.k:,}"
 
     def __iter__(self) -> Iterator[int]:
         """In the order given, or else from the largest down."""

@@ -1,0 +1,1 @@
+"""Real counts: read, tested, fitted and plotted."""
