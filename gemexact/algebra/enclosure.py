@@ -7,14 +7,20 @@ from math import ceil, log2, prod
 from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import acb, arb, ctx, fmpz_poly
 
 from gemexact import limits
+from gemexact.algebra import held
 from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.border import sympy_text
 from gemexact.algebra.convert import exact
 from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.errors import InputError, LimitError, quote
+
+
+def _polygamma(order: arb, x: arb) -> arb:
+    return acb(x).polygamma(order).real if order.is_integer() and order >= 0 else arb.nan()
+
 
 _CONSTANTS: dict[Expr, Callable[[], arb]] = {
     sympy.pi: arb.pi,
@@ -36,8 +42,13 @@ _FUNCTIONS: dict[tuple[Any, int], Callable[..., arb]] = {
     (sympy.zeta, 1): arb.zeta,
     (sympy.gamma, 1): arb.gamma,
     (sympy.loggamma, 1): arb.lgamma,
+    (held.loggamma, 1): arb.lgamma,
+    (sympy.polygamma, 2): _polygamma,
+    (held.polygamma, 2): _polygamma,
+    (sympy.harmonic, 1): lambda x: (x + 1).digamma() + arb.const_euler(),
     (sympy.factorial, 1): lambda x: (x + 1).gamma(),
     (sympy.rf, 2): arb.rising,
+    (held.RisingFactorial, 2): arb.rising,
     (sympy.beta, 2): lambda x, y: x.gamma() * y.gamma() * (x + y).rgamma(),
     (sympy.binomial, 2): lambda x, k: (x + 1).gamma() * (k + 1).rgamma() * (x - k + 1).rgamma(),
 }
@@ -103,6 +114,10 @@ def ball(expr: Expr) -> arb:
         return prod(map(ball, expr.args), start=arb(1))
     if expr.is_Pow and expr.exp.is_Integer:  # A rounded exponent would refuse a negative base.
         return ball(expr.base) ** int(expr.exp)
+    if isinstance(expr, sympy.CRootOf) and expr.is_real:
+        # Both libraries put the real roots first, in rising order.
+        polynomial = fmpz_poly([int(c) for c in reversed(expr.poly.all_coeffs())])
+        return arb(polynomial.complex_roots()[expr.index][0].real)
     if function := _FUNCTIONS.get((expr.func, len(expr.args))):
         return function(*map(ball, expr.args))
     raise InputError(

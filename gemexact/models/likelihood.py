@@ -1,0 +1,51 @@
+"""The logarithm of a Gibbs EPPF, as an expression whose size follows the distinct counts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy
+
+from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
+from gemexact.algebra.factored import product
+from gemexact.algebra.held import SMALL, loggamma
+from gemexact.algebra.special import rising
+from gemexact.models.future import as_counts
+from gemexact.models.kernel import GemKernel
+
+
+def log_eppf(kernel: Any, counts: Any) -> Expr:
+    """log V_{k:n} + sum of log (1 - alpha)_{n_i - 1}, for a kernel with `alpha` and `weight`.
+
+    >>> log_eppf(GemKernel("1/2", 1), (3, 2, 1))
+    -log(640)
+    """
+    counts = as_counts(counts)
+    n, k, sizes = counts.n, counts.k, counts.frequencies.items()
+    if n <= SMALL:
+        blocks = product(rising(1 - kernel.alpha, m - 1) ** types for m, types in sizes)
+        return _log(kernel.weight(n, k) * blocks)
+    if isinstance(kernel, GemKernel):
+        weight = _log_gem_weight(kernel, n=n, k=k)
+    elif (weight := _log(kernel.weight(n, k))) == -sympy.oo:
+        return weight
+    start = to_sympy_spread(1 - kernel.alpha)
+    return sympy.Add(weight, *(types * _log_rising(start, m - 1) for m, types in sizes))
+
+
+def _log(probability: Any) -> Expr:
+    return sympy.log(to_sympy(probability)) if probability else -sympy.oo
+
+
+def _log_rising(x: Expr, length: int) -> Expr:
+    return loggamma(x + length) - loggamma(x)
+
+
+def _log_gem_weight(kernel: GemKernel, *, n: int, k: int) -> Expr:
+    alpha, theta = to_sympy_spread(kernel.alpha), to_sympy_spread(kernel.theta)
+    cases = []
+    if not alpha.is_number or alpha.is_zero:
+        cases.append(((k - 1) * sympy.log(theta) if k > 1 else 0, sympy.Eq(alpha, 0)))
+    if not alpha.is_zero:
+        cases.append(((k - 1) * sympy.log(alpha) + _log_rising(theta / alpha + 1, k - 1), True))
+    return sympy.Piecewise(*cases) - _log_rising(theta + 1, n - 1)

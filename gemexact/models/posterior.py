@@ -1,0 +1,114 @@
+"""GEM(alpha, theta) with known parameters, given a sample."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from gmpy2 import mpq
+
+from gemexact.algebra.convert import symbols_of
+from gemexact.algebra.factored import ONE, Exact, Factored, is_symbolic, total, variable
+from gemexact.algebra.lazy import to_sympy
+from gemexact.algebra.special import rising
+from gemexact.combinatorics.sizes import Size
+from gemexact.errors import InputError
+from gemexact.models.future import Future
+from gemexact.models.kernel import GemKernel
+from gemexact.output.mappings import Probabilities
+
+if TYPE_CHECKING:
+    from gemexact.models.ball_posterior import BallPosterior
+    from gemexact.models.prediction import Prediction
+
+# Longer products stay unevaluated.
+FACTORS_WRITTEN = 10_000
+SYMBOLIC_FACTORS_WRITTEN = 50
+
+
+class Posterior(Future):
+    """Further draws, from `GEM.given`. Results are exact, and m may be a symbol in a mean.
+
+    >>> Posterior(GemKernel("1/2", 1), (4, 3, 2, 1)).expected_new(5)
+    161697/128128
+    """
+
+    def __init__(self, kernel: GemKernel, counts: Any) -> None:
+        super().__init__(kernel.alpha, kernel.theta, counts)
+        self._kernel = kernel
+
+    def __repr__(self) -> str:
+        return f"{self._kernel!r}.given({self.counts!r})"
+
+    def predict(self, m: object, level: object = 0.95) -> Prediction:
+        """The mean number of new types in m more draws, with an interval."""
+        return self._balls.predict(m, level).made_exact(self)
+
+    @cached_property
+    def _balls(self) -> BallPosterior:
+        from gemexact.models.ball_posterior import BallPosterior
+
+        if names := sorted(dict(symbols_of(self._alpha) + symbols_of(self._theta))):
+            raise InputError(f"this needs numbers. Give a value for {' and '.join(names)}.")
+        return BallPosterior.at(self._alpha, self._theta, self.counts)
+
+    def _give(self, formula: Callable[..., Any], *arguments: Any) -> Any:
+        value = formula(*arguments)
+        if isinstance(value, dict):
+            return {key: to_sympy(item) for key, item in value.items()}
+        return to_sympy(value)
+
+    def _table(self, rows: Iterable[tuple[int, Any]], heading: str) -> Probabilities[int]:
+        return Probabilities(rows, heading)
+
+    def _more(self, m: object) -> Size:
+        return self._kernel.index(m, "m")
+
+    def _sum(self, terms: Iterable[Exact]) -> Exact:
+        return total(terms)
+
+    def _cleared(self) -> tuple[Any, Any]:
+        alpha = self._alpha
+        return (alpha, ONE) if isinstance(alpha, Factored) else alpha.as_integer_ratio()
+
+    def _rising(self, x: Exact, m: int) -> Exact:
+        return rising(x, m)
+
+    def _ratio(self, x: Exact, y: Exact, m: Size, among: int = 1) -> Exact:
+        if _is_written(m, among, x, y):
+            return rising(ONE * x, m) / rising(ONE * y, m)
+        from gemexact.algebra.expressions import to_sympy_spread as spread
+        from gemexact.algebra.held import RisingFactorial as rf
+
+        return variable(rf(spread(x), spread(m)) / rf(spread(y), spread(m)))
+
+    def _harmonic(self, x: Exact, m: Size) -> Exact:
+        if isinstance(m, int) and _is_written(m, 1, x):
+            return _reciprocals(x, m)
+        from gemexact.algebra.expressions import to_sympy_spread as spread
+        from gemexact.algebra.held import polygamma
+
+        return variable(polygamma(0, spread(x + m)) - polygamma(0, spread(x)))
+
+    def _misses(self, m: int, chance: mpq) -> bool:
+        try:
+            return self._balls._misses(m, chance)
+        except InputError:  # Balls cannot show a tie.
+            if not isinstance(now := self._discovery(m), mpq):
+                raise
+            return bool(now > chance)
+
+
+def _is_written(m: Size, among: int, *values: Exact) -> bool:
+    if isinstance(m, Factored):
+        return False
+    most = SYMBOLIC_FACTORS_WRITTEN if is_symbolic(*values) else FACTORS_WRITTEN
+    return m <= min(most, max(100 * most // among, SYMBOLIC_FACTORS_WRITTEN))
+
+
+def _reciprocals(x: Exact, m: int) -> Exact:
+    """By halves, which keeps the fractions short."""
+    if m <= SYMBOLIC_FACTORS_WRITTEN:
+        return total(1 / (x + i) for i in range(m))
+    return _reciprocals(x, m // 2) + _reciprocals(x + m // 2, m - m // 2)
