@@ -8,13 +8,26 @@ if TYPE_CHECKING:
     from gemexact.catalog.report import report
     from gemexact.catalog.verify import verify
     from gemexact.combinatorics.compositions import compositions
+    from gemexact.combinatorics.counts import Counts
+    from gemexact.combinatorics.partitions import partitions
+    from gemexact.combinatorics.set_partitions import block_sizes, set_partitions
     from gemexact.combinatorics.user_sizes import pseudo_size_product
     from gemexact.errors import InputError, LimitError
+    from gemexact.inference.fitting import fit
+    from gemexact.inference.neutrality import neutrality
+    from gemexact.inference.reading import read_counts
+    from gemexact.models.families import Dirichlet, Gnedin
     from gemexact.models.gem import GEM
+    from gemexact.models.gibbs import Gibbs
+    from gemexact.models.levy import Gamma, GeneralizedGamma, Stable, TruncatedStable
+    from gemexact.models.mixture import Mixture
+    from gemexact.models.normalized_gamma import NormalizedGamma
+    from gemexact.models.poisson_kingman import PoissonKingman
     from gemexact.models.ram import RAM
     from gemexact.models.restaurants import Move
     from gemexact.models.symbolic import Composition, stirling
     from gemexact.models.symbols import alpha, theta
+    from gemexact.models.yule_simon import YuleSimon
     from gemexact.output.latex import latex
     from gemexact.proof.certificate import recheck
     from gemexact.proof.check import check
@@ -26,21 +39,39 @@ __all__ = [
     "GEM",
     "RAM",
     "Composition",
+    "Counts",
+    "Dirichlet",
+    "Gamma",
+    "GeneralizedGamma",
+    "Gibbs",
+    "Gnedin",
     "InputError",
     "LimitError",
+    "Mixture",
     "Move",
+    "NormalizedGamma",
+    "PoissonKingman",
+    "Stable",
     "Status",
     "Summation",
+    "TruncatedStable",
     "Verdict",
+    "YuleSimon",
     "alpha",
+    "block_sizes",
     "check",
     "compositions",
     "enclose",
+    "fit",
     "latex",
+    "neutrality",
+    "partitions",
     "prove",
     "pseudo_size_product",
+    "read_counts",
     "recheck",
     "report",
+    "set_partitions",
     "stirling",
     "summation",
     "theta",
@@ -49,6 +80,24 @@ __all__ = [
 
 # Names load on first use: SymPy takes longer to import than most commands take to run.
 _HOMES = {
+    "Counts": "combinatorics.counts",
+    "read_counts": "inference.reading",
+    "fit": "inference.fitting",
+    "neutrality": "inference.neutrality",
+    "YuleSimon": "models.yule_simon",
+    "PoissonKingman": "models.poisson_kingman",
+    "NormalizedGamma": "models.normalized_gamma",
+    "Stable": "models.levy",
+    "Gamma": "models.levy",
+    "GeneralizedGamma": "models.levy",
+    "TruncatedStable": "models.levy",
+    "Gibbs": "models.gibbs",
+    "Dirichlet": "models.families",
+    "Gnedin": "models.families",
+    "Mixture": "models.mixture",
+    "partitions": "combinatorics.partitions",
+    "set_partitions": "combinatorics.set_partitions",
+    "block_sizes": "combinatorics.set_partitions",
     "GEM": "models.gem",
     "RAM": "models.ram",
     "Composition": "models.symbolic",

@@ -17,33 +17,38 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder, but for the example data."""
+    shutil.copytree(ROOT / "examples" / "data", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
-def test_python_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_python_examples(page, folder):
     session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "", "", 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
     assert result.attempted and not result.failed
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
-def test_console_examples(page, tmp_path, monkeypatch):
+def test_console_examples(page, folder):
     for content in blocks(page, "toml"):
         assert (
-            content == Path(shutil.copy(ROOT / "examples" / "my_paper.toml", tmp_path)).read_text()
+            content == Path(shutil.copy(ROOT / "examples" / "my_paper.toml", folder)).read_text()
         )
-    monkeypatch.chdir(tmp_path)
     for example in "".join(blocks(page, "console")).split("$ gemexact ")[1:]:
         command, _, printed = example.partition("\n")
         assert CliRunner().invoke(cli, shlex.split(command)).output.strip() == printed.strip()
 
 
-@pytest.mark.parametrize("name", cli.commands)
-def test_the_example_in_each_help_runs(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize("name", cli.list_commands(None))
+def test_the_example_in_each_help_runs(name, folder):
     examples = CliRunner().invoke(cli, [name, "--help"]).output.split("  gemexact ")[1:]
     assert {CliRunner().invoke(cli, shlex.split(e)).exit_code for e in examples} == {0}
 

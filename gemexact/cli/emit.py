@@ -17,16 +17,16 @@ from gemexact.errors import InputError
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.latex import exact_latex
 from gemexact.output.mappings import mapping_sheet
-from gemexact.output.tables import FORMATS, csv_cell, render
+from gemexact.output.tables import FORMATS, csv_cell, decimal, decimal_latex, render
 
 
 class Output:
-    def __init__(self, format: str | None, path: str | None, rising: bool) -> None:
+    def __init__(self, format: str | None, path: str | None, rising: bool, digits: int = 0) -> None:
         self.path = None if path == "-" else path
         if self.path is None and sys.stdout is None:
             raise InputError("standard output is closed. Name a file with -o.")
         self.format = format or format_of(self.path or "")
-        self.rising = rising
+        self.rising, self.digits = rising, digits
 
     @property
     def wants_progress(self) -> bool:
@@ -52,13 +52,16 @@ class Output:
         self.write([json.dumps(written) if self.format == "json" else written, "\n"])
 
     def value(self, value: Exact, heading: str = "probability") -> None:
+        digits = self.digits
         if self.format == "latex":
-            self.write([exact_latex(value, self.rising), "\n"])
+            written = decimal_latex(value, digits) if digits else exact_latex(value, self.rising)
+            self.write([written, "\n"])
         else:
-            self.expression(text(value), heading)
+            self.expression(decimal(value, digits) if digits else text(value), heading)
 
     def mapping(self, values: Mapping[Any, Exact], heading: str) -> None:
-        self.write(render(mapping_sheet(values, heading), self.format, self.rising))
+        sheet = mapping_sheet(values, heading)._replace(digits=self.digits)
+        self.write(["".join(render(sheet, self.format, self.rising))])
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -5,20 +5,51 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 import click
 
-from gemexact.cli.formulas import COMMANDS
-from gemexact.cli.proofs import PROOF_COMMANDS
-from gemexact.cli.sticks import STICK_COMMANDS
-from gemexact.cli.verify import report, verify
 from gemexact.errors import InputError
 
 _BAD_INPUT = 2
 
 
+# Loaded in turn until the command is found, so that a small formula starts quickly.
+_MODULES = (
+    "formulas",
+    "sticks",
+    "proofs",
+    "verify",
+    "statistics",
+    "yule_simon",
+    "kingman",
+    "draws",
+    "fits",
+)
+
+
+def _commands() -> Iterator[click.Command]:
+    for name in _MODULES:
+        if not os.path.exists(os.path.dirname(__file__) + f"/{name}.py"):
+            continue
+        module = vars(import_module(f"gemexact.cli.{name}"))
+        yield from (c for key, x in module.items() if key.endswith("COMMANDS") for c in x)
+        yield from (module["verify"], module["report"]) if name == "verify" else ()
+
+
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(str(command.name) for command in _commands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for command in _commands():
+            self.add_command(command)  # Click suggests near names from those it holds.
+            if command.name == cmd_name:
+                return command
+        return None
+
     def invoke(self, ctx: click.Context) -> Any:
         # Click would exit with 1 on a closed pipe or Ctrl-C, and 1 means "refuted".
         try:
@@ -47,7 +78,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*COMMANDS, *STICK_COMMANDS, *PROOF_COMMANDS, verify, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExample:\n  gemexact prob 2,1 --order value --format latex",
 )

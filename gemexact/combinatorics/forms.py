@@ -51,10 +51,15 @@ class ProductForm:
 
         self.prepend = prepend
 
-    def value(self, parts: Sizes, suffix: Suffix = EMPTY) -> Exact:
-        """The head times the steps of `parts`, in a composition that goes on with `suffix`."""
+    def steps(self, parts: Sizes, suffix: Suffix = EMPTY) -> tuple[Exact, Suffix]:
+        """The product of the steps of `parts` in front of `suffix`, and the suffix they make."""
         steps = []
         for part in reversed(parts):
             step, suffix = self.prepend(part, suffix)
             steps.append(step)
-        return self.head(suffix.nu, suffix.j) * product(steps)
+        return product(steps), suffix
+
+    def value(self, parts: Sizes, suffix: Suffix = EMPTY) -> Exact:
+        """The head times the steps of `parts`, in a composition that goes on with `suffix`."""
+        steps, whole = self.steps(parts, suffix)
+        return self.head(whole.nu, whole.j) * steps

@@ -25,6 +25,7 @@ from gemexact.algebra.factored import (
 )
 from gemexact.algebra.ring import Ring
 from gemexact.algebra.special import progression
+from gemexact.combinatorics.stirling_sums import stirling_sum
 
 
 class _Row(NamedTuple):
@@ -58,6 +59,8 @@ def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
     if not 0 < k <= n:
         return mpq(int(n == k == 0))
     limits.BLOCKS.require(n, symbolic=isinstance(alpha, Factored))
+    if 4 * k < n:
+        return stirling_sum(alpha, n, {k: ONE})
     return weighted_stirling_row(alpha, n, ONE, [ONE] * (n - 1))[k - 1]
 
 

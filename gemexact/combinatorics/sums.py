@@ -5,65 +5,80 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from gemexact.algebra.factored import ONE, Exact, total
+from gemexact.algebra.factored import ONE, ZERO, Exact, total
 from gemexact.combinatorics.compositions import count_compositions
 from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
 
-_Sums: TypeAlias = dict[Suffix, Exact]
+# By a label, which keeps sums apart, and the kind of suffix.
+_Sums: TypeAlias = dict[tuple[Any, Suffix], Exact]
+# For each k, one value for every composition with k parts, in order.
+_Listed: TypeAlias = Iterable[tuple[int, Sequence[Any]]]
 
 
 def _prepended(form: ProductForm, choices: Iterable[tuple[int, _Sums]]) -> _Sums:
     """The sums one part further left, from each first part and the sums that follow it."""
     terms = defaultdict(list)
     for part, sums in choices:
-        for after, value in sums.items():
+        for (label, after), value in sums.items():
             step, suffix = form.prepend(part, after)
-            terms[suffix].append(step * value)
-    return {suffix: total(values) for suffix, values in terms.items()}
+            terms[label, suffix].append(step * value)
+    return {key: total(values) for key, values in terms.items()}
 
 
-def _with_heads(form: ProductForm, sums: _Sums) -> list[Exact]:
-    by_count = defaultdict(list)
-    for suffix, value in sums.items():
-        by_count[suffix.nu, suffix.j].append(value)
-    return [form.head(n, k) * total(values) for (n, k), values in by_count.items()]
+def _with_heads(form: ProductForm, levels: Iterable[_Sums]) -> dict[Any, Exact]:
+    by_count, by_label = defaultdict(list), defaultdict(list)
+    for sums in levels:
+        for (label, suffix), value in sums.items():
+            by_count[label, suffix.nu, suffix.j].append(value)
+    for (label, n, k), values in by_count.items():
+        by_label[label].append(form.head(n, k) * total(values))
+    return {label: total(values) for label, values in by_label.items()}
 
 
 def state_sum(form: ProductForm, n: int) -> Exact:
     """The sum over all compositions of n, without listing them."""
-    levels = [{EMPTY: ONE}]
+    levels = [{(None, EMPTY): ONE}]
     for nu in range(1, n + 1):
         levels.append(_prepended(form, ((m, levels[nu - m]) for m in range(1, nu + 1))))
-    return total(_with_heads(form, levels[n]))
+    return _with_heads(form, levels[n:])[None]
 
 
-def weighted_sum(
-    form: ProductForm, n: int, weights: Callable[[int], Sequence[Exact | int]]
-) -> Exact:
-    """The sum of weight * value. `weights(k)` lists them for the compositions with k parts.
+def weighted_sum(form: ProductForm, n: int, weights: _Listed) -> Exact:
+    """The sum of weight * value."""
+    sums = _by_runs(
+        form, n, weights, lambda weight: {(None, EMPTY): ONE * weight} if weight else {}
+    )
+    return sums.get(None, ZERO)
 
-    The compositions with one prefix are neighbours. Usual statistics repeat the same run of
-    weights under many prefixes, and each distinct run is summed once.
+
+def grouped_sum(form: ProductForm, n: int, labels: _Listed) -> dict[Any, Exact]:
+    """The sum of the values with each label."""
+    return _by_runs(form, n, labels, lambda label: {(label, EMPTY): ONE})
+
+
+def _by_runs(
+    form: ProductForm, n: int, listed: _Listed, start: Callable[[Any], _Sums]
+) -> dict[Any, Exact]:
+    """The compositions with one prefix are neighbours. Usual statistics repeat the same run of
+    values under many prefixes, and each distinct run is summed once.
     """
 
     @lru_cache(maxsize=2**15)
-    def run(nu: int, j: int, values: tuple[Exact | int, ...]) -> _Sums:
-        if not any(values):
-            return {}
+    def run(nu: int, j: int, values: tuple[Any, ...]) -> _Sums:
         if not j:
-            return {EMPTY: ONE * values[0]}
-        choices, start = [], 0
+            return start(values[0]) if values else {}
+        choices, low = [], 0
         for m in range(nu if j == 1 else 1, nu - j + 2):
-            end = start + count_compositions(nu - m, j - 1)
-            choices.append((m, run(nu - m, j - 1, values[start:end])))
-            start = end
+            high = low + count_compositions(nu - m, j - 1)
+            choices.append((m, run(nu - m, j - 1, values[low:high])))
+            low = high
         return _prepended(form, choices)
 
-    terms = []
-    for k in range(n + 1):
-        terms += _with_heads(form, run(n, k, tuple(weights(k))))
-        if count_compositions(n, k) > 2**14:
-            run.cache_clear()  # Its keys would keep every long list of weights alive.
-    return total(terms)
+    levels = []
+    for k, values in listed:
+        levels.append(run(n, k, tuple(values)))
+        if len(values) > 2**14:
+            run.cache_clear()  # Its keys would keep every long list of values alive.
+    return _with_heads(form, levels)

@@ -55,7 +55,7 @@ def read_pseudo_size(
     scope: Scope = NO_NAMES,
 ) -> PseudoSize:
     """`domain` is where the symbols range, and `scope` what names mean in text."""
-    arity, call = _from_text(function, scope) if isinstance(function, str) else _from_code(function)
+    arity, call = _from_text(function, scope) if isinstance(function, str) else from_code(function)
     symbols = Symbols(symbols)
     # What earlier values ask of the symbols, beyond the domain: all must be positive together.
     needed: deque[Condition] = deque(maxlen=16)
@@ -112,7 +112,7 @@ def _from_text(source: str, scope: Scope) -> tuple[int, Callable[..., Exact]]:
     )
 
 
-def _from_code(function: Any) -> tuple[int, Callable[..., Exact]]:
+def from_code(function: Any) -> tuple[int, Callable[..., Exact]]:
     arity = _arity(function)
     if "sympy" in sys.modules:
         import sympy

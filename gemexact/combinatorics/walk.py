@@ -80,3 +80,18 @@ def walk(form: ProductForm, n: int, lift: Lift = None) -> Iterator[Block]:
         stem_value = cache(partial(form.value, stem))
         for _, part, rest in group:
             yield block((*stem, part), rest, partial(share, stem_value, part))
+
+
+def walk_blocks(
+    form: ProductForm, keys: Iterable[tuple[Composition, list[Composition]]], lift: Lift = None
+) -> Iterator[Block]:
+    """The same for any blocks of compositions, whose suffix lists differ in their first item."""
+    stored: dict[Composition, _Stored] = {}
+    for prefix, suffixes in keys:
+        if suffixes[0] not in stored:
+            if len(stored) > 256:
+                stored.clear()
+            stored[suffixes[0]] = _Stored(map(form.steps, suffixes))
+        tails = stored[suffixes[0]]
+        shares = [form.value(prefix, kind) for kind in tails.kinds]
+        yield Block(prefix, suffixes, tails.times(list(map(lift, shares)) if lift else shares))

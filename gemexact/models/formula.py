@@ -15,19 +15,24 @@ from gemexact.combinatorics.forms import Suffix
 from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize, order_probability
 from gemexact.combinatorics.sizes import Size, read_count, read_sizes
 from gemexact.errors import InputError
-from gemexact.models.kernel import GemKernel
+from gemexact.models.kernel import GibbsKernel
 from gemexact.models.ordering import Ordering
-from gemexact.models.symbolic import k, n, size, tail
+from gemexact.models.ranked import Ranked
+from gemexact.models.symbolic import k, multiplicity, n, size, tail
 from gemexact.output.latex import latex
 
-i, ell = sympy.symbols("i ell")
+i, j, ell = sympy.symbols("i j ell")
 _M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
 _PLACES = {_M: size(i), _NU: tail(i)}
+_LEGENDS = {
+    tail: r", \quad \nu_{i} = n_{i} + \dots + n_{k}",
+    multiplicity: r", \quad m_{j} = \#\{i : n_{i} = j\}",
+}
 
 
 @dataclass(frozen=True)
 class Formula:
-    """A SymPy `expression` in n, k, size(i) and tail(i)."""
+    """A SymPy `expression` in n, k, size(i) and tail(i), or multiplicity(j) if it is ranked."""
 
     expression: Expr
     _pseudo_size: PseudoSize = field(compare=False)
@@ -49,19 +54,21 @@ class Formula:
 
     def _typeset(self, rising: bool) -> str:
         written = latex(self.expression, rising=rising)
-        legend = r", \quad \nu_{i} = n_{i} + \dots + n_{k}"
-        return written + (legend if self.expression.has(tail) else "")
+        return written + "".join(x for name, x in _LEGENDS.items() if self.expression.has(name))
 
     def _repr_latex_(self) -> str:
         return f"$${self._typeset(True)}$$"
 
 
 def _written_out(expr: Expr, parts: list[int]) -> Expr:
+    if isinstance(expr, multiplicity):
+        return sympy.Integer(parts.count(int(expr.args[0])))
     if isinstance(expr, size):
         start = int(expr.args[0]) - 1
         return sympy.Integer(sum(parts[start:]) if isinstance(expr, tail) else parts[start])
-    if isinstance(expr, sympy.Product | sympy.Sum) and expr.variables[-1] in (i, ell):
-        *inner, (index, low, high) = expr.limits  # SymPy merges nested sums into one.
+    if isinstance(expr, sympy.Product | sympy.Sum) and expr.variables[-1] in (i, j, ell):
+        *inner, (index, *ends) = expr.limits  # SymPy merges nested sums into one.
+        low, high = (_written_out(end, parts) for end in ends)
         term = expr.func(expr.function, *inner) if inner else expr.function
         terms = (term.subs(index, value) for value in range(low, high + 1))
         combine = sympy.Add if isinstance(expr, sympy.Sum) else sympy.Mul
@@ -75,8 +82,8 @@ def _require_free_indices(*values: Exact) -> None:
         raise InputError(f"the formula uses {min(taken)} as an index. Rename that symbol.")
 
 
-def general_eppf(model: GemKernel) -> Expr:
-    _require_free_indices(model.alpha, model.theta)
+def general_eppf(model: GibbsKernel) -> Expr:
+    _require_free_indices(*model.parameters.values())
     weight = to_sympy(model.block_weight(variable(_M))).xreplace(_PLACES)
     return to_sympy(model.weight(variable("n"), variable("k"))) * sympy.Product(weight, (i, 1, k))
 
@@ -86,16 +93,19 @@ def general_multinomial() -> Expr:
 
 
 def general_formula(ordering: Ordering) -> Formula:
-    model, pseudo_size = ordering.model, ordering.pseudo_size
+    model, pseudo_size = ordering.model.gibbs("a general formula"), ordering.pseudo_size
     m, nu = variable(_M), variable(_NU)
-    _require_free_indices(pseudo_size.size(nu, m), model.alpha, model.theta)
+    _require_free_indices(pseudo_size.size(nu, m), *model.parameters.values())
     pseudo_size = _affine(pseudo_size) or pseudo_size
-    head = to_sympy(ordering.form.head(variable("n"), variable("k")))
+    head = to_sympy(factorial(variable("n")) * model.weight(variable("n"), variable("k")))
     if head.has(sympy.factorial(n - 1)):
         head = head.xreplace({sympy.factorial(n): n * sympy.factorial(n - 1)})
     weight = to_sympy(model.block_weight(m) / factorial(m)).xreplace(_PLACES)
     pick = _pick(pseudo_size)
-    if pick == 1 / (k - i + 1):
+    if isinstance(ordering, Ranked):
+        ties = sympy.Product(sympy.factorial(multiplicity(j)), (j, 1, n))
+        body = sympy.Product(weight, (i, 1, k)) / ties
+    elif pick == 1 / (k - i + 1):
         body = sympy.Product(weight, (i, 1, k)) / sympy.factorial(k)
     elif isinstance(pseudo_size, OfSize) or pseudo_size.size(nu, m) == pseudo_size.size(m, m):
         body = sympy.Product(_absorbed(weight * pick), (i, 1, k))

@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
-from gemexact.models import decrements, restaurants, sticks
+from gemexact.models import decrements, sticks
 from gemexact.models.kernel import GemKernel
-from gemexact.models.law import Law, is_symbolic_composition
-from gemexact.models.ordering import Ordering
-from gemexact.models.orders import Order
-from gemexact.models.restaurants import Move
+from gemexact.models.model import Model
 from gemexact.models.times import DiscoveryLaw, TimeLaw
 from gemexact.models.waiting import DiscoveryTime, FirstValueTime
-from gemexact.output.latex import latex
-from gemexact.output.mappings import Probabilities
+from gemexact.output.mappings import Probabilities, probabilities
 
 if TYPE_CHECKING:
-    from gemexact.models.symbolic import Composition
-
-K = TypeVar("K")
+    from gemexact.models.posterior import Posterior
 
 
-def _probabilities(values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
-    return Probabilities(zip(values, map(to_sympy, values.values())), heading)
-
-
-class GEM:
+class GEM(Model):
     """The partition sampled from GEM(alpha, theta), for 0 <= alpha < 1 and theta > -alpha.
 
     A parameter is a number, a SymPy expression or text. Equation numbers refer to Pitman and
@@ -38,22 +27,10 @@ class GEM:
     55/378
     """
 
+    _kernel: GemKernel
+
     def __init__(self, alpha: object = "alpha", theta: object = "theta") -> None:
-        self._kernel = GemKernel(alpha, theta)
-        self._value_order = self.ordered("value")
-
-    def __repr__(self) -> str:
-        return repr(self._kernel)
-
-    def _typeset(self, rising: bool) -> str:
-        return rf"\mathsf{{GEM}}{latex((self.alpha, self.theta), rising=rising)}"
-
-    def _repr_latex_(self) -> str:
-        return f"${self._typeset(True)}$"
-
-    @property
-    def alpha(self) -> Expr:
-        return to_sympy(self._kernel.alpha).doit()
+        super().__init__(GemKernel(alpha, theta))
 
     @property
     def theta(self) -> Expr:
@@ -64,41 +41,11 @@ class GEM:
         """Where the symbols range, as a SymPy condition."""
         return (self.alpha >= 0) & (self.alpha < 1) & (self.theta > -self.alpha)
 
-    def eppf(self, sizes: Iterable[object] | Composition) -> Expr:
-        """The probability of one set partition with these block sizes, (2.12)."""
-        if is_symbolic_composition(sizes):
-            from gemexact.models.formula import general_eppf
+    def given(self, counts: Iterable[object]) -> Posterior:
+        """What further draws bring after these counts, with the parameters taken as known."""
+        from gemexact.models.posterior import Posterior
 
-            return sizes.at(general_eppf(self._kernel))
-        return to_sympy(self._kernel.eppf(self._kernel.sizes(sizes)))
-
-    def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
-        """The probability of one ordered set partition in value order: (3.1), no multinomial."""
-        return self._value_order.oeppf(sizes)
-
-    def weight(self, *, n: object, k: object) -> Expr:
-        """The Gibbs weight V_{k:n}, (2.15)."""
-        return to_sympy(self._kernel.checked_weight(n, k))
-
-    def crp(self, sizes: Iterable[object]) -> Probabilities[Move]:
-        """The next customer's moves, from tables in order of appearance: (2.16)-(2.19)."""
-        return _probabilities(restaurants.crp(self._kernel, self._kernel.sizes(sizes)), "move")
-
-    def ocrp(self, sizes: Iterable[object]) -> Probabilities[Move]:
-        """The next customer's moves, from tables in order of value: (3.3) and (3.4)."""
-        return _probabilities(restaurants.ocrp(self._kernel, self._kernel.sizes(sizes)), "move")
-
-    def blocks(self, n: int) -> Probabilities[int]:
-        """The law of the number of blocks: k -> P(K_n = k)."""
-        return _probabilities(self._kernel.blocks(n), "k")
-
-    def ordered(self, order: Order = "value") -> Law:
-        """The law of the block sizes in an order.
-
-        It is "value", "appearance", "uniform", "regenerative", or a pseudo-size: a function of
-        the block size m, or of (nu, m), or text such as "m - alpha".
-        """
-        return Law(Ordering(self._kernel, order))
+        return Posterior(self._kernel, counts)
 
     def stick_moment(self, i: object, r: object, s: object) -> Expr:
         """E H_i^r (1 - H_i)^s, (4.5)."""
@@ -114,10 +61,6 @@ class GEM:
         """E P_k, the mean frequency of the value k."""
         return to_sympy(sticks.frequency(self._kernel, k))
 
-    def oldest(self, sizes: Iterable[object]) -> Probabilities[int]:
-        """Position -> the chance that this block holds the lowest value, Corollary 1.2."""
-        return _probabilities(sticks.oldest(self._kernel, self._kernel.sizes(sizes)), "position")
-
     def discovery_time(self, k: object) -> DiscoveryLaw:
         """The law of M_k, the draw that shows the kth distinct value."""
         return DiscoveryLaw(DiscoveryTime(self._kernel, k))
@@ -132,4 +75,4 @@ class GEM:
 
     def decrement_matrix(self, n: int) -> Probabilities[tuple[int, int]]:
         """(n', m) -> q(n', m), for 1 <= m <= n' <= n."""
-        return _probabilities(decrements.decrement_matrix(self._kernel, n), "n m")
+        return probabilities(decrements.decrement_matrix(self._kernel, n), "n m")

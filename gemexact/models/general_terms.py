@@ -10,11 +10,19 @@ from gemexact.algebra.convert import Symbols, symbols_of
 from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
 from gemexact.algebra.factored import ZERO, Exact, Factored, variable
 from gemexact.combinatorics.sizes import Size
-from gemexact.models.kernel import GemKernel
+from gemexact.models.kernel import GemKernel, GibbsKernel, Kernel
 from gemexact.models.symbolic import stirling
 
 
-def stirling_term(model: GemKernel, n: Size, k: Size) -> Exact:
+def fresh_name(letter: str, model: Kernel, *sizes: Size) -> str:
+    """A name for an index that is none of the symbols around it."""
+    name, taken = letter, Symbols(model.symbols, *sizes).scope()
+    while name in taken:
+        name += letter
+    return name
+
+
+def stirling_term(model: GibbsKernel, n: Size, k: Size) -> Exact:
     return from_sympy(stirling(*map(to_sympy_spread, (n, k, model.alpha))))
 
 
@@ -27,9 +35,7 @@ def fewer_blocks(model: GemKernel, n: Size, k: Size) -> Exact:
     if isinstance(k, int) and k <= limits.DISCOVERY.symbolic:
         terms = list(map(term, range(1, k)))
     else:
-        name, taken = "j", Symbols(model.symbols, n, k).scope()
-        while name in taken:
-            name += "j"
+        name = fresh_name("j", model, n, k)
         terms = [sympy.Sum(term(variable(name)), (sympy.Symbol(name), 1, to_sympy_spread(k - 1)))]
     # As one opaque term: over a common denominator the sum would be unreadable.
     whole = sympy.Add(to_sympy(stirling_term(model, n, 0)), *terms)

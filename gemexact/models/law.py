@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
+from gemexact.algebra.chance import Chance
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.errors import InputError
 from gemexact.models.ordering import Ordering
 from gemexact.models.statistics import Statistic
 from gemexact.models.table import Table
+from gemexact.output.mappings import Probabilities, probabilities
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -25,8 +27,12 @@ def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
     return module is not None and isinstance(sizes, module.Composition)
 
 
+def one_or_many(draws: Iterator[Any], size: int | None) -> Any:
+    return next(draws) if size is None else list(draws)
+
+
 class Law:
-    """A law on compositions, from `GEM.ordered`. Results are exact SymPy expressions."""
+    """A law on compositions, from `ordered`. Results are exact SymPy expressions."""
 
     def __init__(self, ordering: Ordering) -> None:
         self._ordering = ordering
@@ -37,39 +43,68 @@ class Law:
     def pmf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability that the block sizes come in this order, (2.11)."""
         if is_symbolic_composition(sizes):
-            return sizes.at(self.formula())
-        return to_sympy(self._ordering.pmf(self._ordering.model.sizes(sizes)))
+            return sizes.at(self._general())
+        return to_sympy(self._ordering.pmf(self._ordering.sizes(sizes)))
 
     def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one ordered set partition with these sizes: pmf over multinomial."""
         if is_symbolic_composition(sizes):
             from gemexact.models.formula import general_multinomial
 
-            return sizes.at(self.formula().expression / general_multinomial())
-        return to_sympy(self._ordering.oeppf(self._ordering.model.sizes(sizes)))
+            return sizes.at(self._general() / general_multinomial())
+        return to_sympy(self._ordering.oeppf(self._ordering.sizes(sizes)))
 
-    def table(self, n: int) -> Table:
-        """A lazy mapping from each composition of n to its probability."""
-        return Table(self._ordering, n)
+    def table(self, n: int, k: int | None = None) -> Table:
+        """A lazy mapping from each composition of n to its probability, given K_n = k if any."""
+        return Table(self._ordering.given(n, k), n)
 
     def total(self, n: int) -> Expr:
         """The sum of `pmf` over the compositions of n, computed without listing them."""
         return to_sympy(self._ordering.total(n))
 
-    def expect(self, statistic: Statistic | str, n: int) -> Expr:
-        """The mean of a function of the composition of n.
+    def expect(self, statistic: Statistic | str, n: int, k: int | None = None) -> Expr:
+        """The mean of a function of the composition of n, given K_n = k if there is a k.
 
         >>> from gemexact import GEM
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
-        return to_sympy(self._ordering.expect(statistic, n))
+        return to_sympy(self._ordering.given(n, k).expect(statistic, n))
+
+    def distribution(
+        self, statistic: Statistic | str, n: int, k: int | None = None
+    ) -> Probabilities[Any]:
+        """The law of any function of the composition of n, given K_n = k if there is a k.
+
+        >>> from gemexact import GEM
+        >>> GEM(0, 1).ordered("ranked").distribution(max, n=4, k=2)
+        {2: 3/11, 3: 8/11}
+        """
+        return probabilities(self._ordering.given(n, k).distribution(statistic, n), "value")
+
+    def sample(
+        self, n: int, size: int | None = None, *, seed: object = None, k: int | None = None
+    ) -> Any:
+        """Block sizes of n points, drawn exactly: a tuple, or a list of `size` tuples."""
+        law = self._ordering.given(n, k)
+        return one_or_many(law.sample(n, 1 if size is None else size, Chance(seed)), size)
+
+    def test(self, draws: Iterable[Any], **options: Any) -> Any:
+        """Compare a sampler's draws, as block sizes or label vectors, with this law."""
+        from gemexact.models.testing.draws_test import compare_draws
+
+        return compare_draws(self._ordering, draws, **options)
 
     def formula(self) -> Formula:
         """The general term, for `latex()` and `prove()`."""
         from gemexact.models.formula import general_formula
 
         return general_formula(self._ordering)
+
+    def _general(self) -> Expr:
+        if self._ordering.outcome != "composition":
+            raise InputError("the ranked law is no product over a composition. Use another order.")
+        return self.formula().expression
 
     def _typeset(self, rising: bool) -> str:
         return self.formula()._typeset(rising)

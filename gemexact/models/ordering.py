@@ -1,21 +1,34 @@
-"""A model's block sizes in one order, on exact values: evaluated, listed and summed."""
+"""A model's block sizes in one order, on exact values. This is the plain way, row by row."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+from itertools import chain, repeat
+from operator import add
+from typing import Any, Self
 
 from gemexact import limits
-from gemexact.algebra.factored import Exact, is_symbolic
+from gemexact.algebra.chance import Chance
+from gemexact.algebra.factored import ONE, ZERO, Exact, is_symbolic, total
 from gemexact.algebra.special import multinomial
-from gemexact.combinatorics.compositions import compositions, describe_count
-from gemexact.combinatorics.forms import ProductForm
-from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, biased_form, simplest
-from gemexact.combinatorics.sizes import Sizes, read_count
-from gemexact.combinatorics.sums import state_sum, weighted_sum
-from gemexact.combinatorics.walk import Block, Lift, walk
-from gemexact.models.kernel import GemKernel
-from gemexact.models.orders import Order, read_order
-from gemexact.models.statistics import Statistic, read_statistic
+from gemexact.combinatorics.compositions import (
+    composition_blocks,
+    count_compositions,
+    describe_count,
+)
+from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, order_probability
+from gemexact.combinatorics.sizes import Composition, Sizes, read_count
+from gemexact.combinatorics.walk import Block, Lift
+from gemexact.errors import LimitError
+from gemexact.models import sampling
+from gemexact.models.kernel import GibbsKernel, Kernel, impossible, require_fillable
+from gemexact.models.orders import Order, name_of, read_order
+from gemexact.models.statistics import Statistic, read_outcomes, read_statistic
+
+Values = Callable[[Iterable[Composition]], Sequence[Any]]
 
 
 def what_works(n: int, symbolic: bool) -> str:
@@ -31,61 +44,173 @@ def what_works(n: int, symbolic: bool) -> str:
 
 
 class Ordering:
-    """What `Law` and the command line share."""
+    """What `Law` and the command line share. `orderings.ordering` picks the fastest kind."""
 
-    def __init__(self, model: GemKernel, order: Order) -> None:
+    outcome = "composition"
+    summed = limits.LISTED
+    # Set by `given`: the number of blocks, and 1 over its probability.
+    k: int | None = None
+    scale: Exact = ONE
+
+    def __init__(self, model: Kernel, order: Order) -> None:
         self.model, self.order = model, order
-        self.pseudo_size = read_order(model, order)
-        self.form = self._form(self.pseudo_size)
+        self._prepare()
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Ordering, (self.model, self.order)
+    def _prepare(self) -> None:
+        self.pseudo_size = self._read_order()
+        self._shared = lru_cache(maxsize=2**14)(self.model.eppf)
 
-    def _form(self, pseudo_size: PseudoSize) -> ProductForm:
-        return biased_form(self.model.weight, self.model.block_weight, pseudo_size)
+    def _read_order(self) -> PseudoSize:
+        return read_order(self.model, self.order)
 
-    def _simplest_form(self, n: int) -> ProductForm:
-        # Beyond any whole table, trying a user's function everywhere would delay the first row.
-        if isinstance(self.pseudo_size, Affine) or n > limits.TABLE.rational:
-            return self.form
-        return self._form(simplest(self.pseudo_size, n))
+    def _eppf(self, sizes: Sizes) -> Exact:
+        return self._shared(sizes if is_symbolic(*sizes) else tuple(sorted(sizes)))  # type: ignore[type-var]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("model", "order", "k", "scale")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._prepare()
+
+    def given(self, n: object, k: object) -> Self:
+        """The law for n points given K_n = k. With no k, it is this law."""
+        if k is None:
+            return self
+        n, k = read_count(n), read_count(k, "k")
+        require_fillable(n, k)
+        if not (chance := self.model.block_count(n, k) if n else ONE):
+            raise impossible(n, k)
+        given = copy(self)
+        given.k, given.scale = k, ONE / chance
+        given._prepare()
+        return given
 
     def is_symbolic(self, n: int) -> bool:
         """Whether a probability at n may hold a symbol."""
-        if self.model.symbolic or isinstance(self.pseudo_size, Affine):
-            return self.model.symbolic
+        if self.k is not None and isinstance(self.model, GibbsKernel):  # The weight cancels.
+            symbolic = is_symbolic(self.model.alpha)
+        else:
+            symbolic = self.model.is_symbolic(n)
+        if isinstance(self.pseudo_size, Affine):
+            return symbolic or is_symbolic(*self.pseudo_size.line(2))
+        if symbolic or (self.k is not None and n > limits.TABLE.rational):
+            return True
         sizes = range(1, min(n, limits.TABLE.rational) + 1)
         return is_symbolic(*(self.pseudo_size.size(nu, m) for nu in sizes for m in sizes[:nu]))
 
+    def sizes(self, parts: Iterable[object] | str) -> Sizes:
+        return self.model.sizes(parts)
+
     def pmf(self, sizes: Sizes) -> Exact:
         self.model.require_room(sum(sizes))
-        return self.form.value(sizes)
+        return self._pmf(sizes) if self.k in (None, len(sizes)) else ZERO
+
+    def _pmf(self, sizes: Sizes) -> Exact:
+        """(2.11)."""
+        picks = order_probability(self.pseudo_size, sizes)
+        return multinomial(sizes) * picks * self._eppf(sizes) * self.scale
 
     def oeppf(self, sizes: Sizes) -> Exact:
         return self.pmf(sizes) / multinomial(sizes)
 
+    def keys(self, n: int) -> Iterator[tuple[Composition, list[Composition]]]:
+        """The outcomes in order, as prefixes with the suffixes that follow each."""
+        return composition_blocks(n, self.k)
+
+    def holds(self, sizes: Sizes) -> bool:
+        return self.k in (None, len(sizes))
+
+    def count(self, n: int) -> int:
+        """The number of outcomes. From 2^64 on it is not exact."""
+        return count_compositions(n if self.k is not None else min(n, 65), self.k)
+
+    def describe(self, n: int) -> str:
+        return describe_count(n, self.k)
+
+    def require(self, limit: limits.Limit, n: int, mend: str = "") -> None:
+        """A limit on n is one on the number of rows, which k or the ranked order make fewer."""
+        symbolic = self.is_symbolic(n)
+        if self.count(n) <= (most := count_compositions(limit.largest(symbolic))):
+            return
+        mend, rows = mend or what_works(n, symbolic), f"{self.describe(n)} rows"
+        if self.k is None and self.outcome == "composition":
+            limit.require(n, symbolic=symbolic, size=f" of {rows}", mend=mend)
+        raise LimitError(f"{rows} are too many for {limit.job}. The limit is {most:,}. {mend}")
+
     def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
+        """The table. With `lift`, a value is `lift(x) * y` for its two factors x and y."""
         self.model.require_room(n)
-        return walk(self._simplest_form(n), n, lift)
+
+        def value(sizes: Composition) -> Any:
+            p = self._pmf(sizes)
+            return lift(p) * ONE if lift else p
+
+        return (
+            Block(prefix, suffixes, map(value, map(add, repeat(prefix), suffixes)))
+            for prefix, suffixes in self.keys(n)
+        )
 
     def total(self, n: object) -> Exact:
-        from gemexact.combinatorics.packed_sum import packed_total
-
-        n = read_count(n)
-        symbolic = self.is_symbolic(n)
-        limits.TOTAL.require(n, symbolic=symbolic)
-        pseudo_size = simplest(self.pseudo_size, n)
-        if n and isinstance(pseudo_size, Affine):
-            result = packed_total(self.model.weight, self.model.block_weight, pseudo_size, n)
-            if result is not None:
-                return result
-        limits.STATE_SUM.require(n, symbolic=symbolic)
-        return state_sum(self._form(pseudo_size), n)
+        return self.expect(lambda sizes: 1, n)
 
     def expect(self, statistic: Statistic | str, n: object) -> Exact:
         n = read_count(n)
         values = read_statistic(statistic, self.model.symbols, self.model.scope)
-        size = f", which visits {describe_count(n)} compositions"
-        symbolic = self.is_symbolic(n)
-        limits.EXPECT.require(n, symbolic=symbolic, size=size, mend=what_works(n, symbolic))
-        return weighted_sum(self._simplest_form(n), n, lambda k: values(compositions(n, k)))
+        self.require(self.summed, n)
+        return self._mean(values, n)
+
+    def _mean(self, values: Values, n: int) -> Exact:
+        return total(value * p for value, p in self._grouped(values, n).items())
+
+    def distribution(self, statistic: Statistic | str, n: object) -> dict[Hashable, Exact]:
+        n = read_count(n)
+        outcomes = read_outcomes(statistic, self.model.scope)
+        self.require(self.summed, n)
+        return in_order(self._grouped(outcomes, n))
+
+    def _grouped(self, values: Values, n: int) -> dict[Any, Exact]:
+        # Rows with one number of blocks share most factors, which makes their sum cheap.
+        sums: dict[tuple[Any, int], list[Exact]] = defaultdict(list)
+        for prefix, suffixes, probabilities in self.blocks(n):
+            rows = list(map(add, repeat(prefix), suffixes))
+            for key, p in zip(zip(values(rows), map(len, rows)), probabilities):
+                (terms := sums[key]).append(p)
+                if len(terms) > 4096:
+                    terms[:] = [total(terms)]
+        groups = defaultdict(list)
+        for (value, _), terms in sums.items():
+            groups[value].append(total(terms))
+        return {value: total(terms) for value, terms in groups.items()}
+
+    def arrange(self, sizes: Sequence[int], chance: Chance) -> list[int]:
+        """The places in `sizes` of the first block in this order, the second, and so on."""
+        return sampling.biased_permutation(self.pseudo_size, sizes, chance)
+
+    def sample(self, n: object, size: object, chance: Chance) -> Iterator[Composition]:
+        for _, sizes in sampling.seatings(self.model, n, self.k, size, chance):
+            places = range(len(sizes)) if self._by_appearance else self.arrange(sizes, chance)
+            yield tuple(map(sizes.__getitem__, places))
+
+    def sample_labels(self, n: object, size: object, chance: Chance) -> Iterator[Composition]:
+        for tables, sizes in sampling.seatings(self.model, n, self.k, size, chance):
+            places = range(len(sizes)) if self._by_appearance else self.arrange(sizes, chance)
+            label = {place: i for i, place in enumerate(places, 1)}
+            yield tuple(map(label.__getitem__, tables))
+
+    @property
+    def _by_appearance(self) -> bool:
+        return name_of(self.order) == "appearance"
+
+
+def rows_of(blocks: Iterable[tuple[Composition, Sequence[Composition]]]) -> Iterator[Composition]:
+    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
+
+
+def in_order(law: dict[Any, Exact]) -> dict[Any, Exact]:
+    """The values that can occur, in increasing order if they have one."""
+    values = [value for value, p in law.items() if p]
+    try:
+        return {value: law[value] for value in sorted(values)}
+    except TypeError:
+        return {value: law[value] for value in values}

@@ -1,4 +1,4 @@
-"""The parameters of GEM(alpha, theta), read and checked against their domain."""
+"""A model's parameters, read and checked against their domain."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from gemexact.algebra.text import text
 from gemexact.errors import InputError
 
 
-def read_parameters(alpha: object, theta: object) -> dict[str, Exact]:
-    """Text may name the other parameter: with alpha = 1/3, "1 - alpha" is 2/3."""
-    given = {"alpha": alpha, "theta": theta}
+def read_parameters(**given: object) -> dict[str, Exact]:
+    """Text may name another parameter: with alpha = 1/3, "1 - alpha" is 2/3."""
     literal = {name: _read(name, value, {}) for name, value in given.items()}
     known = {
         name: value for name, value in literal.items() if not given.keys() & dict(symbols_of(value))
@@ -37,6 +36,16 @@ def _read(name: str, value: object, scope: dict[str, Exact]) -> Exact:
         if not expr.is_real and (expr.is_number or expr.has(sympy.I)):
             raise InputError(f"{name} = {text(result)[:60]} is not real. Use a real value.")
     return result
+
+
+def require_domain(
+    model: str, parameters: dict[str, Exact], domain: list[Condition], needs: str
+) -> list[Condition]:
+    """The domain, if the parameters can meet it."""
+    if not can_hold(domain):
+        values = ", ".join(f"{name} = {text(value)[:60]}" for name, value in parameters.items())
+        raise InputError(f"{values} is outside the domain of {model}. Choose {needs}.")
+    return domain
 
 
 def gem_domain(alpha: Exact, theta: Exact) -> list[Condition]:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from gemexact.algebra.factored import ONE, Exact
 from gemexact.combinatorics.sizes import Size, Sizes
-from gemexact.models.kernel import GemKernel
+from gemexact.errors import InputError
+from gemexact.models.kernel import GibbsKernel, Kernel
+from gemexact.models.orders import with_values
 
 
 class Move(NamedTuple):
@@ -32,9 +34,11 @@ def _first_pick(alpha: Exact, m: Size, nu: Size, j: int) -> Exact:
     return (m - alpha) / (nu - j * alpha)
 
 
-def crp(model: GemKernel, sizes: Sizes) -> dict[Move, Exact]:
+def crp(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
     """(2.17) and (2.16), for tables in order of appearance."""
     n, k = sum(sizes), len(sizes)
+    if not isinstance(model, GibbsKernel):
+        return _by_ratios(model, sizes)
     new = model.discovery(n, k)
     old = 1 - new
     moves = {
@@ -43,8 +47,19 @@ def crp(model: GemKernel, sizes: Sizes) -> dict[Move, Exact]:
     return moves | {Move("open", k + 1): new}
 
 
-def ocrp(model: GemKernel, sizes: Sizes) -> dict[Move, Exact]:
+def _by_ratios(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
+    if not (before := model.eppf(sizes)):
+        raise InputError("these sizes have probability 0 in this model, so no move follows them.")
+    # Tables of one size have one chance.
+    some = {m: Move("join", i) for i, m in enumerate(sizes, 1)}
+    joins = {m: model.eppf(move.apply(sizes)) / before for m, move in some.items()}  # type: ignore[arg-type]
+    moves = {Move("join", i): joins[m] for i, m in enumerate(sizes, 1)}
+    return moves | {Move("open", len(sizes) + 1): model.eppf((*sizes, 1)) / before}
+
+
+def ocrp(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
     """(3.3) and (3.4), for tables in order of value. The customer tries each place in turn."""
+    model = with_values(model, "the ordered restaurant")
     alpha, nu, k = model.alpha, sum(sizes), len(sizes)
     new = model.discovery(nu, k)
     old = ONE - new

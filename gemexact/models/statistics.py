@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ from gemexact.algebra.evaluate import Evaluator, Form, Scope, evaluator
 from gemexact.algebra.factored import Exact, product, total
 from gemexact.algebra.parser import GREEK, Node, parse
 from gemexact.combinatorics.sizes import Composition
-from gemexact.errors import InputError, quote
+from gemexact.errors import InputError, located, quote
 
 Statistic: TypeAlias = Callable[[Composition], object]
 
@@ -71,16 +71,49 @@ def _from_text(source: str, scope: Scope) -> Statistic:
     )
 
 
-def read_statistic(
-    statistic: Statistic | str, symbols: Symbols, scope: Scope
-) -> Callable[[Iterable[Composition]], Sequence[Exact | int]]:
-    """A function from compositions to the exact values of the statistic on them."""
+def _function(statistic: Statistic | str, scope: Scope) -> Statistic:
     function = _from_text(statistic, scope) if isinstance(statistic, str) else statistic
     if not callable(function) or getattr(function, "is_Symbol", False):
         raise InputError(
             f"the statistic {quote(statistic)} is not a function. "
             'Pass one of the composition, such as len or max, or text such as "sum(m^2)".'
         )
+    return function
+
+
+def _outcome(value: Any) -> Hashable:
+    """A float is read as in any other input, and a list as a tuple."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return tuple(map(_outcome, value))
+    with located("a value of the statistic"):
+        if isinstance(value, float) or (hasattr(value, "is_Float") and not value.is_Rational):
+            return exact(value)
+        if not isinstance(value, Hashable):
+            raise InputError(f"{quote(value)} cannot be a key. Return a number, text or a tuple.")
+    return value
+
+
+def read_outcomes(
+    statistic: Statistic | str, scope: Scope
+) -> Callable[[Iterable[Composition]], Sequence[Hashable]]:
+    """A function from compositions to the statistic's values, which need not be numbers."""
+    function = _function(statistic, scope)
+
+    def outcomes(compositions: Iterable[Composition]) -> Sequence[Hashable]:
+        found: list[Any] = list(map(function, compositions))
+        plain = set(map(type, found)) <= {int, bool, mpq, str}
+        return found if plain else list(map(_outcome, found))
+
+    return outcomes
+
+
+def read_statistic(
+    statistic: Statistic | str, symbols: Symbols, scope: Scope
+) -> Callable[[Iterable[Composition]], Sequence[Exact | int]]:
+    """A function from compositions to the exact values of the statistic on them."""
+    function = _function(statistic, scope)
     symbols = Symbols(symbols)
 
     def convert(value: object) -> Exact:

@@ -12,7 +12,7 @@ from gemexact.combinatorics.forms import Suffix
 from gemexact.combinatorics.pseudo_sizes import pick
 from gemexact.combinatorics.sizes import Size, Sizes
 from gemexact.errors import InputError
-from gemexact.models.kernel import GemKernel
+from gemexact.models.kernel import GemKernel, Kernel
 from gemexact.models.orders import NAMED_ORDERS
 
 
@@ -78,7 +78,7 @@ def frequency(model: GemKernel, k: object) -> Exact:
     return sample_probability(model, [model.index(k, "k", least=1)])
 
 
-def oldest(model: GemKernel, sizes: Sizes) -> dict[int, Exact]:
+def oldest(model: Kernel, sizes: Sizes) -> dict[int, Exact]:
     """The chance that each block has the lowest value, Corollary 1.2."""
     if not sizes:
         raise InputError("an empty sample has no lowest value. Give at least one block size.")

@@ -26,6 +26,14 @@ class size(sympy.Function):  # type: ignore[misc]
         return f"{written}^{{{exp}}}" if exp else written
 
 
+class multiplicity(sympy.Function):  # type: ignore[misc]
+    """multiplicity(j) is m_j, the number of parts of size j."""
+
+    is_integer = True
+    letter = "m"
+    _latex = size._latex
+
+
 class tail(size):
     """tail(i) is nu_i = n_i + ... + n_k."""
 

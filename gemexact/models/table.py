@@ -12,10 +12,9 @@ from typing import Any, TextIO
 from gemexact import limits
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
-from gemexact.combinatorics.compositions import compositions, count_compositions, describe_count
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
-from gemexact.models.ordering import Ordering, what_works
+from gemexact.models.ordering import Ordering, rows_of, what_works
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.progress import with_progress
@@ -31,13 +30,15 @@ class Table(Mapping[Composition, Expr]):
         self._symbolic = ordering.is_symbolic(self.n)
 
     def __repr__(self) -> str:
-        return f"<table of the {describe_count(self.n)} compositions of {quote(self.n)}>"
+        law = self._ordering
+        given = "" if law.k is None else f", given k = {law.k}"
+        return f"<table of the {law.describe(self.n)} {law.outcome}s of {quote(self.n)}{given}>"
 
     def __len__(self) -> int:
-        if self.n > sys.maxsize.bit_length():
+        if (rows := self._ordering.count(self.n)) > sys.maxsize:
             mend = what_works(self.n, self._symbolic)
-            raise LimitError(f"the table has {describe_count(self.n)} rows. {mend}")
-        return count_compositions(self.n)
+            raise LimitError(f"the table has {self._ordering.describe(self.n)} rows. {mend}")
+        return rows
 
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Mapping):
@@ -49,11 +50,12 @@ class Table(Mapping[Composition, Expr]):
         return True
 
     def __iter__(self) -> Iterator[Composition]:
-        return compositions(self.n)
+        return rows_of(self._ordering.keys(self.n))
 
     def __contains__(self, key: Any) -> bool:
         try:
-            return bool(sum(read_sizes(key)) == self.n)
+            sizes = read_sizes(key)
+            return bool(sum(sizes) == self.n) and self._ordering.holds(sizes)
         except InputError:
             return False
 
@@ -93,21 +95,22 @@ class Table(Mapping[Composition, Expr]):
         )
 
     def _require(self, limit: limits.Limit) -> None:
-        size = f" of {describe_count(self.n)} rows"
-        mend = what_works(self.n, self._symbolic)
-        if self.n <= limits.TABLE.largest(self._symbolic):
-            mend = "Stream it to a file with table.write(path)."
-        limit.require(self.n, symbolic=self._symbolic, size=size, mend=mend)
+        self._ordering.require(limits.TABLE, self.n)
+        self._ordering.require(limit, self.n, "Stream it to a file with table.write(path).")
 
-    def render(self, format: str, *, rising: bool = True, progress: bool = False) -> Iterator[str]:
-        """The whole table as pieces of text, latex, csv or json."""
+    def render(
+        self, format: str, *, rising: bool = True, progress: bool = False, digits: int = 0
+    ) -> Iterator[str]:
+        """The whole table as pieces of text, latex, csv or json; with `digits`, in decimals."""
         format = read_format(format)
         self._require(limits.TABLE)
         blocks = self._ordering.blocks(self.n)
         rows = with_progress(blocks, len(self)) if progress else blocks
-        return render(
-            Sheet("composition", rows, 2 * self.n - 1, not self._symbolic), format, rising
-        )
+        k = self._ordering.k or self.n
+        # Each part has one digit or more, and a further one costs it at least 9 points.
+        width = k - 1 + min(k * len(str(self.n)), k + (self.n - k) // 9)
+        sheet = Sheet(self._ordering.outcome, rows, width, not self._symbolic, digits=digits)
+        return render(sheet, format, rising)
 
     def write(
         self,
@@ -131,9 +134,10 @@ class Table(Mapping[Composition, Expr]):
     def _repr_latex_(self) -> str | None:
         if self.n > 64:  # Even the first rows would not fit a screen.
             return None
+        law = self._ordering
         shown = dict(islice(self.native(), ROWS_DISPLAYED))
-        omitted = f"{describe_count(self.n)} rows in all" if 2**self.n > 2 * len(shown) else ""
-        return render_for_notebook(mapping_sheet(shown, "composition"), omitted)
+        omitted = f"{law.describe(self.n)} rows in all" if law.count(self.n) > len(shown) else ""
+        return render_for_notebook(mapping_sheet(shown, law.outcome), omitted)
 
 
 class _Items(ItemsView[Composition, Expr]):

@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
+from gmpy2 import mpq
+
 from gemexact.algebra.convert import exact
-from gemexact.algebra.factored import is_symbolic
+from gemexact.algebra.factored import Exact, Factored, is_symbolic
+from gemexact.algebra.lazy import to_sympy
 from gemexact.algebra.text import text
 from gemexact.combinatorics.walk import Block
 from gemexact.output.tables import Sheet, render, render_for_notebook
@@ -16,12 +19,19 @@ K = TypeVar("K")
 ROWS_DISPLAYED = 32
 
 
+def _item(item: Any) -> Any:
+    if isinstance(item, bool | str) or not hasattr(item, "__neg__"):
+        return str(item)
+    return _whole(exact(item))
+
+
+def _whole(key: Any) -> Any:
+    return int(key) if isinstance(key, mpq) and key.denominator == 1 else key
+
+
 def mapping_sheet(mapping: Mapping[Any, Any], heading: str) -> Sheet:
     scalar = not any(isinstance(key, tuple) for key in mapping)
-    keys = [
-        tuple(item if isinstance(item, str | int) else exact(item) for item in key)
-        for key in (key if isinstance(key, tuple) else (key,) for key in mapping)
-    ]
+    keys = [tuple(map(_item, key if isinstance(key, tuple) else (key,))) for key in mapping]
     values = list(map(exact, mapping.values()))
     width = max((len(" ".join(map(str, key))) for key in keys), default=0)
     blocks = [Block((), keys, values)] if keys else []
@@ -35,6 +45,13 @@ class Probabilities(dict[K, Any]):
         super().__init__(values)
         self.heading = heading
 
+    def __missing__(self, key: Any) -> Any:
+        """A Fraction and the SymPy number that equals it have different hashes."""
+        for own in self if hasattr(key, "denominator") else ():
+            if hasattr(own, "denominator") and exact(own) == exact(key):
+                return self[own]
+        raise KeyError(key)
+
     def __repr__(self) -> str:
         return "{" + ", ".join(f"{key!r}: {text(exact(v))}" for key, v in self.items()) + "}"
 
@@ -45,3 +62,14 @@ class Probabilities(dict[K, Any]):
         shown = dict(islice(self.items(), ROWS_DISPLAYED))
         omitted = f"{len(self):,} rows in all" if len(shown) < len(self) else ""
         return render_for_notebook(mapping_sheet(shown, self.heading), omitted)
+
+
+def _public(key: Any) -> Any:
+    if type(key) is tuple:
+        return tuple(map(_public, key))
+    return to_sympy(key) if isinstance(key := _whole(key), mpq | Factored) else key
+
+
+def probabilities(values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
+    """Exact values as users get them. No kernel number is left, also among the keys."""
+    return Probabilities(zip(map(_public, values), map(to_sympy, values.values())), heading)

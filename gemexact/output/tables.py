@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from gemexact.algebra.factored import Exact
+from gemexact.algebra.factored import Exact, Factored
 from gemexact.algebra.text import text
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
@@ -33,6 +33,7 @@ class Sheet(NamedTuple):
     rational: bool
     has_values: bool = True
     scalar_keys: bool = False
+    digits: int = 0  # If not 0, values are certified decimals.
 
 
 class _Layout(NamedTuple):
@@ -63,8 +64,33 @@ def csv_cell(written: str) -> str:
     return buffer.getvalue()[:-2]
 
 
+def decimal(value: Exact, digits: int) -> str:
+    """So many digits, of which only the last may be off by 1."""
+    if isinstance(value, Factored):
+        from gemexact.algebra.enclosure import enclose
+
+        return str(enclose(value, digits).str(digits, radius=False))
+    from flint import arb
+
+    from gemexact.algebra.balls import precise, to_fmpq
+
+    with precise(4 * digits + 32):
+        return str(arb(to_fmpq(value)).str(digits, radius=False))
+
+
+def decimal_latex(value: Exact, digits: int) -> str:
+    mantissa, _, exponent = decimal(value, digits).partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def _values(sheet: Sheet, quoted: Callable[[str], str] = str) -> Callable[[Exact], str]:
+    if sheet.digits:
+        return partial(decimal, digits=sheet.digits)
+    return mpq.digits if sheet.rational else lambda value: quoted(text(value))
+
+
 def _text_layout(sheet: Sheet) -> _Layout:
-    value = mpq.digits if sheet.rational else text
+    value = _values(sheet)
     if not sheet.has_values:
         return _Layout("", str, value, " ")
     width = max(sheet.width, len(sheet.heading))
@@ -74,18 +100,24 @@ def _text_layout(sheet: Sheet) -> _Layout:
 
 
 def _csv_layout(sheet: Sheet) -> _Layout:
-    value = mpq.digits if sheet.rational else lambda value: csv_cell(text(value))
+    def item(key: Any) -> str:
+        return csv_cell(text(key)) if isinstance(key, Factored) else str(key)
+
+    value = _values(sheet, csv_cell)
     middle, second = (",", ",probability") if sheet.has_values else ("", "")
-    return _Layout(f"{sheet.heading}{second}\n", str, value, " ", "", middle)
+    return _Layout(f"{sheet.heading}{second}\n", item, value, " ", "", middle)
 
 
 def _json_layout(sheet: Sheet) -> _Layout:
-    value = mpq.digits if sheet.rational else lambda value: json.dumps(text(value))[1:-1]
+    def item(key: Any) -> str:
+        return str(key) if type(key) is int else json.dumps(str(key))
+
+    value = _values(sheet, lambda written: json.dumps(written)[1:-1])
     left, right = ("", "") if sheet.scalar_keys else "[]"
     if not sheet.has_values:
-        return _Layout("", json.dumps, value, ", ", f",\n{left}", right, "")
+        return _Layout("", item, value, ", ", f",\n{left}", right, "")
     opening, middle = f',\n{{"{sheet.heading}": {left}', f'{right}, "probability": "'
-    return _Layout("", json.dumps, value, ", ", opening, middle, '"}')
+    return _Layout("", item, value, ", ", opening, middle, '"}')
 
 
 def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
@@ -95,7 +127,9 @@ def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
     left, right = ("", "") if sheet.scalar_keys else "()"
     middle = rf"{right}$ & $\displaystyle " if sheet.has_values else right
     closing = "$ \\\\[3ex]\n" if sheet.has_values else "$ \\\\\n"
-    return _Layout("", item, partial(exact_latex, rising=rising), ", ", f"${left}", middle, closing)
+    digits = sheet.digits
+    value = partial(decimal_latex, digits=digits) if digits else partial(exact_latex, rising=rising)
+    return _Layout("", item, value, ", ", f"${left}", middle, closing)
 
 
 def _chunks(sheet: Sheet, layout: _Layout) -> Iterator[str]:

@@ -31,7 +31,7 @@ def test_all_readers_of_a_product_form_agree_with_its_definition(n):
     assert rows == sorted(expected.items())
     assert all(FORM.value(c) == value for c, value in rows)
     assert state_sum(FORM, n) == sum(expected.values())
-    weighted = weighted_sum(FORM, n, lambda k: [hash(c) % 3 for c in expected if len(c) == k])
+    weighted = weighted_sum(FORM, n, ((k, [hash(c) % 3 for c in expected if len(c) == k]) for k in range(n + 1)))
     assert weighted == sum(hash(c) % 3 * value for c, value in rows)
 
 

@@ -1,0 +1,140 @@
+"""What every model offers, with SymPy values in and out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from gemexact.algebra.chance import Chance
+from gemexact.algebra.lazy import Expr, to_sympy
+from gemexact.models import moments, restaurants, sticks
+from gemexact.models.kernel import Kernel
+from gemexact.models.law import Law, is_symbolic_composition, one_or_many
+from gemexact.models.orderings import ordering
+from gemexact.models.orders import Order
+from gemexact.models.restaurants import Move
+from gemexact.output.latex import latex
+from gemexact.output.latex_names import escape
+from gemexact.output.mappings import Probabilities, probabilities
+
+if TYPE_CHECKING:
+    from gemexact.models.symbolic import Composition
+
+
+class Model:
+    """An exchangeable random partition. Equation numbers refer to Pitman and Yakubovich."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+
+    def __repr__(self) -> str:
+        return repr(self._kernel)
+
+    def _typeset(self, rising: bool) -> str:
+        values = tuple(to_sympy(value).doit() for value in self._kernel.parameters.values())
+        return rf"\mathsf{{{escape(self._kernel.name)}}}{latex(values, rising=rising)}"
+
+    def _repr_latex_(self) -> str:
+        return f"${self._typeset(True)}$"
+
+    @property
+    def alpha(self) -> Expr:
+        """The discount of a Gibbs model."""
+        return to_sympy(self._kernel.gibbs("alpha").alpha).doit()
+
+    @property
+    def domain(self) -> Any:
+        """Where the symbols range, as a SymPy condition."""
+        import sympy
+
+        sides = ((to_sympy(value), strict) for value, strict in self._kernel.domain)
+        return sympy.And(*(side > 0 if strict else side >= 0 for side, strict in sides))
+
+    def eppf(self, sizes: Iterable[object] | Composition) -> Expr:
+        """The probability of one set partition with these block sizes, (2.12)."""
+        if is_symbolic_composition(sizes):
+            from gemexact.models.formula import general_eppf
+
+            return sizes.at(general_eppf(self._kernel.gibbs("a general formula")))
+        return to_sympy(self._kernel.eppf(self._kernel.sizes(sizes)))
+
+    def log_eppf(self, counts: Iterable[object]) -> Expr:
+        """The logarithm of `eppf`, in a form that stays short for counts of any size."""
+        from gemexact.models.likelihood import log_eppf
+
+        return log_eppf(self._kernel, counts)
+
+    @cached_property
+    def _value_order(self) -> Law:
+        return self.ordered("value")
+
+    def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
+        """The probability of one ordered set partition in value order: (3.1), no multinomial."""
+        return self._value_order.oeppf(sizes)
+
+    def weight(self, *, n: object, k: object) -> Expr:
+        """The Gibbs weight V_{k:n}, (2.15)."""
+        return to_sympy(self._kernel.gibbs("a weight").checked_weight(n, k))
+
+    def crp(self, sizes: Iterable[object]) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of appearance: (2.16)-(2.19)."""
+        return probabilities(restaurants.crp(self._kernel, self._kernel.sizes(sizes)), "move")
+
+    def ocrp(self, sizes: Iterable[object]) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of value: (3.3) and (3.4)."""
+        return probabilities(restaurants.ocrp(self._kernel, self._kernel.sizes(sizes)), "move")
+
+    def oldest(self, sizes: Iterable[object]) -> Probabilities[int]:
+        """Position -> the chance that this block holds the lowest value, Corollary 1.2."""
+        return probabilities(sticks.oldest(self._kernel, self._kernel.sizes(sizes)), "position")
+
+    def blocks(self, n: int) -> Probabilities[int]:
+        """The law of the number of blocks: k -> P(K_n = k)."""
+        return probabilities(self._kernel.blocks(n), "k")
+
+    def blocks_moment(self, n: object, r: object = 1) -> Expr:
+        """E K_n (K_n - 1) ... (K_n - r + 1). n may be a symbol."""
+        return to_sympy(moments.blocks_moment(self._kernel, n, r))
+
+    def spectrum(self, n: object, j: object, r: object = 1) -> Expr:
+        """The rth falling moment of the number of blocks of size j. All three may be symbols."""
+        return to_sympy(moments.spectrum(self._kernel, n, j, r))
+
+    def additive(
+        self, g: Callable[[int], object] | str, n: int, k: int | None = None
+    ) -> Probabilities[Any]:
+        """The law of g(n_1) + ... + g(n_K), given K_n = k if there is a k.
+
+        >>> from gemexact import GEM
+        >>> GEM(0, 1).additive(lambda m: m**2, n=4, k=2)
+        {8: 3/11, 10: 8/11}
+        """
+        from gemexact.models.additive import additive
+
+        return probabilities(additive(self._kernel, g, n, k), "value")
+
+    def ordered(self, order: Order = "value") -> Law:
+        """The law of the block sizes in an order.
+
+        It is "value", "appearance", "uniform", "regenerative", "ranked", or a pseudo-size: a
+        function of the block size m, or of (nu, m), or text such as "m - alpha".
+        """
+        return Law(ordering(self._kernel, order))
+
+    def sample_labels(
+        self,
+        n: int,
+        size: int | None = None,
+        *,
+        seed: object = None,
+        k: int | None = None,
+        order: Order = "appearance",
+    ) -> Any:
+        """The table of each of n customers, drawn exactly: a tuple, or a list of `size` tuples.
+
+        Tables are numbered from 1 in `order`. By appearance this is the Chinese restaurant, and
+        by value the ordered one.
+        """
+        law = ordering(self._kernel, order).given(n, k)
+        return one_or_many(law.sample_labels(n, 1 if size is None else size, Chance(seed)), size)
