@@ -3,22 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from typing import Any
 
 import click
 
-from gemexact.inference.reading import SHAPES, read_counts
+from gemexact.inference.readers.choices import ALLOWED, Choices
+
+
+def _one_of(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(f"--{name}", type=click.Choice(ALLOWED[name], False), help=help)
 
 
 def counts_argument(command: Callable[..., None]) -> Callable[..., None]:
     """Give the command a `counts` argument. It goes below `command` or `output_options`."""
 
     @click.argument("file")
-    @click.option("--shape", type=click.Choice(SHAPES, case_sensitive=False), help="What FILE is.")
+    @_one_of("shape", "What FILE is, if it can be two things. FILE - is standard input.")
+    @click.option("--row", metavar="NAME", help="One row of a matrix, by name or number from 1.")
+    @click.option("--column", metavar="NAME", help="The column to read, by name or number from 1.")
+    @click.option("--site", metavar="NAME", help="One site of a table that holds several.")
+    @click.option("--sheet", metavar="NAME", help="One sheet of an xlsx workbook.")
+    @_one_of("pool", "Add up the rows or the columns.")
+    @_one_of("totals", "What to do with a row or column that may be a total.")
+    @click.option("--thousands", metavar="MARK", help="What groups digits: ',', '.' or ' '.")
+    @click.option("--header/--no-header", default=None, help="Whether FILE names its columns.")
+    @click.option("--ignore-case/--match-case", default=None, help="Whether Oak is oak.")
     @wraps(command)
-    def wrapper(file: str, shape: str | None, **others: Any) -> None:
+    def wrapper(file: str, **others: Any) -> None:
+        from gemexact.inference.reading import read_file
+
+        choices = Choices(**{field.name: others.pop(field.name) for field in fields(Choices)})
         others["out"].require_other(file)
-        command(counts=read_counts(file, shape), **others)
+        command(counts=read_file(file, choices), **others)
 
     return wrapper

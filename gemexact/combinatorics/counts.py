@@ -3,48 +3,117 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, repeat, starmap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import chain, compress, repeat, starmap
+from typing import Any, Self
 
 from gemexact.combinatorics.sizes import read_count
+from gemexact.errors import InputError, located, quote
 
 
 class Counts:
     """How often each type was seen. Zero counts are dropped, and equality ignores the order.
 
+    It takes a list, an array or a series of counts, or a mapping from labels to counts.
+
     >>> counts = Counts([1, 5, 1, 1])
     >>> counts.n, counts.k, counts.frequencies, counts == Counts.from_frequencies({1: 3, 5: 1})
     (8, 4, {1: 3, 5: 1}, True)
+    >>> counts = Counts({"oak": 2, "elm": 0, "ash": 7})
+    >>> list(counts), counts.labels, counts.description
+    ([2, 7], ('oak', 'ash'), 'labelled: n = 9, k = 2')
     """
 
     shape = "counts"
-    labels: tuple[object, ...] | None = None
+    remarks: tuple[str, ...] = ()  # Which part of a table this is.
+    _cells: Sequence[Any] = ()
+    _values: Mapping[Any, int]
+    _labels: Sequence[Any] | None = None
 
     def __init__(self, counts: Iterable[object]) -> None:
-        self._sizes = tuple(filter(None, (read_count(count, "a count") for count in counts)))
-        self._set(Counter(self._sizes))
+        if isinstance(counts, Counts):
+            vars(self).update(vars(counts))
+            return
+        cells, labels = _cells_and_labels(counts)
+        self._tally(
+            cells,
+            labels,
+            _whole,
+            lambda i: f"entry {i + 1 if labels is None else quote(labels[i])}",
+        )
 
     @classmethod
-    def from_frequencies(cls, frequencies: Mapping[int, int]) -> Counts:
+    def from_frequencies(cls, frequencies: Mapping[int, int]) -> Self:
         """From the number of types that were seen once, twice, and so on."""
-        counts = cls(())
-        counts._set(frequencies)
+        if not hasattr(frequencies, "items"):
+            raise InputError("frequencies are a mapping: {1: 3, 5: 1} has three singletons.")
+        found: Counter[int] = Counter()
+        for m, types in frequencies.items():
+            with located(f"frequency {quote(m)}"):
+                found[_whole(m)] += _whole(types)
+        if found[0]:
+            raise InputError("types that were seen zero times are in no sample. Leave out key 0.")
+        counts = cls.__new__(cls)
+        counts._set(found)
         counts.shape = "frequencies"
         return counts
 
-    def _set(self, frequencies: Mapping[int, int]) -> None:
-        self.frequencies = {m: types for m, types in sorted(frequencies.items()) if types}
+    @classmethod
+    def from_cells(
+        cls,
+        cells: Sequence[Any],
+        labels: Sequence[Any] | None,
+        read: Callable[[Any], int],
+        place: Callable[[int], str],
+    ) -> Self:
+        """For readers: `read` sees each distinct cell once, and `place` words an index."""
+        counts = cls.__new__(cls)
+        counts._tally(cells, labels, read, place)
+        return counts
+
+    def _tally(
+        self,
+        cells: Sequence[Any],
+        labels: Sequence[Any] | None,
+        read: Callable[[Any], int],
+        place: Callable[[int], str],
+    ) -> None:
+        values: dict[Any, int] = {}
+        found: dict[int, int] = {}
+        try:
+            for cell, types in Counter(cells).items():
+                m = values[cell] = read(cell)
+                found[m] = found.get(m, 0) + types
+        except InputError as error:
+            index = next(i for i, other in enumerate(cells) if other is cell)
+            raise type(error)(f"{place(index)}: {error}") from None
+        self._cells, self._values, self._labels = cells, values, labels
+        self.shape = "counts" if labels is None else "labelled"
+        self._set(found)
+
+    def _set(self, found: Mapping[int, int]) -> None:
+        self.frequencies = {m: found[m] for m in sorted(found) if m and found[m]}
         self.n = sum(m * types for m, types in self.frequencies.items())
         self.k = sum(self.frequencies.values())
 
+    @cached_property
+    def labels(self) -> tuple[Any, ...] | None:
+        """The types' names in the order of iteration, if they have any."""
+        if self._labels is None:
+            return None
+        return tuple(compress(self._labels, map(self._values.get, self._cells)))
+
     @property
     def description(self) -> str:
-        return f"{self.shape}: n = {self.n:,}, k = {self.k:,}"
+        """What was read. Every result repeats it."""
+        return f"{', '.join([self.shape, *self.remarks])}: n = {self.n:,}, k = {self.k:,}"
 
     def __iter__(self) -> Iterator[int]:
         """In the order given, or else from the largest down."""
-        ranked = chain.from_iterable(starmap(repeat, reversed(self.frequencies.items())))
-        return iter(self._sizes or ranked)
+        if self._cells:
+            return filter(None, map(self._values.get, self._cells))
+        return chain.from_iterable(starmap(repeat, reversed(self.frequencies.items())))
 
     def __len__(self) -> int:
         return self.k
@@ -56,4 +125,54 @@ class Counts:
         return hash(tuple(self.frequencies.items()))
 
     def __repr__(self) -> str:
-        return f"<counts with n = {self.n:,}, k = {self.k:,}>"
+        return f"<{self.description}>"
+
+
+def as_list(values: Any) -> list[Any]:
+    """NumPy and pandas convert their own values to Python's, much faster than a loop."""
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def is_absent(value: object) -> bool:
+    """None, or a missing value of NumPy or pandas."""
+    return not isinstance(value, int | str) and str(value) in ("None", "nan", "<NA>", "NaT")
+
+
+def _cells_and_labels(counts: Any) -> tuple[list[Any], Sequence[Any] | None]:
+    labels: Sequence[Any] | None = None
+    flat = isinstance(counts, Iterable) and getattr(counts, "ndim", 1) == 1
+    if not flat or isinstance(counts, str | bytes | Set):
+        raise InputError(
+            f"{quote(counts)} is not a list of counts, such as [5, 1, 1]. "
+            "For a file or a table, use read_counts."
+        )
+    if isinstance(counts, Mapping):
+        labels = list(counts)
+        if labels and not isinstance(counts, Counter) and all(map(_is_number, labels)):
+            raise InputError(
+                "a dict with numbers as keys can hold labels or frequencies. Pass it to "
+                'read_counts with shape="labelled" or shape="frequencies".'
+            )
+        counts = counts.values()
+    elif hasattr(counts, "iloc") and type(counts.index).__name__ != "RangeIndex":
+        labels = as_list(counts.index)
+    cells = as_list(counts)
+    # These would fail in a tally, or pass in it as 1 and 0.
+    for kind in set(map(type, cells)):
+        if kind is bool or kind.__hash__ is None:
+            raise InputError(f"a count must be a whole number, not a {kind.__name__}.")
+    return cells, labels
+
+
+def _is_number(label: object) -> bool:
+    return hasattr(label, "__float__") or (isinstance(label, str) and label.isdecimal())
+
+
+def _whole(value: object) -> int:
+    if isinstance(value, float) and value.is_integer() and 0 <= value < 2**53:
+        return int(value)
+    if is_absent(value):
+        raise InputError("the count is missing. Write 0 for a type that was not seen.")
+    if isinstance(value, float) or (isinstance(value, str) and not value.strip().isdecimal()):
+        raise InputError(f"a count must be a whole number, not {quote(value)}.")
+    return read_count(value, "a count")

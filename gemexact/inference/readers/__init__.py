@@ -1,0 +1,1 @@
+"""Text and workbooks become a `Table`, and a table becomes `Counts`."""

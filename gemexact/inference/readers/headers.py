@@ -1,0 +1,122 @@
+"""Where a table's title and header end, and its data begin."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from gemexact.errors import InputError, quote
+from gemexact.inference.readers.cells import Role, is_missing, is_name, is_number, role_of
+from gemexact.inference.readers.choices import Choices, find
+
+Row: TypeAlias = tuple[int, list[str]]  # A line's number, and its cells up to the last filled one.
+
+HEAD_ROWS = 50
+
+
+def find_header(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
+    """The names of the columns, if any, and the index of the first row of data.
+
+    Rows above that are skipped, so a row that may hold data is never passed over in silence.
+    """
+    if choices.header is False:
+        return [], 0
+    numbered = [i for i, (_, cells) in enumerate(rows) if any(map(is_number, cells))]
+    if not numbered or 2 * len(numbered) < len(rows) - numbered[0]:
+        return _above_text(rows, choices)
+    first = numbered[0]
+    # A title can hold a number. An empty line and a plain header show that it is one.
+    for i in range(first + 1, min(len(rows) - 1, 10)):
+        if _gap_above(rows, i) and all(map(is_name, rows[i][1])):
+            if Role.COUNT in map(role_of, rows[i][1]):
+                return rows[i][1], i + 1
+    data = rows[first][1]
+    headers = [(i, names) for i in range(first) if (names := _names(rows, i, first, choices))]
+    for i, names in reversed(headers):
+        if any(map(role_of, names)):
+            return names, i + 1
+    set_apart = first == 0 or _gap_above(rows, first)
+    # Much text above few numbers is no title, unless it is narrower than the header.
+    few = all(len(cells) < len(rows[first - 1][1]) for _, cells in rows[: first - 1]) or (
+        first <= len(numbered) and choices.shape != "observations"
+    )
+    if headers and headers[-1][0] == first - 1 and (few or _gap_above(rows, first - 1)):
+        return headers[-1][1], first
+    if not set_apart:
+        above = rows[first - 1][1]
+        title = len(above) != len(data) > 1 and all(map(is_name, above))
+        if not (title and all(map(is_number, data))):
+            return [], 0
+    if _numbers_are_names(rows[first:], choices):
+        return data, first + 1
+    return [], first if all(is_name(cells[-1]) for _, cells in rows[:first]) else 0
+
+
+def _gap_above(rows: list[Row], i: int) -> bool:
+    """An empty line, in a file that does not have one after each row."""
+    spaced = len(rows) > 2 and rows[-1][0] - rows[0][0] >= 2 * (len(rows) - 1)
+    return i > 0 and rows[i][0] > rows[i - 1][0] + 1 and not spaced
+
+
+def _names(rows: list[Row], i: int, first: int, choices: Choices) -> list[str] | None:
+    """Row i, if it has a name for each number in the first row of data."""
+    names, data = rows[i][1], rows[first][1]
+    numbers = [j for j, cell in enumerate(data) if is_number(cell)]
+    if len(names) == len(data) - 1 == numbers[-1]:
+        # R writes no name above the names of the rows.
+        counted = [cells[0] for _, cells in rows[first : first + 2]] in (["1", "2"], ["0", "1"])
+        if (len(names) > 1 and counted) or (
+            numbers[0] > 0 and (len(numbers) > 1 or any(map(role_of, names)) or names == ["x"])
+        ):
+            even = all(len(cells) == len(data) for _, cells in rows[first : first + 3])
+            labels_a_number = role_of(names[0]) is Role.LABEL and is_number(data[1])
+            if even and not labels_a_number:
+                names = ["", *names]
+    if numbers == [0] and not names[0]:
+        return names
+    if numbers[0] > 0 and {Role.LABEL, Role.COUNT} <= set(map(role_of, names)):
+        return names
+    if len(names) <= numbers[-1] or (len(names) > len(data) == len(numbers) == len(rows[-1][1])):
+        return None
+    above = [names[j] for j in numbers if j or names[0]]
+    dated = len(above) > 1 and not any(map(is_missing, above))
+    return names if above and (choices.header or dated or all(map(is_name, above))) else None
+
+
+def _numbers_are_names(rows: list[Row], choices: Choices) -> bool:
+    """Columns can be named by years or numbered, as in `species,2019,2020`."""
+    line, (corner, *rest) = rows[0]
+    if choices.header or (rest and not is_number(corner) and Role.COUNT in map(role_of, rest)):
+        return True
+    if len(rows) > 1 and rows[1][1][0] == corner:
+        return False
+    start = [int(cell) if cell.isdecimal() and len(cell) < 5 else -1 for cell in rest[:20]]
+    run = bool(start) and start == list(range(start[0], start[0] + len(start))) and start[0] >= 0
+    years = bool(start) and all(1800 < year < 2100 for year in start)
+    if rest and (not corner or role_of(corner) in (Role.LABEL, Role.SITE)):
+        if years or (run and (len(rest) > 1 or start == [0])):
+            return True
+    elif is_number(corner) or not ((run and len(rest) > 2) or (years and len(rest) > 1)):
+        return False
+    raise InputError(
+        f"line {line}, {quote(' '.join(rows[0][1][:9]))}, can be a header or data. "
+        "Pass --header or --no-header."
+    )
+
+
+def _above_text(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
+    """Among rows of text, a header stands out only by its words."""
+    width = len(rows[-1][1])
+    for i, (_, names) in enumerate(rows[:10]):
+        known = any(role_of(name) and len(name) > 1 for name in names) or (
+            isinstance(choices.column, str)
+            and not choices.column.isdecimal()
+            and bool(find(choices.column, names))
+        )
+        if known and len(names) >= width and all(names != cells for _, cells in rows[i + 1 :]):
+            titles = all(len(cells) < width or " " in cells[0] for _, cells in rows[:i])
+            if titles or _gap_above(rows, i):
+                return names, i + 1
+    if choices.header:
+        i = next(i for i, (_, names) in enumerate(rows) if len(names) >= width)
+        return rows[i][1], i + 1
+    return [], 0

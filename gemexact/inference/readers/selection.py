@@ -1,0 +1,114 @@
+"""The part of a table that is one sample: a site, a row, a column, or several pooled."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+from gemexact.errors import InputError, quote
+from gemexact.inference.readers.cells import Role
+from gemexact.inference.readers.choices import Choices, choose, find, listed
+from gemexact.inference.readers.table import Column, Table
+from gemexact.inference.readers.totals import ends_in_total, without_named_totals
+
+
+def split_columns(table: Table) -> tuple[list[Column], list[Column]]:
+    """The columns that name rows, and those that can hold counts. Notes are in neither."""
+    columns = [c for c in table.columns if c.role is not Role.NOTE and (c.name or any(c.cells))]
+    keys = [c for c in columns if not c.numeric or c.role in (Role.LABEL, Role.SITE)]
+    if columns and columns[0] not in keys and _is_index(table, columns):
+        keys.insert(0, columns[0])
+    if len(keys) == len(columns):  # Counts that are all mistyped are still no labels.
+        keys = [column for column in keys if column.role is not Role.COUNT]
+    named = set(keys)
+    return keys, [column for column in columns if column not in named]
+
+
+def _is_index(table: Table, columns: list[Column]) -> bool:
+    """pandas and R leave the numbers of the rows unnamed, but also the values in a tally."""
+    first = columns[0]
+    if len(columns) < 2 or not table.headed:
+        return False
+    if first.name == "X":  # As R reads its own index back.
+        return len(columns) > 2 and first.cells[:2] == ["1", "2"]
+    if first.name not in ("", "Unnamed: 0"):
+        return False
+    return len(columns) > 2 or first.cells[0] == "0" or columns[1].name == "x"
+
+
+def site_rows(table: Table, site: str | int) -> Table:
+    keys = [c for c in table.columns if not c.numeric or c.role in (Role.SITE, Role.NOTE)]
+    keys = [column for column in keys if column.role is Role.SITE] + keys
+    for column in keys:
+        if rows := find(site, column.cells):
+            if "" in column.distinct:
+                raise InputError(
+                    f"{table.place(column.cells.index(''))} has no site. Write one in every row."
+                )
+            sites = Column("site", column.cells)
+            columns = [sites if other is column else other for other in table.columns]
+            return replace(table, columns=columns).rows(rows)
+    known = f"Give one of {listed(keys[0].cells)}" if keys else "Use --row or --column"
+    raise InputError(f"there is no site {quote(site)}. {known}.")
+
+
+def one_row(table: Table, row: str | int) -> Table:
+    keys, values = split_columns(table)
+    if len(values) < 2:
+        raise InputError("--row takes a row of a matrix. For the rows of one site, use --site.")
+    named = [c for c in keys if find(row, c.cells)] or [c for c in keys if not c.numeric] or keys
+    return table.rows([choose(row, named[0].cells if named else [""] * len(table.lines), "row")])
+
+
+def turned(table: Table, values: list[Column], choices: Choices) -> Table:
+    """One row, or the sum of all rows, as labels and counts."""
+    cells = [column.cells[0] for column in values]
+    if len(table.lines) > 1:
+        table, numbers = _addends(table, values, choices)
+        totals = [sum(row) for row in zip(*numbers)]
+        total = ends_in_total(table, totals[-1], sum(totals), len(totals), False, choices)
+        cells = [str(sum(column[: len(column) - total])) for column in numbers]
+    names = [column.name or str(j) for j, column in enumerate(values, 1)]
+    columns = [Column("label", names)] * table.headed + [Column("count", cells)]
+    return Table(columns, [table.lines[0]] * len(cells), table.unit, names)
+
+
+def _addends(table: Table, values: list[Column], choices: Choices) -> tuple[Table, list[list[int]]]:
+    wanted = set(values)
+    labels = [column for column in table.columns if column not in wanted]
+    kept = without_named_totals(table, labels, choices)
+    columns = [new for old, new in zip(table.columns, kept.columns) if old in wanted]
+    return kept, [kept.integers(column, choices) for column in columns]
+
+
+def pooled_columns(
+    table: Table, keys: list[Column], values: list[Column], choices: Choices
+) -> Table:
+    names = [column.name or str(j) for j, column in enumerate(values, 1)]
+    margin = Table([Column("label", names)], [table.lines[0]] * len(names), table.unit, names)
+    kept = set(without_named_totals(margin, margin.columns, choices).across)
+    columns = [table.integers(c, choices) for c, name in zip(values, names) if name in kept]
+    totals = list(map(sum, columns))
+    if len(kept) == len(names):
+        if ends_in_total(margin, totals[-1], sum(totals), len(totals), False, choices):
+            columns.pop()
+    sums = Column("count", [str(sum(row)) for row in zip(*columns)])
+    return Table([*keys, sums], table.lines, table.unit)
+
+
+def pooled_rows(table: Table, keys: list[Column], counts: Column, choices: Choices) -> Table:
+    """Rows with one label become one."""
+    labels = [column for column in keys if column.role is Role.LABEL]
+    labels = labels or [c for c in keys if c.role is None and not c.numeric]
+    if len(labels) != 1:
+        raise InputError(
+            "rows can be pooled only where one column names the types. "
+            "Name that column species, or choose a --site."
+        )
+    table, [values] = _addends(Table([*labels, counts], table.lines, table.unit), [counts], choices)
+    sums: Counter[str] = Counter()
+    for label, value in zip(table.columns[0].cells, values):
+        sums[label] += value
+    lines = dict(zip(table.columns[0].cells, table.lines))
+    columns = [Column("label", list(sums)), Column("count", list(map(str, sums.values())))]
+    return Table(columns, list(lines.values()), table.unit)

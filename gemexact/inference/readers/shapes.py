@@ -1,0 +1,185 @@
+"""Which shape a table has. Where it can have two, the error names the option that settles it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import chain
+
+from gemexact.combinatorics.counts import Counts
+from gemexact.errors import InputError, quote
+from gemexact.inference.readers import selection
+from gemexact.inference.readers.cells import GROUPED, Role, is_number
+from gemexact.inference.readers.choices import Choices, choose, find, listed
+from gemexact.inference.readers.frequencies import frequencies, is_ascending
+from gemexact.inference.readers.headers import HEAD_ROWS
+from gemexact.inference.readers.labelled import one_column
+from gemexact.inference.readers.observations import observed
+from gemexact.inference.readers.table import Column, Table, filled
+from gemexact.inference.readers.totals import without_named_totals
+
+
+def table_counts(table: Table, choices: Choices) -> Counts:
+    names = [column.name for column in table.columns]
+    asked = {name: getattr(choices, name) for name in ("sheet", "site", "row", "column")}
+    remarks = [f"{name} {value}" for name, value in asked.items() if value is not None]
+    if choices.site is not None and choices.column is None and find(choices.site, names):
+        choices = replace(choices, site=None, column=choices.site)
+    if choices.site is not None:
+        table = selection.site_rows(table, choices.site)
+    if choices.row is not None:
+        table = selection.one_row(table, choices.row)
+    chosen = None
+    if choices.column is not None:
+        chosen = table.columns[choose(choices.column, names, "column")]
+    counts = _by_shape(table, chosen, choices)
+    if not counts.k:
+        raise InputError("every count is 0. A sample needs one individual at least.")
+    counts.remarks = (*remarks, *[f"{choices.pool} pooled"] * bool(choices.pool), *counts.remarks)
+    return counts
+
+
+def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
+    shape = choices.shape
+    keys, values = selection.split_columns(table)
+    _require_one_site(keys, values, chosen, choices)
+    roles = [column.role for column in values]
+    texts = [column for column in keys if not column.numeric]
+    identifiers = [column for column in keys if column.numeric and column.role is Role.LABEL]
+    if shape == "frequencies" or (
+        shape is None
+        and roles.count(Role.COUNT) == roles.count(Role.TYPES) == 1
+        and not any(column.role is Role.LABEL for column in keys)
+        and not (chosen or choices.pool or choices.row is not None)
+    ):
+        pair = sorted(values + identifiers, key=table.columns.index)
+        return frequencies(table, pair, chosen, choices)
+    if shape == "observations" or (
+        shape is None and (not chosen.numeric if chosen else texts and not values)
+    ):
+        return _observations(table, chosen, keys + values, choices)
+    if chosen is None and not values:
+        values = [column for column in keys if column.numeric and column.name][-1:]
+        if shape is None or not values:
+            raise InputError(
+                "no column clearly holds counts. Name one with --column, or pass "
+                "--shape observations if each row is one individual."
+            )
+        keys.remove(values[0])
+    wide = len(values) > 1
+    if chosen is None and wide and shape != "matrix" and not choices.pool and choices.row is None:
+        chosen = _count_column(values, bool(texts or identifiers), shape)
+        wide = chosen is None
+    if chosen is None and wide:
+        counts = _several_columns(table, keys, values, choices)
+    else:
+        chosen = chosen or values[0]
+        if shape is None and not texts and any(c.name.lower() == "species" for c in identifiers):
+            if not (wide or choices.selects):
+                raise _two_columns(identifiers[0], chosen)
+        keys = [column for column in keys if column is not chosen]
+        if choices.pool == "rows":
+            table = selection.pooled_rows(table, keys, chosen, choices)
+            keys, chosen = table.columns[:1], table.columns[1]
+        if shape == "labelled":
+            keys += [column for column in values if column is not chosen]
+        counts = one_column(table, keys, chosen, choices)
+    if shape == "matrix" or (wide and choices.selects and shape is None):
+        counts.shape = "matrix"
+    return counts
+
+
+def _require_one_site(
+    keys: list[Column], values: list[Column], chosen: Column | None, choices: Choices
+) -> None:
+    for column in keys:
+        if column.role is not Role.SITE or column is chosen or choices.pool == "rows":
+            continue
+        as_types = chosen or choices.pool or choices.shape == "labelled"
+        if len(column.distinct) > 1 and (column.repeats or not as_types):
+            if len(values) > 1 and not column.repeats:
+                return  # A matrix, which has its own message.
+            raise InputError(
+                f"column {quote(column.name)} holds several samples: {listed(column.cells)}. "
+                "Choose one with --site. If the types are named, --pool rows adds them up."
+            )
+
+
+def _observations(
+    table: Table, chosen: Column | None, columns: list[Column], choices: Choices
+) -> Counts:
+    if chosen is None:
+        columns = [c for c in columns if c.role is not Role.SITE and (c.name or not table.headed)]
+        if len(columns) > 1:
+            columns = [c for c in columns if c.role is Role.LABEL and c.name.lower() != "id"]
+        if len(columns) != 1:
+            raise InputError("name the column that holds the observations with --column.")
+        chosen = columns[0]
+    if choices.shape is None and any(map(is_number, chosen.cells[:HEAD_ROWS])):
+        i = next(i for i, cell in enumerate(chosen.cells) if not is_number(cell))
+        raise InputError(
+            f"{table.place(i)}: {quote(chosen.cells[i])} is not a count, but other cells are. "
+            "Correct it, or pass --shape observations if they are all labels."
+        )
+    kept = without_named_totals(table, [], choices)
+    return observed(kept, kept.columns[table.columns.index(chosen)], choices)
+
+
+def _count_column(values: list[Column], labelled: bool, shape: str | None) -> Column | None:
+    """The one that holds the counts, if the header or the shape settles it."""
+    named = [c for c in values if c.role is Role.COUNT and (shape or len(c.name) > 1)]
+    if len(named) == 1 and (labelled or shape):
+        return named[0]
+    if shape == "labelled" and len(values) == 2 and not labelled:
+        # By custom the labels come first, but `uniq -c` puts them second.
+        first, second = values
+        if is_ascending(first.cells) or not is_ascending(second.cells):
+            return second
+        if first.repeats:
+            return first
+    return None
+
+
+def _several_columns(
+    table: Table, keys: list[Column], values: list[Column], choices: Choices
+) -> Counts:
+    remarks = []
+    if choices.pool == "columns":
+        table = selection.pooled_columns(table, keys, values, choices)
+    elif choices.pool == "rows" or len(table.lines) == 1:
+        if len(values) == 2 and Role.COUNT in (values[0].role, values[1].role):
+            if not (keys or choices.shape or choices.selects):
+                raise _two_columns(*values)
+        used = set(values)
+        remarks = [c.name for c in table.columns if c.numeric and c.role and c not in used]
+        table = selection.turned(table, values, choices)
+    elif choices.shape == "counts" and not (keys or table.headed) and not _is_pairs(values):
+        rows = list(filled(zip(table.lines, zip(*(column.cells for column in values)))))
+        cells = list(chain.from_iterable(cells for _, cells in rows))
+        lines = [line for line, cells in rows for _ in cells]
+        table = Table([Column("", cells)], lines, table.unit)
+    elif len(values) == 2 and not any(column.name or not column.numeric for column in keys):
+        raise _two_columns(*values)
+    else:
+        raise InputError(
+            f"it has {len(table.lines):,} rows and {len(values):,} columns of numbers. Choose one "
+            "sample with --row or --column, or add them up with --pool rows or --pool columns. "
+            "For one list of counts that runs over several lines, pass --shape counts."
+        )
+    counts = one_column(table, table.columns[:-1], table.columns[-1], choices)
+    counts.remarks = (f"without {listed(remarks)}",) * bool(remarks)
+    return counts
+
+
+def _is_pairs(values: list[Column]) -> bool:
+    return len(values) == 2 and all(values[1].cells)
+
+
+def _two_columns(first: Column, second: Column) -> InputError:
+    grouped = any(GROUPED.fullmatch(f"{a},{b}") for a, b in zip(first.cells[:9], second.cells))
+    return InputError(
+        "two columns of numbers can mean several things. Pass --shape frequencies if they say how "
+        "many types were seen how often, --shape labelled if they are labels and counts, or "
+        "--column to choose the counts."
+        + " If a comma groups digits, pass --thousands ,."
+        * (grouped and not second.name)
+    )

@@ -1,0 +1,65 @@
+"""Tables in xlsx workbooks."""
+
+from __future__ import annotations
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from gemexact.errors import InputError, LimitError
+from gemexact.inference.readers.choices import Choices, choose, listed
+from gemexact.inference.readers.headers import Row
+from gemexact.inference.readers.table import Table, as_text, filled, from_rows, require_cells
+
+WORKBOOK_BYTES = 200_000_000
+
+
+def workbook_table(content: bytes, choices: Choices) -> Table:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            # zipfile yields no more than the size that an entry declares.
+            if sum(entry.file_size for entry in archive.infolist()) > WORKBOOK_BYTES:
+                raise LimitError(
+                    f"it unpacks to more than {WORKBOOK_BYTES:,} bytes. Save the sheet as CSV."
+                )
+        with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
+            rows = _sheet(content, choices.sheet, results=False)
+            if any(cell.startswith("=") for _, cells in rows for cell in cells):
+                results = dict(_sheet(content, choices.sheet, results=True))
+                # A formula that was never calculated stays text, which is no count.
+                for line, cells in rows:
+                    for j, result in enumerate(results.get(line, ())):
+                        cells[j] = result or cells[j]
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged file causes.
+        raise InputError("it is not a sound xlsx workbook. Save it as xlsx or CSV.") from error
+    if rows and not str(choices.column).isdecimal():  # Tables often start in column B.
+        margin = min(next(j for j, cell in enumerate(cells) if cell) for _, cells in rows)
+        rows = [(line, cells[margin:]) for line, cells in rows] if margin else rows
+    return from_rows(rows, choices)
+
+
+def _sheet(content: bytes, wanted: str | int | None, results: bool) -> list[Row]:
+    from openpyxl import load_workbook  # type: ignore[import-untyped]
+
+    with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=results)) as book:
+        sheets = book.worksheets
+        if wanted is not None:
+            return list(filled(_rows(sheets[choose(wanted, [s.title for s in sheets], "sheet")])))
+        used = [s for s in sheets if s.sheet_state == "visible" and any(filled(_rows(s)))]
+        if len(used) > 1:
+            titles = listed([sheet.title for sheet in used])
+            raise InputError(f"it has several sheets: {titles}. Choose one with --sheet.")
+        return list(filled(_rows(used[0]))) if used else []
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs write a wrong size, which would cut rows off.
+    cells = 0
+    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        require_cells(cells := cells + max(len(row), 40))  # Excel has 1,048,576 rows at most.
+        yield line, list(map(as_text, row))

@@ -1,0 +1,247 @@
+"""Each file is written out beside the counts that a person reads in it."""
+
+import io
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemexact import InputError, LimitError, read_counts
+
+FREQUENCIES = {"shape": "frequencies"}
+OBSERVATIONS = {"shape": "observations"}
+
+
+def read(text, **options):
+    return read_counts(io.BytesIO(text.replace("/", "\n").encode()), **options)
+
+
+def cases(*rows):
+    return [(row, {}) if isinstance(row, str) else row for row in rows]
+
+
+# All hold the counts 12, 5 and 3. A slash ends a line.
+THE_SAME = {
+    "counts": cases(
+        "12/5/3", "12 5 3", "12,5,3,", "12, 5, 3/", "12;5;0;3", "12\t5\t3", "[12, 5, 3]",
+        "c(12, 5, 3)", "\ufeff12\r/5\r/3\r/", "12\r5\r3", "  12  /  5//   /3 ", '"12"/"5"/"3"',
+        "12.0/5.00/+3", "1.2e1/5/3e+00", "１２/5/3", "COUNT/12/5/3", "Anzahl/12/5/3",
+        "Survey 2024/count/12/5/3", "Oaks of Kent//12/5/3", "Xdh alleles/12 5 3",
+        "# 3 types/12/# more/5/3", "```/12/5/3/```", '"","x"/"1",12/"2",5/"3",3',
+        ",0/0,12/1,5/2,3", "rank,abundance/1,12/2,5/3,3", "Girdled: 12 5 3", "12,/5,/3,/,",
+        "site,count/A,12/A,5/A,3",
+        ("12 5/3", {"shape": "counts"}), ("12/5/3/20", {"totals": "drop"}),
+        ("site,count/A,12/B,9/A,5/A,3", {"site": "a"}), ("A,12/B,9/A,5/A,3", {"site": "A"}),
+        ("oak,12/oak,5/elm,3", {"shape": "counts"}),
+    ),
+    "labelled": cases(
+        "oak,12/elm,5/ash,3", "12,oak/5,elm/3,ash", "Species;Count/oak;12,0/elm;5/ash;3/yew;0",
+        "oak\t12/elm\t5/ash\t3", "oak|12/elm|5/ash|3", "oak   12/elm 5/ash\t3",
+        "oak: 12/elm: 5/ash: 3",
+        "sep=;/a,b;12/c,d;5/e,f;3", '"a, b" ,12/"c ""d""", 5/"e/f",3', " oak , 12 /elm , 5/ash,3",
+        "species count/Acer rubrum 12/Pinus 5/Salix alba L. 3", "Acer a 12/Acer b 5/Poa c 3",
+        "species name count/oak 12/elm 5/ash 3", "     12 red oak/      5 elm/      3 ash",
+        "Trees,/,/species,count/oak,12/,/elm,5/ash,3/,", "Trees/Baum,Zahl/oak,12/elm,5/ash,3",
+        "Year,2024//species,count/oak,12/elm,5/ash,3", "Survey 2024/name, n/a, 12/b, 5/c, 3",
+        ",species,count/0,oak,12/1,elm,5/2,ash,3", '"species" "n"/"1" "a b" 12/"2" "c" 5/"3" "d" 3',
+        "x/oak elm ash/ 12   5   3", "oak,elm,ash/12,5,3", "id,count/101,12/102,5/103,3",
+        "family,species,count,percent/A,oak,12,60.0/A,elm,5,25.0/B,ash,3,15.0",
+        "species,count,dbh/oak,12,31/elm,5,20/ash,3,9", "species,2024/oak,12/elm,5/ash,3",
+        "#OTU ID\tS1/a\t12/b\t5/c\t3", "#1,12/#2,5/#3,3", "oak,12,a note/elm,5/ash,3",
+        ("1,12/2,5/3,3", {"shape": "labelled"}),
+        ("12 1/5 2/3 3", {"shape": "labelled", "column": 1}),
+        ("species,count/7,12/8,5/9,3", {"shape": "labelled"}),
+        ("Carex sp 1 12/Poa 5/Carex sp 2 3", {"shape": "labelled"}),
+        ("OTU 1 12/OTU 2 5/OTU 3 3", {"shape": "labelled", "column": 3}),
+        ("species,sample/oak,12/elm,5/ash,3", {"column": "sample"}),
+        ("TOTAL,20/oak,12/elm,5/ash,3", {"totals": "drop"}),
+        ("oak,12/elm,5/total,3", {"totals": "keep"}),
+        ("word,7/a,12/b,5/c,3", {"header": True}), ("word,12/b,5/c,3", {"header": False}),
+        ("oak,10/elm,5/oak,2/ash,3", {"pool": "rows"}),
+        ("site,species,n/A,oak,10/A,elm,5/B,oak,2/B,ash,3", {"pool": "rows"}),
+        ("site,species,n/A,oak,12/A,elm,5/B,oak,2/A,ash,3", {"site": "A"}),
+    ),
+    "frequencies": cases(
+        "frequency,genes/3,1/5,1/12,1", "No. of species;Abundance/1;3/1;5/1;12",
+        ("3 1/5 1/12 1/13 0/0 0", FREQUENCIES), ("12,1/5,1/3,1", FREQUENCIES),
+        ("      1 3/      1 5/      1 12", FREQUENCIES), ("x/3 5 12/1 1 1", FREQUENCIES),
+        ("m,3,5,12/f,1,1,1", FREQUENCIES), ("species,abundance/1,3/1,5/1,12", FREQUENCIES),
+        ('"","Var1","Freq"/"1","3",1/"2","5",1/"3","12",1', FREQUENCIES),
+        ("frequency,types/3,1/5,1/12,1/Total,3", {"totals": "drop"}),
+        ("frequency,types/3,1/5,1/12,1/20,3", {"totals": "drop"}),
+        ("site,size,types/A,3,1/A,5,1/B,3,9/A,12,1", {"site": "A"}),
+    ),
+    "matrix": cases(
+        ("a,b,c,d/1,1,1,1/12,0,5,3", {"row": 2}), ("1 1 1/12 5 3", {"row": "2"}),
+        (",a,b,c/P1,1,1,1/P2,12,5,3", {"row": "p2"}), (",a,b,c/P1,1,1,1/P2,12,5,3", {"site": "P2"}),
+        ("a b c/P1 1 1 1/P2 12 5 3", {"row": "P2"}), (",a,b,c/0,12,5,3/1,1,1,1", {"row": 0}),
+        ("plot,year,a,b,c/7,2020,12,5,3/9,2020,1,1,1", {"row": 7}),
+        ("otu,S1,S2/a,1,12/b,1,5/c,NA,3", {"column": "S2"}),
+        ("otu,S1,S2/a,1,12/b,1,5/c,0,3", {"site": "S2"}),
+        ("species,2019,2020/a,1,12/b,1,5/c,0,3", {"column": 2020}),
+        ("site,oak,elm/A,12,1/B,5,1/C,3,0", {"column": "oak"}),
+        ("site,a,b,c,Total/A,12,5,3,20/Total,12,5,3,20", {"row": "A", "totals": "drop"}),
+        ("site,a,b,c/A,10,5,0/B,2,0,3/Sum,12,5,3", {"pool": "rows", "totals": "drop"}),
+        ("otu,A,B,all/a,10,2,12/b,5,0,5/c,0,3,3", {"pool": "columns", "totals": "drop"}),
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("shape", "text", "options"), [(s, *case) for s, rows in THE_SAME.items() for case in rows]
+)
+def test_each_way_of_writing_gives_the_same_counts(shape, text, options):
+    counts = read(text, **options)
+    assert (list(counts), counts.n, counts.k, counts.shape) == ([12, 5, 3], 20, 3, shape)
+
+
+@pytest.mark.parametrize(("text", "options"), cases(
+    "a/b/a/c/a/b", "Species/c/a/b/a/a/b", "Trees seen//species/c/a/b/a/a/b", "a,b,a,c,a,b",
+    "a b a c a b", "red oak/ red oak/red\xa0oak/é/e\u0301/Carex sp 1",
+    '"","x"/"1","a"/"2","a"/"3","a"/"4","b"/"5","b"/"6","c"',
+    "date,species/1.5.,a/1.5.,a/1.5.,a/2.5.,b/2.5.,b/3.5.,c",
+    ("c/a/b/a/a/b", OBSERVATIONS), ("c/a/b/a/a/b", {"header": False}),
+    ("Baum/c/a/b/a/a/b", {"header": True}), ("Baum/c/a/b/a/a/b", {"column": "baum"}),
+    ("allele/152/152.0/152/154/154/9.3", OBSERVATIONS), ("7 7 7 8 8 9", OBSERVATIONS),
+    ("OTU 1/OTU 1/OTU 1/OTU 2/OTU 2/OTU 3", OBSERVATIONS),
+    ("a/A/a/B/b/c", {"ignore_case": True}), ("a/a/a/A/A/c", {"ignore_case": False}),
+    ("site,species/A,a/A,a/B,a/A,a/A,b/A,b/A,c", {"site": "A"}),
+    ("site,species/A,a/A,a/B,a/A,b/B,b/A,c", {"pool": "rows"}),
+    ("species,dbh/a,31/a,2/a,2/b,7/b,1/c,4", OBSERVATIONS),
+))  # fmt: skip
+def test_observations_are_tallied(text, options):
+    counts = read(text, **options)
+    assert (counts.frequencies, counts.shape) == ({1: 1, 2: 1, 3: 1}, "observations")
+
+
+@pytest.mark.parametrize(("text", "mark"), [
+    ("1,234/5", ","), ('a,"1,234"/b,5', ","), ("a,1,234/b,5", ","), ("1,234, 5", ","),
+    ("a;1.234/b;5,0", "."), ("1 234/5", " "), ("a 1 234/b 5", " "), ("a;1 234/b;5", " "),
+    ("1234.000/5.000", ","), ("species,count/a,1,234/b,5", ","), ("1,234 5", ","),
+])  # fmt: skip
+def test_marks_between_digits_need_their_option(text, mark):
+    assert list(read(text, thousands=mark)) == [1234, 5]
+    with pytest.raises(InputError, match="--thousands"):
+        read(text)
+
+
+@pytest.mark.parametrize("text", ["a 1\xa0234/b 5", "a;1'234/b;5", "1\u202f234/5"])
+def test_marks_with_one_meaning_need_none(text):
+    assert list(read(text)) == [1234, 5]
+
+
+@pytest.mark.parametrize(("text", "message"), [
+    ("1,346/2,57", "--shape frequencies"), ("species,count/1,346/2,57", "--shape frequencies"),
+    ("count,frequency/1,346/2,57", "--shape frequencies"), (",count/1,346/2,57", "--shape"),
+    ("1,234", "--thousands"), ("oak 1,234/elm 2,345", "--thousands"),
+    ("species,count/a,1,234/b,5,678", "line 2.*--thousands"),
+    ("1,234/2,345", "--thousands"), ("5 3 2/1 1", "--shape counts"),
+    ("a,b,c/1,2,3/4,5,6", "--row or --column"), ("allele/152/154/152", "--shape observations"),
+    ("site,count/A,5/A,3/B,2", "--site"), ("site,species,n/A,oak,5/B,elm,3", "--site"),
+    ("site,species/A,oak/B,oak", "--site"), ("oak,5/elm,3/oak,2", "line 3.*line 1.*--pool rows"),
+    ("oak,5/elm,3/Total,8", "line 3.*--totals"), ("oak,5/elm,3/Sum:,=B1+B2", "line 3.*--totals"),
+    ("a,1/b,1/Total,9/c,1/d,1/e,1/f,4", "line 3.*--totals"), ("9/4/1/14", "line 4.*--totals"),
+    ("a,9/b,4/c,1/Gesamt,14", "line 4.*--totals"), ("a,9/b,4/,13", "line 3.*--totals"),
+    ("a,b,Total/5,3,8", "column 'Total'.*--totals"), ("word,5/the,3", "line 1.*--header"),
+    ("Baum,2019,2020/oak,1,2", "line 1.*--header"), ("Baum/oak/oak", "line 1.*--header"),
+    ("oak/elm/ash", "--shape observations"), ("Oak/Oak/oak", "--ignore-case"),
+    ("frequency,types/1,5/0,12", "line 3 claims 12 types"),
+    ("size,types/1,5/1,3", "line 3.*line 2"),
+    ("frequency,types/1,5/25+,3", "line 3"), ("frequency,types/1,5/2,", "line 3.*missing"),
+    ("5//-3/1", "line 3.*negative"), ("−5/3", "line 1.*negative"), ("5/2.5", "line 2.*fractional"),
+    ("a;2,5/b;1", "line 1.*fractional"), ("5/NA/3", "line 2.*missing"),
+    ("NaN/5/3", "line 1.*missing"),
+    ('count/5/""/3', "line 3.*missing"), ("5,,3", "line 1.*missing"),
+    ("oak,/elm,5/ash,3", "line 1"),
+    ("oak/elm,5/ash,3", "line 1.*missing"), ("oak/elm 5/ash 3", "line 1.*missing"),
+    ("oak,5/elm/ash,3", "line 2.*missing"), ("oak,NA/elm,5", "line 1.*missing"),
+    ("species,count/oak,/elm,", "line 2.*missing"), ("species,count/oak,many/elm,5", "line 2"),
+    ("species,count/oak,many/elm,few", "line 2"), ("5/#DIV0!/3", "line 2"), ("1O/5/3", "line 1"),
+    ("oak,>5/elm,3/ash,1", "line 1"), ("5/abc/def/ghi", "line 2"), ("5 3 x 1", "line 1"),
+    ("oak,5/elm,3/species,count/ash,1", "line 3"), ("oak,5/elm,3//Source: a book", "line 4"),
+    ('"oak,5/elm,3/"ash",2', "line 1.*quotes"), ("oak/oak/NA", "line 3.*missing"),
+    ("oak/elm/3", "line 1"), ("", "no counts"), ("# nothing/ /", "no counts"),
+    ("species,count", "no counts"), ("count", "no counts"), ("0/0", "every count is 0"),
+    ("5\0/\0", "not plain text"),
+])  # fmt: skip
+def test_doubt_and_faults_are_named(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(("text", "options", "message"), [
+    ("site,count/A,5/A,3/B,2", {"shape": "counts"}, "--site"),
+    ("site,count/A,5/A,3/B,2", {"column": "count"}, "--site"),
+    ("site,count/A,5/A,3/B,2", {"pool": "rows"}, "names the types"),
+    ("site,count/A,5/A,3/B,2", {"row": 1}, "--site"),
+    ("site,count/A,5/B,2", {"site": "C"}, "'A', 'B'"),
+    ("site,species,count/A,oak,5/,elm,2", {"site": "A"}, "line 3 has no site"),
+    ("a,b/1,2/3,4", {"row": 0}, "from 1 to 2"), ("a,b/1,2/3,4", {"column": "c"}, "'a', 'b'"),
+    ("a,a/1,2/3,4", {"column": "a"}, "2 columns"), ("a,b,c/1,,2/3,4,5", {"row": 1}, "column 'b'"),
+    ("9 1/4 2/1 3", FREQUENCIES, "--column"), ("5/3", FREQUENCIES, "two columns"),
+    ("1,346/2,57", {"shape": "counts"}, "--column"), ("5/3", {"shape": "labelled"}, "no labels"),
+    ("5/3", {"shape": "list"}, "shape cannot be"), ("5/3", {"sheet": 1}, "no sheets"),
+    ("a,b,c/9,1,1/2,3,1/11,4,2", {"pool": "rows"}, "line 4.*--totals"),
+])  # fmt: skip
+def test_an_option_that_does_not_settle_it(text, options, message):
+    with pytest.raises(InputError, match=message):
+        read(text, **options)
+
+
+def test_counts_that_other_tools_stumble_on():
+    assert (
+        list(read("40,42")) == list(read("40/42")) == list(read("  a ,  40 / b,42  ")) == [40, 42]
+    )
+    assert read("1/" * 137_082 + "2").frequencies == {1: 137_082, 2: 1}
+    assert read("1,137082/2,1", **FREQUENCIES).n == 137_084
+    assert list(read("1/1/2")) == [1, 1, 2]
+    assert list(read("9007199254740993.0/1")) == [2**53 + 1, 1]
+
+
+@pytest.mark.parametrize("count", ["1e999999", "9" * 5000, "1e18"])
+def test_a_huge_count_is_refused(count):
+    with pytest.raises(LimitError, match="line 2"):
+        read(f"1/{count}")
+
+
+def test_what_was_chosen_is_repeated():
+    counts = read("plot,year,a,b,c/7,2020,12,0,3/9,2020,1,1,1", row=7)
+    assert counts.description == "matrix, row 7, without 'plot', 'year': n = 15, k = 2"
+    assert counts.labels == ("a", "c")
+    assert "the first being 'Baum'" in read("Baum/oak/oak", **OBSERVATIONS).description
+
+
+@given(
+    counts=st.lists(st.integers(1, 2000), min_size=2, max_size=20),
+    copies=st.sampled_from([1, 30]),
+    separator=st.sampled_from([",", ";", "\t", " ", "|", " , ", "   "]),
+    label=st.sampled_from(["sp{}", '"a, {}x"', "red oak{}", "é{}"]),
+    top=st.sampled_from([[], ["species{}count"], ["My trees", "", "Baum{}Zahl"]]),
+    gap=st.sampled_from([[], [""], ["# note"], ["  "]]),
+    bad=st.integers(0, 10**6),
+)
+def test_short_and_long_files_agree_on_counts_and_lines(
+    counts, copies, separator, label, top, gap, bad
+):
+    counts = counts * copies
+    lines = [f"{label.format(i)}{separator}{count}" for i, count in enumerate(counts)]
+    lines = [line.format(separator) for line in top] + lines[:-1] + gap + lines[-1:]
+    assert list(read("/".join(lines), totals="keep")) == counts
+    i = len(top) + bad % (len(counts) - 1) if bad % 2 else len(lines) - 1
+    lines[i] = re.sub(r"\d+$", "-4", lines[i])
+    with pytest.raises(InputError, match=f"line {i + 1}\\b.*negative"):
+        read("/".join(lines), totals="keep")
+
+
+@given(
+    st.lists(st.sampled_from([*'//,,;\t "#-.a015', "NA", "count", "site", "Total"]), max_size=25),
+    st.sampled_from([None, "counts", "labelled", "frequencies", "observations", "matrix"]),
+    st.sampled_from([{}, {"row": 1}, {"column": 2}, {"pool": "rows"}, {"totals": "drop"}]),
+)
+def test_any_text_gives_a_sample_or_an_input_error(pieces, shape, options):
+    try:
+        counts = read("".join(pieces), shape=shape, **options)
+    except InputError:
+        return
+    assert counts.n == sum(counts) > 0
