@@ -18,6 +18,7 @@ from gemexact.combinatorics.sizes import read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
 
 if TYPE_CHECKING:
+    from gemexact.models.ball_posterior import BallPosterior
     from gemexact.models.prediction import Prediction
 
 NEW_SPECIES = limits.Limit("the law of the number of new types", 5_000, 60)
@@ -35,6 +36,16 @@ def read_share(value: object, role: str) -> mpq:
     if not isinstance(share, mpq) or not 0 < share < 1:
         raise InputError(f"{role} must be between 0 and 1, such as 0.95, not {quote(value)}.")
     return share
+
+
+def first_true(holds: Callable[[int], bool]) -> int:
+    """The least whole number that passes a test which all greater ones pass too."""
+    fails, passes = -1, 0
+    while not holds(passes):
+        fails, passes = passes, 8 * passes + 1
+    while (middle := (fails + passes) // 2) > fails:
+        fails, passes = (fails, middle) if holds(middle) else (middle, passes)
+    return passes
 
 
 class Future(ABC):
@@ -66,8 +77,25 @@ class Future(ABC):
     def _misses(self, m: int, chance: mpq) -> bool:
         """Whether the chance of a new type after m more draws is above this one."""
 
+    @property
     @abstractmethod
-    def predict(self, m: object, level: object = 0.95) -> Prediction: ...
+    def model_text(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def balls(self) -> BallPosterior:
+        """The same, giving balls."""
+
+    def printable(self, length: int, among: int = 1) -> Future:
+        """The same, giving `mpq` or balls for sums of `among` products of this length."""
+        return self.balls
+
+    @abstractmethod
+    def predict(self, m: object, level: object = 0.95) -> Prediction:
+        """The mean number of new types in m more draws, with an interval."""
+
+    def __repr__(self) -> str:
+        return f"{self.model_text}.given({self.counts!r})"
 
     def _more(self, m: object) -> Any:
         return read_count(m, "m")
@@ -100,16 +128,11 @@ class Future(ABC):
     def draws_for_coverage(self, coverage: object) -> int:
         """The least number m of further draws at which `coverage(m)` reaches this share."""
         chance = 1 - read_share(coverage, "the coverage")
-        short, enough = -1, 0
-        while self._misses(enough, chance):
-            if enough == FURTHER_DRAWS:
-                raise LimitError(
-                    f"that coverage takes over {FURTHER_DRAWS:.0e} more draws. Ask for a lower one."
-                )
-            short, enough = enough, min(4 * enough + 1, FURTHER_DRAWS)
-        while (middle := (short + enough) // 2) > short:
-            short, enough = (middle, enough) if self._misses(middle, chance) else (short, middle)
-        return enough
+        if self._misses(FURTHER_DRAWS, chance):
+            raise LimitError(
+                f"that coverage takes over {FURTHER_DRAWS:.0e} more draws. Ask for a lower one."
+            )
+        return first_true(lambda m: not self._misses(m, chance))
 
     def rarefaction(self, size: object) -> Any:
         """The mean number of types in a random subsample. It does not depend on the model."""

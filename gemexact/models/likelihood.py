@@ -1,4 +1,4 @@
-"""The logarithm of a Gibbs EPPF, as an expression whose size follows the distinct counts."""
+"""The logarithm of an EPPF, as an expression whose size follows the distinct counts."""
 
 from __future__ import annotations
 
@@ -7,24 +7,23 @@ from typing import Any
 import sympy
 
 from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
-from gemexact.algebra.factored import product
 from gemexact.algebra.held import SMALL, loggamma
-from gemexact.algebra.special import rising
 from gemexact.models.future import as_counts
-from gemexact.models.kernel import GemKernel
+from gemexact.models.kernel import GemKernel, GibbsKernel, Kernel
 
 
-def log_eppf(kernel: Any, counts: Any) -> Expr:
-    """log V_{k:n} + sum of log (1 - alpha)_{n_i - 1}, for a kernel with `alpha` and `weight`.
+def log_eppf(kernel: Kernel, counts: Any) -> Expr:
+    """log V_{k:n} + sum of log (1 - alpha)_{n_i - 1}, or else the log of the EPPF as it is.
 
     >>> log_eppf(GemKernel("1/2", 1), (3, 2, 1))
     -log(640)
     """
     counts = as_counts(counts)
     n, k, sizes = counts.n, counts.k, counts.frequencies.items()
-    if n <= SMALL:
-        blocks = product(rising(1 - kernel.alpha, m - 1) ** types for m, types in sizes)
-        return _log(kernel.weight(n, k) * blocks)
+    if not isinstance(kernel, GemKernel):
+        kernel.require_room(n)
+    if n <= SMALL or not isinstance(kernel, GibbsKernel):
+        return _log(kernel.eppf(tuple(counts)))
     if isinstance(kernel, GemKernel):
         weight = _log_gem_weight(kernel, n=n, k=k)
     elif (weight := _log(kernel.weight(n, k))) == -sympy.oo:

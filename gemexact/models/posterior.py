@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -38,15 +39,20 @@ class Posterior(Future):
         super().__init__(kernel.alpha, kernel.theta, counts)
         self._kernel = kernel
 
-    def __repr__(self) -> str:
-        return f"{self._kernel!r}.given({self.counts!r})"
+    @property
+    def model_text(self) -> str:
+        return repr(self._kernel)
+
+    def printable(self, length: int, among: int = 1) -> Future:
+        if self._kernel.symbolic or not _is_written(length, among):
+            return self.balls
+        return _Native(self._kernel, self.counts)
 
     def predict(self, m: object, level: object = 0.95) -> Prediction:
-        """The mean number of new types in m more draws, with an interval."""
-        return self._balls.predict(m, level).made_exact(self)
+        return replace(self.balls.predict(m, level), posterior=self)
 
     @cached_property
-    def _balls(self) -> BallPosterior:
+    def balls(self) -> BallPosterior:
         from gemexact.models.ball_posterior import BallPosterior
 
         if names := sorted(dict(symbols_of(self._alpha) + symbols_of(self._theta))):
@@ -59,7 +65,7 @@ class Posterior(Future):
             return {key: to_sympy(item) for key, item in value.items()}
         return to_sympy(value)
 
-    def _table(self, rows: Iterable[tuple[int, Any]], heading: str) -> Probabilities[int]:
+    def _table(self, rows: Iterable[tuple[int, Any]], heading: str) -> dict[int, Any]:
         return Probabilities(rows, heading)
 
     def _more(self, m: object) -> Size:
@@ -93,11 +99,18 @@ class Posterior(Future):
 
     def _misses(self, m: int, chance: mpq) -> bool:
         try:
-            return self._balls._misses(m, chance)
+            return self.balls._misses(m, chance)
         except InputError:  # Balls cannot show a tie.
             if not isinstance(now := self._discovery(m), mpq):
                 raise
             return bool(now > chance)
+
+
+class _Native(Posterior):
+    """Leaves rationals as they are, so that printing them needs no SymPy."""
+
+    def _give(self, formula: Callable[..., Any], *arguments: Any) -> Any:
+        return formula(*arguments)
 
 
 def _is_written(m: Size, among: int, *values: Exact) -> bool:

@@ -18,15 +18,19 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 
 def write_whole(path: str | os.PathLike[str], chunks: Iterable[str]) -> None:
+    write_bytes(path, map(str.encode, chunks))
+
+
+def write_bytes(path: str | os.PathLike[str], chunks: Iterable[bytes]) -> None:
     """Write beside the file and rename, so that a failure leaves the earlier file as it was."""
     name = os.fspath(path)
     try:
         if (descriptor := _descriptor(name)) is not None:
-            with open(descriptor, "w", encoding="utf-8", newline="", closefd=False) as stream:
+            with open(descriptor, "wb", closefd=False) as stream:
                 stream.writelines(chunks)
         elif not os.path.basename(name) or (os.path.exists(name) and not os.path.isfile(name)):
             # A device or a pipe is written in place, and a folder fails here.
-            with open(name, "a", encoding="utf-8", newline="") as stream:
+            with open(name, "ab") as stream:
                 stream.writelines(chunks)
         else:
             _replace(Path(os.path.realpath(path)), chunks)
@@ -46,10 +50,10 @@ def _descriptor(name: str) -> int | None:
     return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
-def _replace(target: Path, chunks: Iterable[str]) -> None:
+def _replace(target: Path, chunks: Iterable[bytes]) -> None:
     partial = target.with_name(f".gemexact-{os.urandom(6).hex()}.part")
     try:
-        with open(partial, "x", encoding="utf-8", newline="") as stream:
+        with open(partial, "xb") as stream:
             if target.exists():
                 target.open("a").close()  # A read-only file is not ours to replace.
                 shutil.copymode(target, partial)

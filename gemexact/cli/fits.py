@@ -1,0 +1,154 @@
+"""The commands that fit real counts and predict from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gemexact.cli.count_files import counts_argument
+from gemexact.cli.emit import Output
+from gemexact.cli.formulas import command
+from gemexact.combinatorics.counts import Counts
+from gemexact.combinatorics.sizes import read_count
+from gemexact.errors import InputError
+from gemexact.output.plots import image_format, save
+
+if TYPE_CHECKING:
+    from gemexact.models.future import Future
+    from gemexact.output.summaries import Summary
+
+FIT_COMMANDS: list[click.Command] = []
+
+
+def plot_option(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give the command a `plot` argument: None, or the name of a file that `save` can write."""
+
+    def checked(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+        if path is not None:
+            image_format(path)
+        return path
+
+    words = f"Draw {what} to a .png, .pdf or .svg file."
+    return click.option("--plot", metavar="FILE", callback=checked, help=words)
+
+
+def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
+    from gemexact.output.summaries import Summary, readable
+
+    return Summary([(label.format(i), readable(x)) for i, x in values.items()], {key: values})
+
+
+@command("fit xdh_alleles.txt --model ewens", FIT_COMMANDS)
+@counts_argument
+@click.option(
+    "--model", default="pitman-yor", help="pitman-yor (the default), ewens or yule-simon."
+)
+@click.option("--prior", nargs=2, metavar="SHAPE RATE", help="A gamma prior, for yule-simon.")
+@click.option("--iterates", metavar="STEPS", help="List the fixed-point iteration of yule-simon.")
+@click.option("--exact", is_flag=True, help="Add the estimate as an algebraic number.")
+@click.option("--check", is_flag=True, help="Add a check of the goodness of fit.")
+@click.option("--seed", default=1, help="For --check. By default 1.")
+@plot_option("the observed and fitted frequency spectra")
+def fit(
+    counts: Counts,
+    model: str,
+    prior: tuple[str, str] | None,
+    iterates: str | None,
+    exact: bool,
+    check: bool,
+    seed: int,
+    plot: str | None,
+    out: Output,
+) -> None:
+    """Certified estimates from the counts in FILE."""
+    from gemexact.inference import fitting
+    from gemexact.output.summaries import Summary
+
+    out.require_other(plot)
+    result = fitting.fit(counts, model, prior=prior)
+    summary = result.summary()
+    if exact:
+        number = str(result.exact())
+        summary = summary.joined(Summary([("exactly", number)], {"exact": number}))
+    if iterates is not None:
+        steps = dict(enumerate(result.iterates(read_count(iterates, "STEPS"))))
+        summary = summary.joined(_series("iterates", "iterate {}", steps))
+    if check:
+        summary = summary.joined(result.goodness_of_fit(seed).findings())
+    if plot:
+        save(result.plot(), plot)
+    out.write([summary.render(out.format)])
+
+
+@command("predict xdh_alleles.txt --more 100", FIT_COMMANDS)
+@counts_argument
+@click.option("--more", metavar="M", help="The number of further draws. By default n.")
+@click.option("--level", default="0.95", help="Of the interval. By default 0.95.")
+@click.option("--model", help="What to fit: pitman-yor (the default) or ewens.")
+@click.option("--alpha", help="With --theta, a known value. By default 0.")
+@click.option("--theta", help="A known value. Nothing is fitted then.")
+@click.option("--coverage", metavar="SHARE", help="Add the further draws that reach this coverage.")
+@click.option("--rarefy", metavar="SIZE", multiple=True, help="Add a subsample's mean types.")
+@click.option("--law", is_flag=True, help="Add the chance of each number of new types.")
+@click.option("--oldest", is_flag=True, help="Add each type's chance to be the oldest.")
+@plot_option("the discovery curve")
+def predict(
+    counts: Counts,
+    more: str | None,
+    level: str,
+    model: str | None,
+    alpha: str | None,
+    theta: str | None,
+    plot: str | None,
+    out: Output,
+    **wanted: Any,
+) -> None:
+    """The new types in M more draws, after the counts in FILE."""
+    from gemexact.inference import fitting
+    from gemexact.models.kernel import GemKernel
+    from gemexact.models.posterior import Posterior
+
+    out.require_other(plot)
+    source: Any
+    if theta is not None and model is None:
+        source = Posterior(GemKernel(0 if alpha is None else alpha, theta), counts)
+    elif alpha is None and theta is None:
+        source = fitting.fit(counts, model or "pitman-yor")
+    else:
+        raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
+    prediction = source.predict(counts.n if more is None else more, level)
+    summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, **wanted)
+    if plot:
+        save(prediction.plot(), plot)
+    out.write([summary.render(out.format)])
+
+
+def _with_extras(
+    summary: Summary,
+    posterior: Future,
+    m: int,
+    coverage: str | None,
+    rarefy: tuple[str, ...],
+    law: bool,
+    oldest: bool,
+) -> Summary:
+    counts = posterior.counts
+    if coverage is not None:
+        draws = posterior.draws_for_coverage(coverage)
+        row = f"coverage {coverage}", f"after {draws:,} more draws, {counts.n + draws:,} in all"
+        summary = summary.joined(type(summary)([row], {"draws_for_coverage": draws}))
+    if sizes := [read_count(size, "SIZE") for size in rarefy]:
+        among = len(counts.frequencies)
+        means = {size: posterior.printable(size, among).rarefaction(size) for size in sizes}
+        summary = summary.joined(_series("rarefaction", "types in {:,}", means))
+    if law:
+        chances = posterior.printable(m, m + 1).new_species(m)
+        summary = summary.joined(_series("new_species", "P({} new)", chances))
+    if oldest:
+        by_place = posterior.printable(0).oldest()
+        names = list(map(str, counts.labels or ()))
+        named = dict(zip(names if len(set(names)) == counts.k else by_place, by_place.values()))
+        summary = summary.joined(_series("oldest", "P({} is oldest)", named))
+    return summary

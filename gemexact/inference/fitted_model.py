@@ -1,0 +1,118 @@
+"""GEM at an estimate. Its formulas are evaluated exactly there, and their values then enclosed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
+from typing import Any
+from uuid import uuid4
+
+import sympy
+from flint import arb
+
+from gemexact.algebra.balls import precise
+from gemexact.algebra.enclosure import enclose
+from gemexact.algebra.expressions import Expr
+from gemexact.combinatorics.sizes import read_count
+from gemexact.models.ball_posterior import BallPosterior
+from gemexact.models.gem import GEM
+from gemexact.models.law import Law
+from gemexact.models.times import TimeLaw
+from gemexact.output.summaries import readable
+
+
+class Root(sympy.AtomicExpr):  # type: ignore[misc]
+    """A parameter's estimate, as a real number that can be enclosed to any number of bits."""
+
+    is_number = is_real = is_commutative = True
+
+    def __new__(cls, name: str, ball: Callable[[int], arb]) -> Any:
+        self = super().__new__(cls)
+        self.name, self._ball, self._serial = name, ball, uuid4().int
+        return self
+
+    def _hashable_content(self) -> tuple[int]:
+        return (self._serial,)
+
+    def _eval_evalf(self, prec: int) -> Expr:
+        mantissa, exponent = map(int, self._ball(prec + 2).mid().man_exp())
+        return sympy.Float(sympy.Integer(mantissa) * sympy.Integer(2) ** exponent, precision=prec)
+
+    def _sympystr(self, printer: Any = None) -> str:
+        return readable(self._ball(53))
+
+    _latex = _sympystr
+
+
+def _enclosed(value: Any) -> Any:
+    if isinstance(value, sympy.Expr):
+        return enclose(value)
+    if isinstance(value, dict):
+        return {key: _enclosed(item) for key, item in value.items()}
+    if isinstance(value, Mapping):
+        return _EnclosedTable(value)
+    if isinstance(value, Law | TimeLaw):
+        return _Enclosing(value)
+    if callable(value):
+        return wraps(value)(lambda *args, **named: _enclosed(value(*args, **named)))
+    return value
+
+
+class _EnclosedTable(Mapping[Any, arb]):
+    def __init__(self, table: Mapping[Any, Expr]) -> None:
+        self._table = table
+
+    def __getitem__(self, key: Any) -> arb:
+        return enclose(self._table[key])
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._table)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+
+class _Enclosing:
+    """Has the methods of an exact object, and gives balls."""
+
+    def __init__(self, exact: Any) -> None:
+        self._exact = exact
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _enclosed(getattr(self._exact, name))
+
+    def __dir__(self) -> list[str]:
+        return dir(self._exact)
+
+    def __repr__(self) -> str:
+        return repr(self._exact)
+
+
+class FittedGEM(_Enclosing):
+    """`roots` are exact, and `given` has balls for them, with which long recurrences are quick."""
+
+    def __init__(self, roots: Mapping[str, Expr], given: Callable[[Any], BallPosterior]) -> None:
+        super().__init__(GEM(**roots))
+        self.given = given
+
+    def _typeset(self, rising: bool) -> str:
+        return str(self._exact._typeset(rising))
+
+    def eppf(self, sizes: Any) -> arb:
+        logarithm = self._exact.log_eppf(self._exact._kernel.sizes(sizes))
+        size = int(abs(enclose(logarithm, 3)).mid().ceil().fmpz())
+        with precise():
+            return enclose(logarithm, 32 + len(str(size))).exp()
+
+    def blocks_moment(self, n: object, r: object = 1) -> arb:
+        if r != 1 or not (n := read_count(n)):
+            return enclose(self._exact.blocks_moment(n, r))
+        with precise():
+            return arb(1) + self.given((1,)).expected_new(n - 1)  # type: ignore[no-any-return]
+
+    def blocks(self, n: int) -> dict[int, arb]:
+        if not (n := read_count(n)):
+            return {0: arb(1)}
+        return {new + 1: p for new, p in self.given((1,)).new_species(n - 1).items()}

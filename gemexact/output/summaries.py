@@ -1,0 +1,113 @@
+"""Results that are a few named facts: rows for a reader, and fields for a program."""
+
+from __future__ import annotations
+
+import csv
+import html
+import io
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from textwrap import wrap
+from typing import Any, NamedTuple
+
+from flint import arb
+from gmpy2 import mpq
+
+from gemexact.algebra.balls import precise, to_fmpq
+from gemexact.combinatorics.counts import Counts
+from gemexact.output.latex_names import escape
+
+DIGITS_READ, DIGITS_STORED = 10, 30
+# Longer fractions are written as decimals. Python reads no integer of over 4,300 digits.
+_FRACTION_READ, _FRACTION_STORED = 24, 4_000
+_WIDTH = 100
+_ROWS_IN_TABULAR = 24
+
+
+def _decimal(value: arb | mpq, digits: int) -> str:
+    with precise():
+        ball = value if isinstance(value, arb) else arb(to_fmpq(value))
+        return ball.str(digits, radius=False)
+
+
+def readable(value: arb | mpq, digits: int = DIGITS_READ) -> str:
+    """Certain digits, of which the last is rounded. A short fraction comes before them.
+
+    >>> readable(mpq(1, 3)), readable(mpq(2)), readable(arb("2.71828 +/- 0.001"))
+    ('1/3 = 0.3333333333', '2', '2.72')
+    """
+    if isinstance(value, arb) or len(fraction := str(value)) > _FRACTION_READ:
+        return _decimal(value, digits)
+    return fraction if value.denominator == 1 else f"{fraction} = {_decimal(value, digits)}"
+
+
+def _stored(value: arb | mpq) -> str:
+    if isinstance(value, arb) or len(fraction := str(value)) > _FRACTION_STORED:
+        return _decimal(value, DIGITS_STORED)
+    return fraction
+
+
+def _cells(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict | list | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _cells(item, f"{name}.{key}".removeprefix("."))
+    elif isinstance(value, str):  # A spreadsheet would run text that starts like a formula.
+        yield name, re.sub(r"^(?=[=+\-@\t\r])", "'", value)
+    elif value is not None:
+        yield name, _stored(value) if isinstance(value, arb | mpq) else json.dumps(value)
+
+
+class Summary(NamedTuple):
+    rows: list[tuple[str, str]]
+    fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, counts: Counts) -> Summary:
+        """What was read."""
+        fields = {"shape": counts.shape, "n": counts.n, "k": counts.k}
+        return cls([("data", counts.description)], fields)
+
+    def joined(self, other: Summary) -> Summary:
+        return Summary(self.rows + other.rows, self.fields | other.fields)
+
+    def render(self, format: str) -> str:
+        if format == "json":
+            return json.dumps(self.fields, indent=2, default=_stored) + "\n"
+        if format == "csv":
+            buffer = io.StringIO()
+            table = [("quantity", "value"), *_cells(self.fields)]
+            csv.writer(buffer, lineterminator="\n").writerows(table)
+            return buffer.getvalue()
+        return "\n".join(self._tabulars()) if format == "latex" else "".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        width = max(len(name) for name, _ in self.rows) + 2
+        for name, value in self.rows:
+            lines = wrap(value, max(_WIDTH - width, 40), break_long_words=False)
+            yield name.ljust(width) + f"\n{' ' * width}".join(lines) + "\n"
+
+    def _tabulars(self) -> Iterator[str]:
+        rows = [f"{escape(name)} & {escape(value)} \\\\\n" for name, value in self.rows]
+        for start in range(0, len(rows), _ROWS_IN_TABULAR):
+            body = "".join(rows[start : start + _ROWS_IN_TABULAR])
+            yield f"\\begin{{tabular}}{{lp{{0.6\\linewidth}}}}\n{body}\\end{{tabular}}\n"
+
+
+class Summarized(ABC):
+    """A result that prints, typesets and displays as its summary."""
+
+    @abstractmethod
+    def summary(self) -> Summary: ...
+
+    def __repr__(self) -> str:
+        return self.summary().render("text").rstrip()
+
+    def _typeset(self, rising: bool) -> str:
+        return self.summary().render("latex")
+
+    def _repr_html_(self) -> str:
+        row = '<tr><th style="text-align: left">{}</th><td style="text-align: left">{}</td></tr>'
+        rows = (row.format(*map(html.escape, cells)) for cells in self.summary().rows)
+        return f"<table>{''.join(rows)}</table>"
