@@ -5,19 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from itertools import count
 from typing import Any
 
 from gmpy2 import mpq
 
 from gemexact import limits
-from gemexact.algebra.convert import Symbols
-from gemexact.algebra.factored import Exact, Factored, is_symbolic, total, variable
-from gemexact.algebra.lazy import to_sympy
+from gemexact.algebra.convert import Symbols, exact, symbols_of
+from gemexact.algebra.factored import ZERO, Exact, Factored, is_symbolic, total, variable
+from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.algebra.signs import Condition, can_hold
 from gemexact.algebra.special import factorial, rising
 from gemexact.combinatorics.sizes import Size, read_count, read_size, require_own_symbols
 from gemexact.errors import InputError
-from gemexact.models.parameters import _read
+from gemexact.models.parameters import read_parameters
 
 YULE_WRITTEN_OUT = limits.Limit("a Yule-Simon probability as a product", 100_000, 1_000)
 YULE_MOMENT = limits.Limit("a Yule-Simon moment", 1_000, 100)
@@ -29,7 +30,7 @@ class YuleKernel:
 
     def __init__(self, rho: object = "rho") -> None:
         self.is_ball = "flint" in sys.modules and isinstance(rho, sys.modules["flint"].arb)
-        self.rho: Any = rho if self.is_ball else _read("rho", rho, {})
+        self.rho: Any = rho if self.is_ball else read_parameters(rho=rho)["rho"]
         self.symbols = Symbols() if self.is_ball else Symbols(None, self.rho)
         if not self.can_exceed(0):
             raise InputError(
@@ -43,6 +44,15 @@ class YuleKernel:
         size = read_count(value, role) if self.is_ball else read_size(value, role)
         require_own_symbols((size,), self.symbols)
         return size
+
+    def exact_rho(self, job: str) -> Exact:
+        if self.is_ball:
+            raise InputError(f'{job} needs an exact rho, not a ball. Give one, such as "5/4".')
+        return exact(self.rho)
+
+    def require_number(self) -> None:
+        if not self.is_ball and symbols_of(self.rho):
+            raise InputError("a sample needs a number for rho, and no symbol. Give it a value.")
 
     def can_exceed(self, bound: Size) -> bool:
         if not self.is_ball:
@@ -72,13 +82,28 @@ class YuleKernel:
         with self._precision():
             return 1 - tail
 
+    def mixture(self, k: object) -> Expr:
+        """The geometric law with parameter e^-w, over an exponential w of rate rho."""
+        import sympy
+
+        rho, k = self.exact_rho("the integral"), self.index(k, "k")
+        if not k:
+            return sympy.S.Zero
+        taken = Symbols(self.symbols, ZERO + k).scope()
+        w = sympy.Symbol(next(name for i in count(1) if (name := "w" * i) not in taken))
+        rate, misses, chance = to_sympy(rho), to_sympy(ZERO + k) - 1, sympy.exp(-w)
+        density = rate * sympy.exp(-rate * w)
+        return sympy.Integral(density * chance * (1 - chance) ** misses, (w, 0, sympy.oo))
+
     def rising_moment(self, r: object) -> Any:
         """Given the exponential variable W it is r! e^(rW)."""
         r = self.index(r, "r")
-        scale: Any = factorial(r)
-        return self._moment(
-            r, lambda rho: rho / (rho - r) * (int(scale) if self.is_ball else scale)
-        )
+
+        def formula(rho: Any) -> Any:
+            scale: Any = factorial(r)
+            return rho / (rho - r) * (int(scale) if self.is_ball else scale)
+
+        return self._moment(r, formula)
 
     def moment(self, r: object) -> Any:
         r = read_count(r, "r")
@@ -94,6 +119,9 @@ class YuleKernel:
 
         return self._moment(r, formula)
 
+    def mean(self) -> Any:
+        return self.moment(1)
+
     def variance(self) -> Any:
         return self._moment(2, lambda rho: rho**2 / (rho - 1) ** 2 / (rho - 2))
 
@@ -105,6 +133,9 @@ class YuleKernel:
             return to_sympy(ratio) * to_sympy(rho - 2) ** to_sympy(mpq(1, 2))
 
         return self._moment(3, formula, defined_above=2)
+
+    def excess_kurtosis(self) -> Any:
+        return self.kurtosis(less=3)
 
     def kurtosis(self, less: int = 0) -> Any:
         def formula(rho: Any) -> Any:
@@ -123,15 +154,18 @@ class YuleKernel:
         if self.can_exceed(order):
             with self._precision(order**order if self.is_ball else 0):  # type: ignore[operator]
                 value = formula(self.rho)
-            if self.is_ball or not order or not can_hold([Condition(order - self.rho, False)]):
+            if self.is_ball or not is_symbolic(self.rho, order):
                 return value
+        elif self.is_ball:
+            return type(self.rho).pos_inf()
         import sympy
 
-        if self.is_ball:
-            return type(self.rho).pos_inf()
-        rho = to_sympy(self.rho)
-        finite = [] if value is None else [(written(value), rho > to_sympy(mpq(0) + order))]
-        return sympy.Piecewise(*finite, (sympy.oo, not defined_above or rho > defined_above))
+        rho, pieces = to_sympy(self.rho), []
+        if value is not None:
+            always = not order or not can_hold([Condition(order - self.rho, strict=False)])
+            # Normal forms have 1 - rho, which is negative where the mean is finite.
+            pieces = [(sympy.factor(written(value)), always or rho > to_sympy(ZERO + order))]
+        return sympy.Piecewise(*pieces, (sympy.oo, not defined_above or rho > defined_above))
 
     def _beta(self, k: Size, x: Any) -> Any:
         """B(k, x) = (k - 1)!/(x)_k, unevaluated where the product is too long to write out."""
@@ -143,9 +177,9 @@ class YuleKernel:
             k, x = int(x), mpq(k)
         if k <= YULE_WRITTEN_OUT.largest(is_symbolic(x)):
             return factorial(k - 1) / rising(x, k)
-        import sympy
+        from gemexact.models.long_beta import beta
 
-        return variable(sympy.beta(k, to_sympy(x), evaluate=False))
+        return variable(beta(k, to_sympy(x)))
 
     def _precision(self, size: Any = 0) -> AbstractContextManager[None]:
         """For a ball, enough bits to cancel numbers of this size."""

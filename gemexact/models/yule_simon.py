@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from gemexact.algebra.lazy import Expr
 from gemexact.models.yule_kernel import YuleKernel, written
 from gemexact.output.latex import latex
+
+if TYPE_CHECKING:
+    from gemexact.models.simon_urn import SimonUrn
 
 
 class YuleSimon:
@@ -60,7 +64,7 @@ class YuleSimon:
         return written(self._kernel.rising_moment(r))
 
     def mean(self) -> Any:
-        return self.moment(1)
+        return written(self._kernel.mean())
 
     def variance(self) -> Any:
         return written(self._kernel.variance())
@@ -75,4 +79,22 @@ class YuleSimon:
 
     def excess_kurtosis(self) -> Any:
         """The kurtosis less 3."""
-        return written(self._kernel.kurtosis(less=3))
+        return written(self._kernel.excess_kurtosis())
+
+    def mixture(self, k: object) -> Expr:
+        """P(K = k) as an unevaluated integral: K is geometric, with parameter e^-W for an
+        exponential W of rate rho."""
+        return self._kernel.mixture(k)
+
+    def urn(self) -> SimonUrn:
+        """Simon's urn scheme, whose urn sizes tend to this law. It needs rho > 1."""
+        from gemexact.models.simon_urn import SimonUrn
+
+        return SimonUrn(self._kernel)
+
+    def sample(self, size: int | None = None, seed: object = None) -> Any:
+        """One exact draw, or a list of `size` of them. For a ball, rho is its midpoint."""
+        from gemexact.models.yule_sampler import yule_draws
+
+        draws = yule_draws(self._kernel, 1 if size is None else size, seed)
+        return draws[0] if size is None else draws

@@ -1,0 +1,107 @@
+"""The command for the Yule-Simon law and Simon's urn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+from gmpy2 import mpz
+
+from gemexact.algebra.factored import Exact
+from gemexact.cli.emit import Output
+from gemexact.cli.formulas import command
+from gemexact.combinatorics.walk import Block
+from gemexact.errors import InputError, quote
+from gemexact.output.latex import latex
+from gemexact.output.tables import Sheet, render
+
+if TYPE_CHECKING:
+    from gemexact.models.yule_kernel import YuleKernel
+
+YULE_SIMON_COMMANDS: list[click.Command] = []
+# The arguments that follow each.
+_QUANTITIES = {
+    **dict.fromkeys(["pmf", "cdf", "sf", "mixture"], "K"),
+    **dict.fromkeys(["mean", "variance", "skewness", "kurtosis", "excess-kurtosis", "sample"], ""),
+    **dict.fromkeys(["moment", "rising-moment"], "R"),
+    **dict.fromkeys(["urn-shapes", "urn-sample"], "N"),
+    "urn-spectrum": "N K",
+}
+
+
+def _law(rho: str | None, model: str | None) -> YuleKernel:
+    from gemexact.models.yule_simon import YuleSimon
+
+    if model is None:
+        return YuleSimon("rho" if rho is None else rho)._kernel
+    if rho is not None:
+        raise InputError("--rho and --model both give the law. Leave one out.")
+    from gemexact.models.named import read_model
+
+    if not isinstance(law := read_model(model), YuleSimon):
+        raise InputError(f'{quote(model)} is no Yule-Simon law. Name one, as "YuleSimon(5)".')
+    return law._kernel
+
+
+def _value(value: Any, heading: str, out: Output) -> None:
+    if isinstance(value, Exact):
+        out.value(value, heading)
+    elif out.format == "latex":
+        out.write([latex(value, rising=out.rising), "\n"])
+    else:
+        from gemexact.algebra.border import sympy_text
+
+        out.expression(sympy_text(value), heading)
+
+
+@command("yule-simon pmf 3 --rho 5", YULE_SIMON_COMMANDS)
+@click.argument("quantity", type=click.Choice(list(_QUANTITIES)), metavar="QUANTITY")
+@click.argument("arguments", nargs=-1)
+@click.option("--rho", help="A positive number or a formula. By default a symbol.")
+@click.option("--model", help='The same as a constructor: "YuleSimon(5)".')
+@click.option("--size", help="The number of draws. By default 1.")
+@click.option("--seed", type=int, help="A whole number that makes the draws repeatable.")
+def yule_simon(
+    quantity: str,
+    arguments: tuple[Any, ...],
+    rho: str | None,
+    model: str | None,
+    size: Any,
+    seed: int | None,
+    out: Output,
+) -> None:
+    """The Yule-Simon law and Simon's urn.
+
+    \b
+    QUANTITY is one of
+      pmf K, cdf K, sf K, mixture K
+      mean, variance, skewness, kurtosis, excess-kurtosis, moment R, rising-moment R
+      sample
+      urn-shapes N, urn-spectrum N K, urn-sample N
+    """
+    if len(arguments) != len(_QUANTITIES[quantity].split()):
+        raise InputError(f"{quantity} takes {_QUANTITIES[quantity] or 'no argument'} after it.")
+    if not quantity.endswith("sample") and (size, seed) != (None, None):
+        raise InputError("--size and --seed are for sample and urn-sample. Leave them out.")
+    from gemexact.models.simon_urn import SimonUrn
+
+    law, size = _law(rho, model), 1 if size is None else size
+    if quantity == "urn-shapes":
+        out.mapping(SimonUrn(law)._shapes(*arguments), "sizes")
+    elif quantity == "urn-spectrum":
+        out.value(SimonUrn(law)._spectrum(*arguments), "mean")
+    elif quantity == "urn-sample":
+        draws = SimonUrn(law).sample(arguments[0], size, seed)
+        sheet = Sheet("sizes", [Block((), draws, [])] if draws else [], 0, True, has_values=False)
+        out.write(render(sheet, out.format, out.rising))
+    elif quantity == "sample":
+        from gemexact.models.yule_sampler import yule_draws
+
+        # Python's own integers refuse to print more than 4,300 digits.
+        values = [str(mpz(value)) for value in yule_draws(law, size, seed)]
+        if out.format in ("json", "latex"):
+            out.write([("[{}]\n" if out.format == "json" else "{}\n").format(", ".join(values))])
+        else:
+            out.write(f"{line}\n" for line in ["k"] * (out.format == "csv") + values)
+    else:
+        _value(getattr(law, quantity.replace("-", "_"))(*arguments), quantity, out)
