@@ -22,7 +22,7 @@ from gemexact.proof.checker.unfold import Unfolder
 from gemexact.proof.points import Point
 from gemexact.proof.syntax import Lowering, depth
 
-PAPER, LIBRARY = "the transcription", "gemexact's formula"
+PAPER, LIBRARY = "the stated formula", "gemexact's formula"
 STICKS, CRP, OCRP = "stick-breaking", "the restaurant", "the ordered restaurant"
 DRAWS = "drawing the blocks"
 
@@ -128,19 +128,24 @@ def formula_cases(route: Route, formula: Node, laws: Laws) -> Iterator[Case]:
 
 
 def with_formula(cases: Iterable[Case], formula: Node) -> Iterator[Case]:
-    """The same cases, which are given by name, with the formula as a further side."""
+    """The same cases, with the formula as a further side."""
     printed = _evaluator(formula)
-    return (Case(point, {PAPER: printed(Point(dict(point))), **sides}) for point, sides in cases)  # type: ignore[arg-type]
+    for at, sides in cases:
+        point = Point(at) if isinstance(at, dict) else Point({"n": sum(at), "k": len(at)}, at)
+        yield Case(at, {PAPER: printed(point), **sides})
 
 
 def _evaluator(formula: Node) -> Callable[[Point], Exact]:
+    """These names stay symbols, unless a point gives them a value."""
     tree = Lowering().lower(formula)
-    field = field_of(("_k", "alpha", "theta", *(f"_{i}" for i in range(depth(tree)))))
-    reals = {name: field.variables[name] for name in ("alpha", "theta")}
+    names = ("alpha", "theta", *sorted(formula.names() & {"r", "rho", "x"}))
+    field = field_of(("_k", *names, *(f"_{i}" for i in range(depth(tree)))))
+    reals = {name: field.variables[name] for name in names}
     region = Region(field, frozenset(field.names).difference(reals))
     region = region.assume(reals["theta"] + 1, True)  # An infinite product needs it.
 
     def value(point: Point) -> Exact:
-        return Unfolder().rational(tree, point.scene(field, reals)._replace(region=region)).exact()
+        scene = point.scene(field, {x: y for x, y in reals.items() if x not in point.values})
+        return Unfolder().rational(tree, scene._replace(region=region)).exact()
 
     return value

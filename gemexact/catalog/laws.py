@@ -6,7 +6,9 @@ from collections.abc import Hashable
 from functools import cache, cached_property, partial
 from typing import Any
 
+from gemexact.algebra.convert import exact
 from gemexact.algebra.factored import ONE, Exact, variable
+from gemexact.algebra.text import text
 from gemexact.catalog import sticks
 from gemexact.catalog.draws import reordered
 from gemexact.catalog.seating import seat, seated_law
@@ -20,6 +22,11 @@ from gemexact.models.restaurants import Move
 alpha, theta = variable("alpha"), variable("theta")
 
 SLOPE, OFFSET = 3, -1  # Of one affine pseudo-size.
+
+
+def at(value: Exact, **symbols: Exact) -> Exact:
+    """The value with some of its symbols replaced."""
+    return exact(text(value), symbols)
 
 
 def _last_minimum(noted: Any, move: Move, sizes: Composition) -> Hashable:

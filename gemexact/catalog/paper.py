@@ -1,4 +1,4 @@
-"""A TOML file of labelled statements. docs/verification.md describes the format."""
+"""TOML files of labelled statements. docs/verification.md describes the format."""
 
 from __future__ import annotations
 
@@ -27,6 +27,13 @@ from gemexact.proof.prove import admitted
 from gemexact.proof.statement import Statement, given_items, read_statement
 
 FORMAT = 1
+# The built-in sources, by the prefix of their labels. A bare label is the first one's.
+SOURCES = {
+    "PY:": "pitman_yakubovich.toml",
+    "new:": "sampling_formulas.toml",
+    "IM:": "ipsen_maller.toml",
+    "YS:": "yule_simon.toml",
+}
 _FILE_KEYS = ("format", "title", "note", "given", "define", "statement", "remark")
 _REMARK_KEYS = ("label", "also", "note")
 _KEYS = (*_REMARK_KEYS, "topic", "claim", "printed", "given", "assumes", "uses")
@@ -72,9 +79,23 @@ class Part:
         return read_statement(text, ", ".join(dict.fromkeys(map(unparse, (*bearing, *own)))))
 
 
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What the entries of one file share. Only a built-in one has a `prefix`."""
+
+    title: str
+    note: str
+    definitions: Mapping[str, Definition]
+    prefix: str
+
+    def full_label(self, label: str) -> str:
+        return label if ":" in label else self.prefix + label
+
+
 class Entry(NamedTuple):
     """A `remark` is listed, and not checked. `routes` are for the built-in statements only."""
 
+    source: Source
     label: str
     also: tuple[str, ...]
     note: str
@@ -97,30 +118,38 @@ def label_key(label: str) -> str:
     return re.sub(r"[\s()]", "", words)
 
 
-class Paper(NamedTuple):
-    title: str
-    note: str
-    definitions: Mapping[str, Definition]
-    entries: tuple[Entry, ...]
-    prefix: str = ""
+@dataclass(frozen=True)
+class Paper:
+    """The entries of one or several sources."""
 
-    def full_label(self, label: str) -> str:
-        return label if ":" in label else self.prefix + label
+    entries: tuple[Entry, ...]
+
+    @cached_property
+    def _labelled(self) -> dict[str, Entry]:
+        return {e.source.full_label(x): e for e in self.entries for x in (e.label, *e.also)}
 
     def find(self, label: object) -> tuple[Entry, str]:
         """The entry, and the one of its labels that was asked for."""
         if not isinstance(label, str):
             raise InputError(f'the label {quote(label)} is not text. Write it in quotes, as "4.3".')
-        known = {x: entry for entry in self.entries for x in (entry.label, *entry.also)}
-        for spell in (self.full_label, str, lambda x: x.partition(":")[2]):
+        known, first = self._labelled, self.entries[0].source.prefix
+        for spell in (lambda x: x.removeprefix(first), str, lambda x: x.partition(":")[2]):
             names = [name for name in known if label_key(spell(name)) == label_key(label) != ""]
             if len(names) == 1:
-                return known[names[0]], self.full_label(names[0])
-        near = get_close_matches(label, known, n=3, cutoff=0.5)
+                return known[names[0]], names[0]
+        near = names or get_close_matches(
+            label, [name.removeprefix(first) for name in known], n=3, cutoff=0.5
+        )
         mend = (
             f"Did you mean {' or '.join(near)}?" if near else "Verify with no label to list them."
         )
         raise InputError(f"no statement has the label {quote(label)}. {mend}")
+
+    def group(self, name: object) -> list[Entry]:
+        """The built-in statements with the prefix that `name` is, such as "IM:" or "IM"."""
+        prefix = label_key(name).removesuffix(":") + ":" if isinstance(name, str) else None
+        statements = (entry for entry in self.entries if entry.source.prefix and not entry.remark)
+        return [e for e in statements if prefix and label_key(e.label).startswith(prefix)]
 
     def used_by(self, entry: Entry) -> list[Entry]:
         """What it rests on, directly or not."""
@@ -171,34 +200,36 @@ def _formulas(table: Mapping[str, Any], key: str) -> dict[str, str]:
     return {name: _text(found, name) for name in found}
 
 
-def _part(value: object, shared: tuple[str, ...], paper: Paper) -> Part:
+def _part(value: object, shared: tuple[str, ...], source: Source) -> Part:
     table = _table({"claim": value} if isinstance(value, str) else value, _PART_KEYS)
     lets, own = _formulas(table, "let"), _texts(table, "given")
-    part = Part(_text(table, "claim"), lets, own, shared, paper.definitions)
-    if not paper.prefix:  # A user's mistakes are all found before any proof is begun.
+    part = Part(_text(table, "claim"), lets, own, shared, source.definitions)
+    if not source.prefix:  # A user's mistakes are all found before any proof is begun.
         admitted(part.statement)
     return part
 
 
-def _entry(value: object, given: tuple[str, ...], paper: Paper, *, remark: bool) -> Entry:
-    keys = _REMARK_KEYS if remark else (*_KEYS, *["routes"] * bool(paper.prefix))
+def _entry(value: object, given: tuple[str, ...], source: Source, *, remark: bool) -> Entry:
+    keys = _REMARK_KEYS if remark else (*_KEYS, *["routes"] * bool(source.prefix))
     table = _table(value, keys)
     if not label_key(label := _text(table, "label")):
         raise InputError('it has no label. Add one, as label = "2.14".')
     given += _texts(table, "given")
-    parts = tuple(_part(claim, given, paper) for claim in _list(table.get("claim", [])))
+    parts = tuple(_part(claim, given, source) for claim in _list(table.get("claim", [])))
     if not (remark or parts or table.get("routes")):
         raise InputError(
             'it has no claim. Add one, as claim = "LEFT == RIGHT", or make it a [[remark]].'
         )
     with located("printed"):
-        printed = _part(table["printed"], given, paper) if "printed" in table else None
+        printed = _part(table["printed"], given, source) if "printed" in table else None
     lists = (_texts(table, key) for key in ("assumes", "uses", "routes"))
     also, note, topic = _texts(table, "also"), _text(table, "note"), _text(table, "topic")
-    return Entry(label, also, note, remark, topic, parts, printed, *lists)
+    return Entry(
+        source, source.full_label(label), also, note, remark, topic, parts, printed, *lists
+    )
 
 
-def _paper(content: str, prefix: str = "") -> Paper:
+def _entries(content: str, prefix: str = "") -> list[Entry]:
     try:
         table = _table(tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " ")), _FILE_KEYS)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -207,16 +238,16 @@ def _paper(content: str, prefix: str = "") -> Paper:
     if table.get("format", FORMAT) != FORMAT:
         raise InputError(f"this version reads format {FORMAT} only. Use a later gemexact.")
     definitions = define(_formulas(table, "define"))
-    paper = Paper(_text(table, "title"), _text(table, "note"), definitions, (), prefix)
+    source = Source(_text(table, "title"), _text(table, "note"), definitions, prefix)
     with located("given"):
-        _part({"claim": "0 == 0", "given": table.get("given", [])}, (), paper)
+        _part({"claim": "0 == 0", "given": table.get("given", [])}, (), source)
     entries, seen = [], set()
     for kind in ("statement", "remark"):
         for place, value in enumerate(_list(table.get(kind, [])), 1):
             label = value.get("label") if isinstance(value, dict) else None
             with located(f"{kind} {quote(label) if label else f'number {place}'}"):
                 entries.append(
-                    _entry(value, _texts(table, "given"), paper, remark=kind == "remark")
+                    _entry(value, _texts(table, "given"), source, remark=kind == "remark")
                 )
                 for name in map(label_key, (entries[-1].label, *entries[-1].also)):
                     if name in seen:
@@ -224,7 +255,11 @@ def _paper(content: str, prefix: str = "") -> Paper:
                     seen.add(name)
     if all(entry.remark for entry in entries):
         raise InputError("it holds no statement. Begin each with a line [[statement]].")
-    paper = paper._replace(entries=tuple(entries))
+    return entries
+
+
+def _paper(entries: list[Entry]) -> Paper:
+    paper = Paper(tuple(entries))
     for entry in entries:
         with located(f"statement {quote(entry.label)}: uses"):
             if entry in paper.used_by(entry):
@@ -245,9 +280,10 @@ def read_paper(path: str | os.PathLike[str]) -> Paper:
             raise InputError("it is not UTF-8 text. Save it as UTF-8.") from None
         if len(content) > limits.FILE_CHARACTERS:
             raise LimitError(f"it has over {limits.FILE_CHARACTERS:,} characters. Split it.")
-        return _paper(content)
+        return _paper(_entries(content))
 
 
 @cache
 def built_in() -> Paper:
-    return _paper(files(__package__).joinpath("pitman_yakubovich.toml").read_text("utf-8"), "PY:")
+    texts = {x: files(__package__).joinpath(name).read_text("utf-8") for x, name in SOURCES.items()}
+    return _paper([entry for prefix, text in texts.items() for entry in _entries(text, prefix)])

@@ -42,28 +42,33 @@ def _facts(entry: Entry, verdict: Verdict) -> Iterator[Block]:
         yield Facts(rows + [row for row in verdict.misprint.own_rows() if row[0] != "statement"])
 
 
+def _statement(entry: Entry, verdict: Verdict, row: int) -> Iterator[Block]:
+    title = " ".join([verdict.label, *[f"({', '.join(entry.also)})"] * bool(entry.also)])
+    yield Heading(f"{title}: {verdict.heading}", row)
+    yield Lines([entry.topic, entry.note * bool(entry.parts)])
+    yield from _facts(entry, verdict)
+
+
 def document(paper: Paper, verdicts: Sequence[Verdict]) -> Document:
     summary = summarize(paper, verdicts)
-    blocks: list[Block] = [
-        Lines([paper.note]),
-        Heading("Summary"),
-        Lines([summary.tally, _MEANINGS]),
-    ]
+    entries = [paper.find(verdict.label)[0] for verdict in verdicts]
+    sources = list(dict.fromkeys(entry.source for entry in entries))
+    several = len(sources) > 1
+    blocks: list[Block] = [] if several else [Lines([sources[0].note])]
+    blocks += [Heading("Summary"), Lines([summary.tally, _MEANINGS])]
     blocks += [Table(("Label", "Verdict", "Topic", ""), summary.rows), Lines(summary.assumptions)]
     if summary.remarks:
         blocks += [Heading("Not checked"), Lines(summary.remarks)]
-    if definitions := paper.definitions.values():
-        blocks += [
-            Heading("Definitions"),
-            Facts([("", f"`{d.head} == {d.text}`") for d in definitions]),
-        ]
-    blocks.append(Heading("Statements"))
-    for row, verdict in enumerate(verdicts):
-        entry = paper.find(verdict.label)[0]
-        title = " ".join([verdict.label, *[f"({', '.join(entry.also)})"] * bool(entry.also)])
-        blocks.append(Heading(f"{title}: {verdict.heading}", row))
-        blocks += [Lines([entry.topic, entry.note * bool(entry.parts)]), *_facts(entry, verdict)]
-    return Document(paper.title or "Statements", blocks)
+    for source in sources:
+        rows = [("", f"`{d.head} == {d.text}`") for d in source.definitions.values()]
+        blocks += [Heading(source.title), Lines([source.note])] if several else []
+        blocks += [Heading("Definitions"), Facts(rows)] if rows else []
+        blocks.append(Heading("Statements"))
+        for row, (entry, verdict) in enumerate(zip(entries, verdicts)):
+            if entry.source is source:
+                blocks += _statement(entry, verdict, row)
+    title = "The statements built into gemexact" if several else sources[0].title
+    return Document(title or "Statements", blocks)
 
 
 def format_for(path: str | os.PathLike[str]) -> str:

@@ -204,9 +204,9 @@ def _converse(laws: Laws) -> Iterator[Case]:
 
 
 _FREE = f"exactly, with a symbol for each pseudo-size, for n <= {{:d}} and n <= {_FREE_UP_TO}"
-_AT_ZERO = "exactly in theta at alpha = 0, for samples of up to {} points"
+AT_ZERO = "exactly in theta at alpha = 0, for samples of up to {} points"
 _ALPHAS = ", ".join(map(str, CONVERSE_ALPHAS))
-CHECKS = {
+GEM_CHECKS = {
     "example": Check(_example, "directly"),
     "size-biasing": Check(_size_biasing),
     "biased law": Check(_biased_law, _FREE),
@@ -217,8 +217,8 @@ CHECKS = {
     "last minimum": Check(_last_minimum),
     "discovery times": Check(_discovery_times),
     "inverse moments": Check(_inverse_moments),
-    "no new minimum": Check(partial(_minima_at_zero_alpha, operator.le), _AT_ZERO),
-    "last new minimum": Check(partial(_minima_at_zero_alpha, operator.eq), _AT_ZERO),
+    "no new minimum": Check(partial(_minima_at_zero_alpha, operator.le), AT_ZERO),
+    "last new minimum": Check(partial(_minima_at_zero_alpha, operator.eq), AT_ZERO),
     "first draw": Check(_first_draw),
     "converse": Check(
         _converse,

@@ -44,13 +44,9 @@ def summarize(paper: Paper, verdicts: Sequence[Verdict]) -> Summary:
     for verdict in verdicts:
         marks = ", ".join(map(str, sorted(notes.index(note) + 1 for note in verdict.assumes)))
         heading = verdict.heading + f" [{marks}]" * bool(marks)
+        entry = paper.find(verdict.label)[0]
         rows.append(
-            (
-                verdict.label,
-                heading,
-                paper.find(verdict.label)[0].topic,
-                _detail(verdict, not paper.prefix),
-            )
+            (verdict.label, heading, entry.topic, _detail(verdict, not entry.source.prefix))
         )
     counts = Counter(verdict.heading for verdict in verdicts)
     order = ["proved", "proved, assuming"]
@@ -64,7 +60,7 @@ def summarize(paper: Paper, verdicts: Sequence[Verdict]) -> Summary:
     remarks = [
         f"{', '.join((entry.label, *entry.also))}: {entry.note}".removesuffix(": ")
         for entry in paper.entries
-        if entry.remark
+        if entry.remark and any(v.label.startswith(entry.source.prefix) for v in verdicts)
     ]
     assumptions = [f"[{i}] Assumes that {note.rstrip('.')}." for i, note in enumerate(notes, 1)]
     return Summary(rows, assumptions, remarks, ", ".join(tally) + ".")

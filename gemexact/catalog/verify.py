@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import overload
+from typing import Literal, overload
 
 from gemexact import limits
 from gemexact.algebra.clock import OutOfTime, within
@@ -15,8 +15,11 @@ from gemexact.algebra.parser import parse
 from gemexact.catalog.definitions import written_out
 from gemexact.catalog.formula_routes import FORMULA_ROUTES, formula_cases, with_formula
 from gemexact.catalog.laws import Laws
-from gemexact.catalog.paper import Entry, Paper, Part, built_in, read_paper
-from gemexact.catalog.routes import CHECKS
+from gemexact.catalog.levy_routes import LEVY_CHECKS
+from gemexact.catalog.paper import Entry, Paper, Part, Source, built_in, read_paper
+from gemexact.catalog.routes import GEM_CHECKS
+from gemexact.catalog.sampling_routes import SAMPLING_CHECKS
+from gemexact.catalog.yule_routes import YULE_CHECKS
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.proof.cases import check_cases
@@ -26,8 +29,18 @@ from gemexact.proof.search.strategy import Stuck
 from gemexact.proof.verdict import Status, Verdict, combined
 
 File = str | os.PathLike[str] | None
+CHECKS = GEM_CHECKS | SAMPLING_CHECKS | LEVY_CHECKS | YULE_CHECKS
 
 
+@overload
+def verify(  # type: ignore[overload-overlap]
+    label: Literal["PY:", "new:", "IM:", "YS:"] | None = ...,
+    *,
+    as_printed: bool = ...,
+    up_to: int = ...,
+    file: File = ...,
+    time_limit: float = ...,
+) -> list[Verdict]: ...
 @overload
 def verify(
     label: str,
@@ -37,15 +50,6 @@ def verify(
     file: File = ...,
     time_limit: float = ...,
 ) -> Verdict: ...
-@overload
-def verify(
-    label: None = ...,
-    *,
-    as_printed: bool = ...,
-    up_to: int = ...,
-    file: File = ...,
-    time_limit: float = ...,
-) -> list[Verdict]: ...
 def verify(
     label: str | None = None,
     *,
@@ -56,15 +60,16 @@ def verify(
 ) -> Verdict | list[Verdict]:
     """Decide one labelled statement, or all: the built-in ones, or those of a TOML `file`.
 
-    A misprinted one is decided as corrected, unless `as_printed`. The built-in ones are also
-    compared with independent routes, for samples of up to `up_to` points.
+    A prefix alone, such as "IM:", gives the list for that source. A misprinted statement is decided
+    as corrected, unless `as_printed`. The built-in ones are also compared with independent routes,
+    for samples of up to `up_to` points.
 
     >>> print(verify("4.4", as_printed=True).status, verify("2.14").status)
     refuted proved
     """
     run = Run(file, up_to, time_limit)
     verdicts = run.verdicts([] if label is None else [label], as_printed)
-    return verdicts if label is None else verdicts[0]
+    return verdicts if label is None or run.paper.group(label) else verdicts[0]
 
 
 class Run:
@@ -84,7 +89,8 @@ class Run:
 
     def verdicts(self, labels: Sequence[str] = (), as_printed: bool = False) -> list[Verdict]:
         every = [entry.label for entry in self.paper.entries if not entry.remark]
-        found = [self.paper.find(label) for label in labels or every]
+        names = (x for y in labels for x in [entry.label for entry in self.paper.group(y)] or [y])
+        found = list(map(self.paper.find, names if labels else every))
         return [replace(self._verdict(entry, as_printed), label=name) for entry, name in found]
 
     def _decide(self, part: Part, *, likely: bool) -> Verdict:
@@ -101,11 +107,11 @@ class Run:
 
     def _claims(self, entry: Entry) -> list[Verdict]:
         with located(f"statement {quote(entry.label)}"):
-            return [self._decide(part, likely=bool(self.paper.prefix)) for part in entry.parts]
+            return [self._decide(part, likely=bool(entry.source.prefix)) for part in entry.parts]
 
-    def _check(self, route: str) -> Verdict:
+    def _check(self, source: Source, route: str) -> Verdict:
         name, _, formula = route.partition(": ")
-        tree = written_out(parse(formula), self.paper.definitions) if formula else None
+        tree = written_out(parse(formula), source.definitions) if formula else None
         if tree and name in FORMULA_ROUTES:
             cases = formula_cases(FORMULA_ROUTES[name], tree, self._laws)
             scope = "exactly in alpha and theta, for every composition of n <= {}"
@@ -123,10 +129,10 @@ class Run:
         if entry.printed:
             with located(f"statement {quote(entry.label)}: printed"):
                 misprint = self._decide(entry.printed, likely=False)
-            misprint = replace(misprint, label=self.paper.full_label(entry.label))
+            misprint = replace(misprint, label=entry.label)
             if as_printed:
                 return misprint
-        checks = list(map(self._route, entry.routes))
+        checks = [self._route(entry.source, route) for route in entry.routes]
         verdict = (
             combined(self._claims(entry))
             if entry.parts
@@ -139,7 +145,7 @@ class Run:
             verdict = replace(verdict, compared=tuple(f"{c.method}; {c.scope}" for c in checks))
         assumes = list(entry.assumes)
         for used in self.paper.used_by(entry):
-            label = self.paper.full_label(used.label)
+            label = used.label
             assumes += used.assumes if used.parts else [f"{label} holds ({used.note})"]
             status = combined(self._claims(used)).status if used.parts else Status.PROVED
             if status is not Status.PROVED and verdict.status in (

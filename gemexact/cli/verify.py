@@ -47,14 +47,17 @@ def verify(
     time_limit: float,
     out: Output,
 ) -> None:
-    """Decide the statements of Pitman and Yakubovich, or of FILE. Labels select some."""
+    """Decide the built-in statements, or those of FILE.
+
+    Labels select some, as 4.3 or YS:mean. PY:, IM:, YS: and new: select a whole source.
+    """
     from gemexact.catalog.summary import summarize
     from gemexact.catalog.verify import Run
 
     out.require_other(file)
     run = Run(file, up_to, time_limit)
     verdicts = run.verdicts(labels if file else _joined(labels), as_printed)
-    brief = out.format == "text" and not labels
+    brief = out.format == "text" and all(map(run.paper.group, labels))
     out.write(
         [str(summarize(run.paper, verdicts)) if brief else verdicts_report(verdicts, out.format)]
     )

@@ -1,11 +1,11 @@
 import ast
 import json
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from flint import fmpq
+from misprinting import misprint
 from oracle import POINTS, ordered_law, rational
 
 from gemexact import InputError, LimitError, Status, alpha, prove, recheck, theta, verify
@@ -16,8 +16,6 @@ from gemexact.cli.main import cli
 from gemexact.models import decrements, orders, restaurants, waiting
 from gemexact.models import sticks as model_sticks
 from gemexact.models.kernel import GemKernel
-
-SOURCE = files("gemexact.catalog").joinpath("pitman_yakubovich.toml").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -148,9 +146,7 @@ def test_the_wrong_order_turns_it_red(monkeypatch):
     ],
 )
 def test_a_wrong_transcription_turns_it_red(right, wrong, label, status, monkeypatch):
-    assert SOURCE.count(right) == 1
-    spoiled = paper._paper(SOURCE.replace(right, wrong), "PY:")
-    monkeypatch.setattr("gemexact.catalog.verify.built_in", lambda: spoiled)
+    misprint(monkeypatch, "PY:", right, wrong)
     result = run("verify", label, "--up-to", "3", "--format", "json")
     assert (json.loads(result.stdout)[0]["status"], result.exit_code != 0) == (status, True)
 
@@ -176,7 +172,7 @@ def test_a_bare_verify_prints_one_aligned_line_an_entry(verdicts, monkeypatch):
     assert len({line.index(f" {v.status}") for line, v in zip(lines, verdicts.values())}) == 1
     assert "misprint: as printed, refuted at (1, 1)" in result.stdout
     assert (
-        lines[-1] == "12 proved, 34 proved with assumptions, 4 checked, 6 known misprints refuted."
+        lines[-1] == "16 proved, 45 proved with assumptions, 4 checked, 6 known misprints refuted."
     )
     result = run("verify", "Cor", "1.2", "4.4", "--as-printed", "--format", "json", "--up-to", "2")
     found = [(v["label"], v["status"], v["counterexample"]) for v in json.loads(result.stdout)]
