@@ -101,3 +101,13 @@ blocks(n, a, t, order) = {
   for (m = 1, n - 1, S = vector(m + 1, k, if (k <= m, (m*q - k*p) * S[k]) + if (k > 1, S[k - 1])));
   vector(n, k, my(probability = V * S[k]); V *= q * (t + k*a); probability);
 }
+
+\\ The ranked table, from stored factors. `forpart` goes by length, so the check sorts the values.
+ranked(n, a, t, order) = {
+  my([head, step] = pieces(n, a, t, "uniform"), v = vector(numbpart(n)), row = 0);
+  my(run = vector(n, m, vector(n \ m, c, step[n][m][1]^c / c!)));
+  forpart (p = n,
+    my([sizes, counts] = Vec(matreduce(Vec(p))));
+    v[row++] = head[#p] * prod(i = 1, #sizes, run[sizes[i]][counts[i]]));
+  v;
+}

@@ -1,5 +1,6 @@
 """The SymPy peer: (4.3) on each composition, with the factors that rows share worked out once."""
 
+from collections import Counter
 from functools import cache
 
 import sympy
@@ -44,3 +45,17 @@ def with_stored_factors(n, a, t):
         return sympy.Mul(head(len(c)), *(step(m, sum(c[i:]), len(c) - i) for i, m in enumerate(c)))
 
     return [(c, pmf(c)) for c in compositions(n)]
+
+
+def ranked(n, a, t):
+    """The Ewens-Pitman sampling formula, as a function of each of SymPy's partitions."""
+
+    def pmf(counts):
+        factors = [sympy.factorial(n), 1 / sympy.rf(t + 1, n - 1)]
+        factors += [t + i * a for i in range(1, sum(counts.values()))]
+        for m, c in counts.items():
+            factors += (sympy.rf(1 - a, m - 1) / sympy.factorial(m)) ** c, 1 / sympy.factorial(c)
+        return sympy.Mul(*factors)
+
+    shapes = sympy.utilities.iterables.partitions(n)
+    return [(tuple(sorted(Counter(c).elements(), reverse=True)), pmf(c)) for c in shapes][::-1]

@@ -117,6 +117,8 @@ VALUES = [(SHARING, gp("shared_values"), 2), (OUR_WAY, gp("joined_values"), 1)]
 CSV = [(SHARING, gp_csv("shared_csv"), 2), (OUR_WAY, gp_csv("joined_csv"), 1)]
 SYMPY = ("SymPy", python("sympy"))
 STORED = ("SymPy with stored factors", python("sympy-stored"), None)
+FORPART = [("PARI/GP `forpart`", gp("ranked"), 2)]
+RANKED = [("SymPy", python("ranked-sympy"), 50)]
 OTHER_ORDERS = ("appearance", "uniform", "regenerative")
 TABLES = [
     Point(20),
@@ -140,8 +142,22 @@ JOBS = [
         Job("`blocks`", Point(2000, alpha), python("blocks"), [("PARI/GP", gp("blocks"), 2)])
         for alpha in ("1/3", "0", "17/101")
     ),
+    *(
+        Job("`table.native()`", Point(60, a, order="ranked"), python("native"), FORPART)
+        for a in ("1/3", "0", "17/101")
+    ),
+    Job("`table.items()`, row by row", Point(60, order="ranked"), python("streamed"), RANKED),
     Job("`gemexact eppf 2,1`", Point(3), our_start, [("`import sympy`", import_sympy, 1)]),
 ]
+
+
+def same_rows(ours, theirs, point):
+    if point.order != "ranked":
+        return filecmp.cmp(ours, theirs, shallow=False)
+    # The peers list partitions in orders of their own.
+    return sorted(Path(ours).read_text().split("\n")) == sorted(
+        Path(theirs).read_text().split("\n")
+    )
 
 
 def measure(job, folder, runs=RUNS):
@@ -155,7 +171,7 @@ def measure(job, folder, runs=RUNS):
                 Path(path).unlink(missing_ok=True)
                 best[i] = min(best[i], side(job.point, path))
     for (name, side, _), path in zip(job.peers, paths[1:]):
-        if side is not import_sympy and not filecmp.cmp(paths[0], path, shallow=False):
+        if side is not import_sympy and not same_rows(paths[0], path, job.point):
             raise AssertionError(f"{job.name} at {job.point}: {name} gives another result")
     return best
 

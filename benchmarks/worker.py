@@ -33,6 +33,7 @@ def main(job, n, alpha, theta, order, path):
 
     run = {
         "native": lambda: [value for _, value in law().table(n).native()],
+        "ranked-sympy": lambda: plain_sympy.ranked(n, a, t),
         "streamed": lambda: deque(law().table(n).items(), maxlen=0),
         "items": lambda: list(law().table(n).items()),
         "latex": lambda: latex(law().table(n)),

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import gcd, lcm
-from operator import add
+from operator import add, itemgetter
 
 from gmpy2 import divexact, f_mod_2exp, mpq, mpz, unpack
 
@@ -40,8 +40,8 @@ class PackedPowers:
 
     def _windows(self, low: mpq | None, high: mpq | None) -> list[range]:
         """The exponents of each T_D that can reach those from `low` to `high` in the last."""
-        first = self._least[-1] if low is None else -((self._offset - low) // self._unit)
-        last = self._most[-1] if high is None else (high - self._offset) // self._unit
+        first = self._least[-1] if low is None else -int((self._offset - low) // self._unit)
+        last = self._most[-1] if high is None else int((high - self._offset) // self._unit)
         rest = zip(self._least, self._most, reversed(self._least), reversed(self._most))
         return [range(max(a, first - d), min(b, last - c) + 1) for a, b, c, d in rest]
 
@@ -53,25 +53,27 @@ class PackedPowers:
     def terms(self, low: mpq | None = None, high: mpq | None = None) -> dict[mpq, mpz]:
         """Exponent -> coefficient in the last polynomial, from `low` to `high`."""
         bits, windows = self._bits, self._windows(low, high)
-        rows = [mpz(0 in windows[0])]
+        held = [(0, 0, 1, mpz(1))] if 0 in windows[0] else []  # D, its window, and T_D if not 0.
+        steps, coefficient, row = [0, *self._steps], self._coefficient, mpz(len(held))
         for d, window in enumerate(windows[1:], 1):
-            terms = []
-            for e, (step, row) in enumerate(zip(self._steps, reversed(rows)), 1):
-                start = windows[d - e].start + step
-                if row and start < window.stop and windows[d - e].stop + step > window.start:
-                    if start < window.start:
-                        row, start = row >> (window.start - start) * bits, window.start
-                    if windows[d - e].stop + step > window.stop:
-                        row = f_mod_2exp(row, (window.stop - start) * bits)
-                    terms.append(((start - window.start) * bits, row * self._coefficient(d, e)))
-            rows.append(divexact(_shifted_sum(terms), self._divisor(d)))
-        found = zip(windows[-1], unpack(rows[-1], bits))
+            left, right, terms = window.start, window.stop, []
+            for earlier, start, stop, row in held:
+                step = steps[d - earlier]
+                if (start := start + step) < right and (stop := stop + step) > left:
+                    if start < left:
+                        row, start = row >> (left - start) * bits, left
+                    if stop > right:
+                        row = f_mod_2exp(row, (right - start) * bits)
+                    terms.append(((start - left) * bits, row * coefficient(d, d - earlier)))
+            if row := divexact(_shifted_sum(terms), self._divisor(d)):
+                held.append((d, left, right, row))
+        found = zip(windows[-1], unpack(row, bits))
         return {self._offset + self._unit * s: count for s, count in found if count}
 
 
 def _shifted_sum(terms: list[tuple[int, mpz]]) -> mpz:
     """Neighbours are added first, so that most sums are short."""
-    terms.sort(key=lambda term: term[0])
+    terms.sort(key=itemgetter(0))
     while len(terms) > 1:
         pairs = zip(terms[::2], terms[1::2])
         terms = [(s, x + (y << t - s)) for (s, x), (t, y) in pairs] + terms[len(terms) & ~1 :]
