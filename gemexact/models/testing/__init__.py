@@ -1,0 +1,1 @@
+"""Comparing a sampler's draws with an exact law. This package loads NumPy."""
