@@ -141,9 +141,7 @@ class Yule(Likelihood):
                 "needs a count above 1, or a prior with a positive rate."
             )
         self._below = RisingSum(counts.frequencies, bits)
-        self._above = RisingSum({m - 1: types for m, types in counts.frequencies.items()}, bits)(
-            arb(1)
-        )[0]
+        self._above = sum(types * arb(m).lgamma() for m, types in counts.frequencies.items())
 
     def at(self, point: Sequence[arb]) -> Local:
         """The value leaves the prior out, and the derivatives take it in."""

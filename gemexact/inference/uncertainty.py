@@ -1,7 +1,8 @@
 """The parameters that could have given the counts: a posterior on a grid.
 
-The prior is flat in log(theta + alpha), and Beta(1/2, 1/2) in alpha. That gives weight to alpha
-near 0, where many samples truly lie.
+The prior is flat in log(theta + alpha), and Beta(1/2, 1/2) in alpha. No density lets an
+interval reach down to what alpha = 0 predicts, so the posterior along that edge is added, times its
+likelihood ratio. The extra weight can only widen an interval.
 """
 
 from __future__ import annotations
@@ -27,7 +28,15 @@ def plausible(counts: Counts, best: Estimate, alpha_is_free: bool) -> Mixture:
     """Weighted points of the grid."""
     with precise(best.bits):
         grid = _Grid(counts, best)
-        return list(grid.plane() if alpha_is_free else grid.line(*grid.ridge(arb(0)), 0.2))
+        points = list(grid.plane()) if alpha_is_free else []
+        alpha, theta, height = grid.ridge(arb(0))
+        edge = list(grid.line(alpha, theta, 0, 0.25))
+    return _weighing(1, points) + _weighing(exp(height), edge)
+
+
+def _weighing(total: float, points: Mixture) -> list[tuple[float, BallPosterior]]:
+    whole = sum(weight for weight, _ in points)
+    return [(total * weight / whole, point) for weight, point in points]
 
 
 class _Grid:

@@ -30,9 +30,9 @@ def read_request(m: object, level: object) -> tuple[int, mpq]:
 
 
 def approximate_interval(mixture: Mixture, m: int, level: mpq) -> tuple[int, int]:
-    """Equal tails of a weighted mixture of laws, from the mean and variance of each."""
+    """Cut a weight of (1 - level)/2 off each end, from the mean and variance of each law."""
     laws = [(weight, *posterior.moments(m)) for weight, posterior in mixture]
-    tail = float((1 - level) / 2) * sum(weight for weight, _ in mixture)
+    tail = float((1 - level) / 2)
 
     def mass(j: int, side: int) -> float:
         return sum(w * erfc(side * _deviate(j, *law) / sqrt(2)) for w, *law in laws) / 2

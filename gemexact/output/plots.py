@@ -106,7 +106,7 @@ def plot_orders(model: Any, n: int, orders: Sequence[Any] = ("value", "appearanc
         places = [row + (i + 0.5) * width - 0.4 for row in range(len(rows))]
         name = _label(order, 30) if isinstance(order, str) else f"pseudo-size {i + 1}"
         axes.barh(places, [_height(table.get(c, 0)) for c in rows], width, label=name)
-    axes.set_yticks(range(len(rows)), [" ".join(map(str, c)) for c in rows])
+    axes.set_yticks(range(len(rows)), [", ".join(map(str, c)) for c in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     for text in figure.legend(title="order", loc="outside right upper").get_texts():
         text.set_parse_math(False)
@@ -116,10 +116,10 @@ def plot_orders(model: Any, n: int, orders: Sequence[Any] = ("value", "appearanc
 def plot_spectrum(classes: Sequence[tuple[str, int, float]], title: str) -> Figure:
     """Each class of counts has a name, and an observed and an expected number of types."""
     names, observed, expected = zip(*classes)
-    figure, axes = _axes(title, "times seen", "number of types")
+    figure, axes = _axes(title, "times seen, in classes that widen", "number of types")
     places = range(len(names))
     axes.bar(places, observed, color="lightsteelblue", label="observed")
-    axes.plot(places, expected, "o-", color="firebrick", label="fitted")
+    axes.plot(places, expected, "o", color="firebrick", label="fitted")
     if max(observed) > 50:
         axes.set_yscale("symlog", linthresh=1, linscale=0.4)
         axes.set_ylim(0, 2 * max(*observed, *expected))
