@@ -32,27 +32,24 @@ class Counts:
     _labels: Sequence[Any] | None = None
 
     def __init__(self, counts: Iterable[object]) -> None:
-        if isinstance(counts, Counts):
-            vars(self).update(vars(counts))
-            return
-        cells, labels = _cells_and_labels(counts)
-        self._tally(
-            cells,
-            labels,
-            _whole,
-            lambda i: f"entry {i + 1 if labels is None else quote(labels[i])}",
-        )
+        if not isinstance(counts, Counts):
+            cells, labels = _cells_and_labels(counts)
+            names = range(1, len(cells) + 1) if labels is None else labels
+            counts = self.from_cells(cells, labels, _whole, lambda i: f"entry {quote(names[i])}")
+        vars(self).update(vars(counts))
 
     @classmethod
     def from_frequencies(cls, frequencies: Mapping[int, int]) -> Self:
         """From the number of types that were seen once, twice, and so on."""
         if not hasattr(frequencies, "items"):
             raise InputError("frequencies are a mapping: {1: 3, 5: 1} has three singletons.")
-        found: Counter[int] = Counter()
+        found: dict[int, int] = {}
         for m, types in frequencies.items():
-            with located(f"frequency {quote(m)}"):
-                found[_whole(m)] += _whole(types)
-        if found[0]:
+            if not (type(m) is type(types) is int and m >= 0 and types >= 0):
+                with located(f"frequency {quote(m)}"):
+                    m, types = _whole(m), _whole(types)
+            found[m] = found.get(m, 0) + types
+        if found.get(0):
             raise InputError("types that were seen zero times are in no sample. Leave out key 0.")
         counts = cls.__new__(cls)
         counts._set(found)
@@ -66,31 +63,23 @@ class Counts:
         labels: Sequence[Any] | None,
         read: Callable[[Any], int],
         place: Callable[[int], str],
+        tally: Mapping[Any, int] | None = None,
     ) -> Self:
-        """For readers: `read` sees each distinct cell once, and `place` words an index."""
-        counts = cls.__new__(cls)
-        counts._tally(cells, labels, read, place)
-        return counts
-
-    def _tally(
-        self,
-        cells: Sequence[Any],
-        labels: Sequence[Any] | None,
-        read: Callable[[Any], int],
-        place: Callable[[int], str],
-    ) -> None:
+        """For readers: `read` sees each distinct cell once, and `place` words a bad one's index."""
         values: dict[Any, int] = {}
         found: dict[int, int] = {}
-        try:
-            for cell, types in Counter(cells).items():
+        for cell, types in (tally or Counter(cells)).items():
+            try:
                 m = values[cell] = read(cell)
-                found[m] = found.get(m, 0) + types
-        except InputError as error:
-            index = next(i for i, other in enumerate(cells) if other is cell)
-            raise type(error)(f"{place(index)}: {error}") from None
-        self._cells, self._values, self._labels = cells, values, labels
-        self.shape = "counts" if labels is None else "labelled"
-        self._set(found)
+            except InputError as error:
+                index = next(i for i, other in enumerate(cells) if other is cell)
+                raise type(error)(f"{place(index)}: {error}") from None
+            found[m] = found.get(m, 0) + types
+        counts = cls.__new__(cls)
+        counts._cells, counts._values, counts._labels = cells, values, labels
+        counts.shape = "counts" if labels is None else "labelled"
+        counts._set(found)
+        return counts
 
     def _set(self, found: Mapping[int, int]) -> None:
         self.frequencies = {m: found[m] for m in sorted(found) if m and found[m]}

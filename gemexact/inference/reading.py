@@ -13,6 +13,7 @@ from gemexact.combinatorics.counts import Counts, as_list, is_absent
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.inference.readers.cells import TOTAL, is_number
 from gemexact.inference.readers.choices import Choices
+from gemexact.inference.readers.digits import plain_counts
 from gemexact.inference.readers.headers import HEAD_ROWS
 from gemexact.inference.readers.shapes import table_counts
 from gemexact.inference.readers.table import Table, as_text, filled, from_columns, from_rows
@@ -91,7 +92,8 @@ def read_file(source: Any, choices: Choices) -> Counts:
             return table_counts(workbook_table(content, choices), choices)
         if choices.sheet is not None:
             raise InputError("it is text, which has no sheets. Leave out --sheet.")
-        return table_counts(text_table(content.removeprefix("\ufeff"), choices), choices)
+        text = content.removeprefix("\ufeff")
+        return plain_counts(text, choices) or table_counts(text_table(text, choices), choices)
 
 
 def _read_object(source: Any, choices: Choices) -> Counts:

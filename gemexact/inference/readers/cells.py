@@ -17,7 +17,11 @@ _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*+(e[-+]?\d+)?", re.I)
 _DECIMAL = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)(e[-+]?\d{1,6})?", re.I)
 _SPOILT = re.compile(r"=.*|\W*\d[\W\d]*+[a-z]?[\W\d]*+|(about|approx|ca?|over)\.? ?\d+", re.I)
 GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’\xa0\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-TOTAL = re.compile(r"\W*((grand|sub|row|col(umn)?)\W?)?(totals?|sums?|all)(\W*$| *\(| of )", re.I)
+TOTAL = re.compile(
+    r"\W*((grand|sub|row|col(umn)?)[\W_]?)?"
+    r"(totals?([\W_]|$)|(sums?|all|mean|average|(species.)?richness)(\W*$| *\(| of ))",
+    re.I,
+)
 
 
 def is_number(cell: str) -> bool:
@@ -103,8 +107,9 @@ _VOCABULARY = [
         (Role.LABEL, f"{_TYPES} id name", _NAMING),
         (Role.TYPES, _PLURALS, f"{_HOW_MANY} of"),
         (Role.COUNT, f"{_COUNTS} n number", f"{_HOW_MANY} {_TYPES} of seen observed read"),
-        (Role.NOTE, "note notes comment comments year month day date rank percent percentage "
-         "proportion share lat latitude lon longitude elevation depth index", ""),
+        (Role.NOTE, "note notes comment comments remark remarks year month day date rank "
+         "percent percentage proportion share lat latitude lon longitude "
+         "elevation depth index", ""),
     ]
 ]  # fmt: skip
 
@@ -115,7 +120,7 @@ def role_of(name: str) -> Role | None:
     >>> [role_of(name).name for name in ("Species", "No. of species", "read_count")]
     ['LABEL', 'TYPES', 'COUNT']
     """
-    words = re.findall(r"[^\W_]+", name.lower())
+    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
     if len(words) > 1 and words[0] in _HOW_MANY.split() and words[-1] == "species":
         return Role.TYPES
     # "Species number" can be an identifier or a count.

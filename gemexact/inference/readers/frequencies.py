@@ -65,8 +65,8 @@ def _pair(table: Table, values: list[Column], chosen: Column | None) -> list[Col
 
 def is_ascending(cells: list[str]) -> bool:
     """Strictly, as whole numbers or as `sort` orders text."""
-    pairs = list(pairwise(cells))
-    return all((len(a), a) < (len(b), b) for a, b in pairs) or all(a < b for a, b in pairs)
+    as_numbers = all((len(a), a) < (len(b), b) for a, b in pairwise(cells))
+    return as_numbers or all(a < b for a, b in pairwise(cells))
 
 
 def first_repeat(cells: list[int] | list[str]) -> tuple[int, int]:

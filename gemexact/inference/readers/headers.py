@@ -113,7 +113,7 @@ def _above_text(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
             and bool(find(choices.column, names))
         )
         if known and len(names) >= width and all(names != cells for _, cells in rows[i + 1 :]):
-            titles = all(len(cells) < width or " " in cells[0] for _, cells in rows[:i])
+            titles = all(len(row) < width or " " in row[0] or row == ["NA"] for _, row in rows[:i])
             if titles or _gap_above(rows, i):
                 return names, i + 1
     if choices.header:

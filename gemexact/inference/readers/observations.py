@@ -22,20 +22,7 @@ def observed(table: Table, column: Column, choices: Choices) -> Counts:
         raise InputError(
             f"{table.place(i, column)}: the observation is missing. Delete it, or give it a name."
         )
-    joined = "\0".join(seen)
-    if not joined.isascii() or ".0" in joined:
-        seen = _merged(seen, _spelling)
-        joined = "\0".join(seen)
-    if choices.ignore_case:
-        seen = _merged(seen, str.casefold)
-    elif choices.ignore_case is None and joined not in (joined.lower(), joined.upper()):
-        if len(set(joined.casefold().split("\0"))) < len(seen):
-            first: dict[str, str] = {}
-            twin = next(x for x in seen if first.setdefault(x.casefold(), x) != x)
-            raise InputError(
-                f"{quote(first[twin.casefold()])} and {quote(twin)} can be one type or two. "
-                "Pass --ignore-case or --match-case."
-            )
+    seen = merged_spellings(seen, choices)
     label, times = next(iter(seen.items()))
     may_head = times == 1 and not (table.headed or is_number(label) or choices.header is False)
     may_head &= table.lines[0] != table.lines[-1]
@@ -56,14 +43,44 @@ def observed(table: Table, column: Column, choices: Choices) -> Counts:
     return counts
 
 
-def _spelling(label: str) -> str:
+def merged_spellings(seen: Counter[str], choices: Choices) -> Counter[str]:
+    """Each type under the first of its spellings."""
+    joined = "\0".join(seen) + "\0"  # Looking at this is much faster than at each label.
+    if not joined.isascii() or ".0" in joined:
+        seen = _merged(seen, _same)
+    plain = joined.isascii() and ".\0" not in joined
+    if choices.ignore_case is False or (plain and joined in (joined.lower(), joined.upper())):
+        return seen
+    if len(set(map(str.lower if plain else loose, seen))) == len(seen):
+        return seen
+    merged = _merged(seen, loose)
+    if choices.ignore_case is None:
+        second = next(label for label in seen if label not in merged)
+        raise twins(next(label for label in merged if loose(label) == loose(second)), second)
+    return merged
+
+
+def _same(label: str) -> str:
     """Accents and spaces have several encodings, and 152.0 is 152."""
     label = unicodedata.normalize("NFC", label).replace("\xa0", " ")
     return label.partition(".")[0] if re.fullmatch(r"\d+\.0+", label) else label
 
 
+def loose(label: str) -> str:
+    """Without what may be a slip: letter case, the width of letters, and a final stop."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+
+
+def twins(first: str, second: str) -> InputError:
+    return InputError(
+        f"{quote(first)} and {quote(second)} can be one name or two. "
+        "Pass --ignore-case for one, or --match-case for two."
+    )
+
+
 def _merged(seen: Counter[str], key: Callable[[str], str]) -> Counter[str]:
+    first: dict[str, str] = {}
     merged: Counter[str] = Counter()
     for label, times in seen.items():
-        merged[key(label)] += times
+        merged[first.setdefault(key(label), label)] += times
     return merged

@@ -8,45 +8,53 @@ from dataclasses import replace
 from gemexact.errors import InputError, quote
 from gemexact.inference.readers.cells import Role
 from gemexact.inference.readers.choices import Choices, choose, find, listed
+from gemexact.inference.readers.observations import loose, merged_spellings, twins
 from gemexact.inference.readers.table import Column, Table
 from gemexact.inference.readers.totals import ends_in_total, without_named_totals
 
 
 def split_columns(table: Table) -> tuple[list[Column], list[Column]]:
     """The columns that name rows, and those that can hold counts. Notes are in neither."""
-    columns = [c for c in table.columns if c.role is not Role.NOTE and (c.name or any(c.cells))]
-    keys = [c for c in columns if not c.numeric or c.role in (Role.LABEL, Role.SITE)]
-    if columns and columns[0] not in keys and _is_index(table, columns):
-        keys.insert(0, columns[0])
-    if len(keys) == len(columns):  # Counts that are all mistyped are still no labels.
+    used = [c for c in table.columns if any(c.cells) or (c.name and c.role is not Role.LABEL)]
+    columns = [column for column in used if column.role is not Role.NOTE]
+    keys = [c for c in columns if not c.numeric or c.is_index or c.role in (Role.LABEL, Role.SITE)]
+    if not any(column.numeric and column.role is Role.COUNT for column in columns):
+        # Counts that are mostly mistyped are still no labels.
         keys = [column for column in keys if column.role is not Role.COUNT]
     named = set(keys)
     return keys, [column for column in columns if column not in named]
 
 
-def _is_index(table: Table, columns: list[Column]) -> bool:
+def has_index(table: Table, choices: Choices) -> bool:
     """pandas and R leave the numbers of the rows unnamed, but also the values in a tally."""
-    first = columns[0]
-    if len(columns) < 2 or not table.headed:
+    first, *others = (table.columns[0], *(c for c in table.columns[1:] if any(c.cells)))
+    if not others or first.role or not first.numeric:
         return False
-    if first.name == "X":  # As R reads its own index back.
-        return len(columns) > 2 and first.cells[:2] == ["1", "2"]
-    if first.name not in ("", "Unnamed: 0"):
+    if table.headed and first.name in ("", "Unnamed: 0"):
+        return len(others) > 1 or first.cells[0] == "0" or others[0].name == "x"
+    if len(others) < 2 or choices.shape in ("counts", "frequencies"):
         return False
-    return len(columns) > 2 or first.cells[0] == "0" or columns[1].name == "x"
+    counted = all(cell == str(i) for i, cell in enumerate(first.cells, 1))
+    return counted and (first.name == "X" or len(first.cells) > 3)  # R renames its index to X.
 
 
-def site_rows(table: Table, site: str | int) -> Table:
+def site_rows(table: Table, choices: Choices) -> Table:
+    site = str(choices.site).strip()
     keys = [c for c in table.columns if not c.numeric or c.role in (Role.SITE, Role.NOTE)]
     keys = [column for column in keys if column.role is Role.SITE] + keys
     for column in keys:
-        if rows := find(site, column.cells):
+        if spellings := sorted(name for name in column.distinct if loose(name) == loose(site)):
             if "" in column.distinct:
                 raise InputError(
                     f"{table.place(column.cells.index(''))} has no site. Write one in every row."
                 )
-            sites = Column("site", column.cells)
+            if len(spellings) > 1 and not choices.ignore_case:
+                if choices.ignore_case is None or site not in spellings:
+                    raise twins(*spellings[:2])
+                spellings = [site]
+            sites = Column("site", [site] * len(column.cells))
             columns = [sites if other is column else other for other in table.columns]
+            rows = [i for i, name in enumerate(column.cells) if name in spellings]
             return replace(table, columns=columns).rows(rows)
     known = f"Give one of {listed(keys[0].cells)}" if keys else "Use --row or --column"
     raise InputError(f"there is no site {quote(site)}. {known}.")
@@ -110,5 +118,6 @@ def pooled_rows(table: Table, keys: list[Column], counts: Column, choices: Choic
     for label, value in zip(table.columns[0].cells, values):
         sums[label] += value
     lines = dict(zip(table.columns[0].cells, table.lines))
+    sums = merged_spellings(sums, choices)
     columns = [Column("label", list(sums)), Column("count", list(map(str, sums.values())))]
-    return Table(columns, list(lines.values()), table.unit)
+    return Table(columns, [lines[label] for label in sums], table.unit)

@@ -22,10 +22,11 @@ def table_counts(table: Table, choices: Choices) -> Counts:
     names = [column.name for column in table.columns]
     asked = {name: getattr(choices, name) for name in ("sheet", "site", "row", "column")}
     remarks = [f"{name} {value}" for name, value in asked.items() if value is not None]
+    table.columns[0].is_index = selection.has_index(table, choices)
     if choices.site is not None and choices.column is None and find(choices.site, names):
         choices = replace(choices, site=None, column=choices.site)
     if choices.site is not None:
-        table = selection.site_rows(table, choices.site)
+        table = selection.site_rows(table, choices)
     if choices.row is not None:
         table = selection.one_row(table, choices.row)
     chosen = None
@@ -150,7 +151,8 @@ def _several_columns(
             if not (keys or choices.shape or choices.selects):
                 raise _two_columns(*values)
         used = set(values)
-        remarks = [c.name for c in table.columns if c.numeric and c.role and c not in used]
+        left_out = [c for c in table.columns if c not in used and is_number(c.cells[0])]
+        remarks = [c.name or "column 1" for c in left_out if c.name or not table.headed]
         table = selection.turned(table, values, choices)
     elif choices.shape == "counts" and not (keys or table.headed) and not _is_pairs(values):
         rows = list(filled(zip(table.lines, zip(*(column.cells for column in values)))))
@@ -164,6 +166,8 @@ def _several_columns(
             f"it has {len(table.lines):,} rows and {len(values):,} columns of numbers. Choose one "
             "sample with --row or --column, or add them up with --pool rows or --pool columns. "
             "For one list of counts that runs over several lines, pass --shape counts."
+            + " For a table of frequencies, pass --shape frequencies."
+            * (len(table.lines) == 2)
         )
     counts = one_column(table, table.columns[:-1], table.columns[-1], choices)
     counts.remarks = (f"without {listed(remarks)}",) * bool(remarks)

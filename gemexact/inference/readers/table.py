@@ -10,6 +10,7 @@ from itertools import chain, compress, repeat, zip_longest
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.inference.readers.cells import (
+    COUNT_DIGITS,
     GROUPED,
     Role,
     is_missing,
@@ -27,6 +28,7 @@ TABLE_CELLS = 50_000_000
 class Column:
     name: str
     cells: list[str]
+    is_index: bool = False  # It numbers the rows.
 
     @cached_property
     def role(self) -> Role | None:
@@ -37,9 +39,7 @@ class Column:
         """By the majority, so that a mistyped count is an error and not a label."""
         sample = self.cells[:: len(self.cells) // HEAD_ROWS + 1]
         numbers = sum(map(is_number, sample))
-        return 2 * numbers >= len(sample) or 2 * numbers + sum(map(is_missing, sample)) >= len(
-            sample
-        )
+        return 2 * numbers + sum(map(is_missing, sample)) >= len(sample)
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -74,15 +74,14 @@ class Table:
         return Counts.from_cells(column.cells, labels, read, partial(self.place, column=column))
 
     def integers(self, column: Column, choices: Choices) -> list[int]:
-        try:
-            values = {cell: read_cell(cell, choices.thousands) for cell in column.distinct}
-        except InputError:
-            self.counts(column, None, choices)  # It names the first bad cell.
-            raise
-        return list(map(values.__getitem__, column.cells))
+        cells = column.cells
+        if all(map(str.isdecimal, cells)) and max(map(len, cells), default=0) <= COUNT_DIGITS:
+            return list(map(int, cells))
+        self.counts(column, None, choices)  # It names the first bad cell.
+        return [read_cell(cell, choices.thousands) for cell in cells]
 
     def rows(self, indices: Sequence[int]) -> Table:
-        columns = [Column(c.name, [c.cells[i] for i in indices]) for c in self.columns]
+        columns = [replace(c, cells=[c.cells[i] for i in indices]) for c in self.columns]
         across = [self.across[i] for i in indices] if self.across else ()
         return replace(self, columns=columns, lines=[self.lines[i] for i in indices], across=across)
 

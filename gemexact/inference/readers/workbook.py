@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from gemexact.inference.readers.headers import Row
 from gemexact.inference.readers.table import Table, as_text, filled, from_rows, require_cells
 
 WORKBOOK_BYTES = 200_000_000
+
+_NOTES = re.compile(r"read.?me|notes?|info|about|metadata|legend", re.I)
 
 
 def workbook_table(content: bytes, choices: Choices) -> Table:
@@ -51,6 +54,7 @@ def _sheet(content: bytes, wanted: str | int | None, results: bool) -> list[Row]
         if wanted is not None:
             return list(filled(_rows(sheets[choose(wanted, [s.title for s in sheets], "sheet")])))
         used = [s for s in sheets if s.sheet_state == "visible" and any(filled(_rows(s)))]
+        used = [sheet for sheet in used if not _NOTES.fullmatch(sheet.title)] or used
         if len(used) > 1:
             titles = listed([sheet.title for sheet in used])
             raise InputError(f"it has several sheets: {titles}. Choose one with --sheet.")

@@ -2,7 +2,9 @@
 
 import io
 import re
+import sys
 
+import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,6 +35,8 @@ THE_SAME = {
         "site,count/A,12/A,5/A,3",
         ("12 5/3", {"shape": "counts"}), ("12/5/3/20", {"totals": "drop"}),
         ("site,count/A,12/B,9/A,5/A,3", {"site": "a"}), ("A,12/B,9/A,5/A,3", {"site": "A"}),
+        ("site,n/A,12/a,5/B,1/A.,3", {"site": "A", "ignore_case": True}),
+        ("site,n/A,12/a,9/A,5/A,3", {"site": "A", "ignore_case": False}),
         ("oak,12/oak,5/elm,3", {"shape": "counts"}),
     ),
     "labelled": cases(
@@ -59,6 +63,7 @@ THE_SAME = {
         ("oak,12/elm,5/total,3", {"totals": "keep"}),
         ("word,7/a,12/b,5/c,3", {"header": True}), ("word,12/b,5/c,3", {"header": False}),
         ("oak,10/elm,5/oak,2/ash,3", {"pool": "rows"}),
+        ("oak,10/elm,5/Oak,2/ash,3", {"pool": "rows", "ignore_case": True}),
         ("site,species,n/A,oak,10/A,elm,5/B,oak,2/B,ash,3", {"pool": "rows"}),
         ("site,species,n/A,oak,12/A,elm,5/B,oak,2/A,ash,3", {"site": "A"}),
     ),
@@ -77,6 +82,8 @@ THE_SAME = {
         (",a,b,c/P1,1,1,1/P2,12,5,3", {"row": "p2"}), (",a,b,c/P1,1,1,1/P2,12,5,3", {"site": "P2"}),
         ("a b c/P1 1 1 1/P2 12 5 3", {"row": "P2"}), (",a,b,c/0,12,5,3/1,1,1,1", {"row": 0}),
         ("plot,year,a,b,c/7,2020,12,5,3/9,2020,1,1,1", {"row": 7}),
+        ("X,a,b,c/1,1,1,1/2,12,5,3", {"row": 2}), ("PlotID,a,b,c/8,1,1,1/9,12,5,3", {"row": 9}),
+        ("Nr,a,b,c/1,1,1,1/2,12,5,3/3,0,0,1/4,1,1,1", {"row": 2}),
         ("otu,S1,S2/a,1,12/b,1,5/c,NA,3", {"column": "S2"}),
         ("otu,S1,S2/a,1,12/b,1,5/c,0,3", {"site": "S2"}),
         ("species,2019,2020/a,1,12/b,1,5/c,0,3", {"column": 2020}),
@@ -163,6 +170,8 @@ def test_marks_with_one_meaning_need_none(text):
     ('"oak,5/elm,3/"ash",2', "line 1.*quotes"), ("oak/oak/NA", "line 3.*missing"),
     ("oak/elm/3", "line 1"), ("", "no counts"), ("# nothing/ /", "no counts"),
     ("species,count", "no counts"), ("count", "no counts"), ("0/0", "every count is 0"),
+    ("species,count,dbh/oak,many,31/elm,few,20", "line 2"),
+    ("a,5/b,3/Total species,2", "line 3.*--totals"),
     ("5\0/\0", "not plain text"),
 ])  # fmt: skip
 def test_doubt_and_faults_are_named(text, message):
@@ -175,6 +184,8 @@ def test_doubt_and_faults_are_named(text, message):
     ("site,count/A,5/A,3/B,2", {"column": "count"}, "--site"),
     ("site,count/A,5/A,3/B,2", {"pool": "rows"}, "names the types"),
     ("site,count/A,5/A,3/B,2", {"row": 1}, "--site"),
+    ("site,count/North,5/north,2", {"site": "North"}, "--ignore-case"),
+    ("oak,5/Oak,2", {"pool": "rows"}, "--ignore-case"),
     ("site,count/A,5/B,2", {"site": "C"}, "'A', 'B'"),
     ("site,species,count/A,oak,5/,elm,2", {"site": "A"}, "line 3 has no site"),
     ("a,b/1,2/3,4", {"row": 0}, "from 1 to 2"), ("a,b/1,2/3,4", {"column": "c"}, "'a', 'b'"),
@@ -245,3 +256,19 @@ def test_any_text_gives_a_sample_or_an_input_error(pieces, shape, options):
     except InputError:
         return
     assert counts.n == sum(counts) > 0
+
+
+@pytest.mark.parametrize("top", ["", "Count\r/", "0//007/", "allele/", "a 1/", "9" * 19 + "/"])
+@pytest.mark.parametrize("end", ["", "/", "-1", "30000"])
+def test_the_short_cut_through_numpy_changes_nothing(top, end, monkeypatch):
+    def outcome():
+        try:
+            counts = read(top + "1/14/" * 2000 + end)
+        except InputError as error:
+            return str(error)
+        return list(counts), counts.frequencies, counts.description
+
+    monkeypatch.setitem(sys.modules, "numpy", numpy)
+    fast = outcome()
+    monkeypatch.delitem(sys.modules, "numpy")
+    assert fast == outcome()

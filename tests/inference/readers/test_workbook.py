@@ -26,7 +26,7 @@ def workbook(old=b"", new=b"", **sheets):
 
 
 def test_a_table_anywhere_on_the_only_sheet_in_use():
-    counts = read_counts(workbook(trees=ROWS))
+    counts = read_counts(workbook(README=[["Counted in 2024"]], trees=ROWS))
     assert dict(zip(counts.labels, counts)) == {"oak": 12, "elm": 5}
     assert list(read_counts(workbook(one=[[], [None, 12, 5, 3]]))) == [12, 5, 3]
     assert list(read_counts(workbook(one=[["Title"], [], [None, 12], [None, 5]]))) == [12, 5]
