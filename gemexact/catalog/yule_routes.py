@@ -16,7 +16,6 @@ from gemexact.catalog import sticks
 from gemexact.catalog.formula_routes import LIBRARY, STICKS
 from gemexact.catalog.laws import Laws, alpha, at
 from gemexact.catalog.routes import Check
-from gemexact.inference.fitting import fit
 from gemexact.models.kernel import GemKernel
 from gemexact.models.waiting import FirstValueTime
 from gemexact.models.yule_kernel import YuleKernel
@@ -104,6 +103,8 @@ def _fixed_point(laws: Laws) -> Iterator[Case]:
 
 def _fit(laws: Laws) -> Iterator[Case]:
     """The derivative of the log-likelihood changes its sign within the fitted ball."""
+    from gemexact.inference.fitting import fit
+
     for c in (c for c in laws.compositions if c[0] > 1 and c == tuple(sorted(c, reverse=True))):
         score = total(_log_derivative(_stops_at, k) for k in c)
         ball = fit(c, "yule-simon").parameters["rho"]

@@ -6,9 +6,9 @@ from click.testing import CliRunner
 from misprinting import misprint
 
 from gemexact import InputError, prove, verify
-from gemexact.catalog import yule_routes
 from gemexact.catalog.paper import built_in
 from gemexact.cli.main import cli
+from gemexact.inference import fitting
 from gemexact.models import moments
 from gemexact.models.yule_kernel import YuleKernel
 
@@ -121,5 +121,5 @@ def test_a_wrong_yule_simon_moment_turns_it_red(name, monkeypatch):
 
 
 def test_a_fit_that_misses_the_root_turns_it_red(monkeypatch):
-    monkeypatch.setattr(yule_routes, "fit", partial(yule_routes.fit, prior=(1, "1e-20")))
+    monkeypatch.setattr(fitting, "fit", partial(fitting.fit, prior=(1, "1e-20")))
     assert verify("YS:fixed-point", up_to=2).counterexample == (2,)

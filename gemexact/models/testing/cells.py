@@ -22,7 +22,7 @@ from gemexact.models.testing.series import Array
 
 TESTED_OUTCOMES = 2_500
 TESTED_POINTS = 7
-CELL_DRAWS = 10
+CELL_DRAWS = 15
 
 
 class Cell(NamedTuple):
@@ -104,7 +104,7 @@ def law_of_blocks(law: Ordering, n: int) -> dict[int, arb]:
 def listings(law: Ordering, draws: Draws, blocks: dict[int, arb]) -> Iterator[Listing]:
     n = draws.n
     if law.count(n) <= TESTED_OUTCOMES:
-        rows = list(rows_of(law.keys(n)))
+        rows = list(rows_of(law.outcomes(n)))
         chances = [ball(law.pmf(sizes)) for sizes in rows]
         yield Listing(f"{law.outcome}s", rows, list(map(len, rows)), chances, _places(rows, draws))
     else:

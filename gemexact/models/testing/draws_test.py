@@ -23,7 +23,8 @@ from gemexact.models.testing.result import Comparison, SamplerTest
 from gemexact.models.testing.scores import Score, scores
 from gemexact.models.testing.series import Waves, memory
 
-EFFECTIVE_DRAWS = 50
+LEAST_DRAWS = 50
+EFFECTIVE_DRAWS = 100
 CHAIN_MOVES = 20
 _NAMED = 5
 _ARRANGED = {"appearance": "in order of appearance", "ranked": "ranked by size"}
@@ -86,9 +87,9 @@ def compare_draws(
 def _effective_draws(draws: Draws, tested: list[Score], blocks: dict[int, arb]) -> float:
     """The worth of the run, going by its slowest statistic. Too poor a run is refused."""
     size, m = len(draws), draws.sizes
-    if size < EFFECTIVE_DRAWS:
+    if size < LEAST_DRAWS:
         raise InputError(
-            f"{size} draws are too few: the test needs at least {EFFECTIVE_DRAWS} independent "
+            f"{size} draws are too few: the test needs at least {LEAST_DRAWS} independent "
             "ones. Draw more. In a matrix, each row is one draw."
         )
     watched = {score.name: score.observed - score.expected for score in tested}
@@ -106,7 +107,7 @@ def _effective_draws(draws: Draws, tested: list[Score], blocks: dict[int, arb]) 
             "is stuck, or mixes too slowly. Run it longer. If that number is fixed, pass it as k."
         )
     time, slowest = max((memory(series), name) for name, series in watched.items())
-    if size / time < EFFECTIVE_DRAWS:
+    if time > 1 and size / time < EFFECTIVE_DRAWS:
         raise InputError(
             f"the draws depend on each other too strongly for so short a run: by the "
             f'autocorrelation of "{slowest}", all {size:,} are worth about {int(size / time)} '

@@ -16,7 +16,7 @@ from gemexact.errors import InputError, quote
 from gemexact.models.testing.series import Array
 
 _SEPARATOR = re.compile(r"[\s,;()\[\]]+")
-MISSING = ("", "nan", "NaN", "NA", "<NA>", "None")
+MISSING = ("", "nan", "NaN", "NA", "n/a", "<NA>", "None")
 _CHUNK = 2**20
 _MEND = "Pass a list of draws in the order drawn, each its block sizes or one label a point."
 

@@ -40,7 +40,7 @@ def scores(law: Ordering, draws: Draws, blocks: dict[int, arb]) -> Iterator[Scor
         yield Score("pairs in one block", pairs / 2, mean / 2, (square - mean**2) / 4)
     if law.outcome == "composition":
         yield _order(law, draws)
-    if draws.labels is not None and n > 3:
+    if draws.labels is not None and n > 2:
         yield from _exchangeability(draws, draws.labels)
 
 

@@ -29,7 +29,7 @@ def memory(series: Array) -> float:
     pairs = covariances[: size // 2 * 2].reshape(-1, 2).sum(axis=1) / covariances[0]
     end = np.append(pairs < 2.5 / sqrt(size), True).argmax()
     time = float(2 * pairs[:end].sum() - 1)
-    if size >= 8 * 30:
+    if size >= 400:
         means = series[: size // 8 * 8].reshape(-1, 8).mean(axis=1)
         if (slow := memory(means)) > 1:
             time = max(time, float(8 * slow * means.var() / series.var()))
@@ -46,7 +46,9 @@ class Waves:
 
     def __init__(self, size: int, effective: float) -> None:
         self.size, self.effective = size, effective
-        batches, self.count = min(size, _BATCHES), min(int(1.5 * sqrt(effective)), _WAVES)
+        # Where some dependence shows, more may hide in rare states, which only slow waves see.
+        self.count = min(int(sqrt(effective) * (2 if effective > size / 2 else 1)), _WAVES)
+        batches = min(size, _BATCHES)
         self._batch = np.arange(size) * batches // size
         self._lengths = np.bincount(self._batch)
         angles = np.outer(np.arange(1, self.count + 1), np.arange(0.5, batches) * np.pi / batches)
@@ -76,9 +78,8 @@ class Waves:
         if overlap := (np.triu(gram, 1) ** 2).sum() / (count * (count - 1) / 2):
             freedom = min(max(noise**2 / overlap, 1), freedom)
         # A run that missed a rare outcome is off in its mean and too calm, both at once.
-        ratio = (
-            noise / min(seen, variance) if seen > 1e-9 * variance else self.size / self.effective
-        )
+        varies = seen > 1e-9 * variance
+        ratio = noise / min(seen, variance) if varies else self.size / self.effective
         statistic = self.size * (mean @ mean) / (variance * max(ratio, 1))
         return _f_tail(statistic, freedom, freedom * count)
 

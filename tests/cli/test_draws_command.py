@@ -1,0 +1,76 @@
+"""`gemexact test`, on files as programs and people save them."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from gemexact import GEM
+from gemexact.cli.main import cli
+
+LAW = ["--alpha", "1/3", "--theta", "2/5", "--order", "appearance"]
+ROWS = [list(map(str, row)) for row in GEM("1/3", "2/5").sample_labels(4, size=200, seed=1)]
+
+
+def run(content, *options):
+    return CliRunner().invoke(cli, ["test", "-", *LAW, *options], input=content)
+
+
+def written(heading, line):
+    return heading + "".join(line(i, row) + "\n" for i, row in enumerate(ROWS))
+
+
+@pytest.mark.parametrize("format", ["text", "csv", "json"])
+@pytest.mark.parametrize("kind", [[], ["--labels"]])
+def test_it_reads_what_sample_prints(format, kind):
+    arguments = ["sample", "5", "--size", "300", "--seed", "1", *LAW, "--format", format, *kind]
+    draws = CliRunner().invoke(cli, arguments).output
+    result = run(draws, "--format", "json")
+    fields = json.loads(result.output)
+    assert (result.exit_code, fields["n"], fields["draws"]) == (0, 5, 300)
+    assert ("label" in fields["read"]) == bool(kind)
+    assert run(draws, "--theta", "3").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "heading, line",
+    [
+        ('"","V1","V2","V3","V4"\n', lambda i, row: f'"{i + 1}",' + ",".join(row)),
+        (",0,1,2,3\n", lambda i, row: f"{i}," + ",".join(row)),
+        ("0,1,2,3\n", lambda i, row: ",".join(row)),
+        ("# seed 1\n", lambda i, row: " ".join(f"{int(x):.18e}" for x in row)),
+        ("\ufeffMy run\r\n\r\n", lambda i, row: ";".join(f"{x},0" for x in row) + "\r"),
+        (
+            "iter\tz[1]\tz[2]\tz[3]\tz[4]\tlp\n",
+            lambda i, row: "\t".join([f"{5 * i}", *row, "-1.5"]),
+        ),
+        ("labels,note\n", lambda i, row: " ".join(row) + ",kept as drawn"),
+        ("", lambda i, row: "".join(" abcd"[int(x)] for x in row)),
+        ("w,x,y,z\n", lambda i, row: ",".join(f"c{x}" for x in row)),
+    ],
+)
+def test_saved_matrices_give_one_result(heading, line):
+    plain = run(written("", lambda i, row: " ".join(row)))
+    assert plain.exit_code == 0 and "200, worth" in plain.output
+    assert run(written(heading, line).encode()).output == plain.output
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        ("", "no draws"),
+        ("2 1\n3\n1 x\n1 2\n", "line 3: 'x'"),
+        ("1 ? 1\n1 1 2\n1 1 1\n", "line 1: '?'"),
+        ("2 1\n1 2\n", "--sizes or --labels"),
+        ("composition\n" + "2 1\n" * 100, "stuck"),
+        ("2 1".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_bad_files_name_the_cause(content, cause):
+    result = run(content)
+    assert result.exit_code == 2 and cause in result.output
+
+
+def test_a_missing_file(tmp_path):
+    result = CliRunner().invoke(cli, ["test", str(tmp_path / "none.csv"), *LAW])
+    assert result.exit_code == 2 and "cannot read it" in result.output
