@@ -16,7 +16,7 @@ from gemexact.combinatorics.compositions import compositions
 from gemexact.combinatorics.sizes import Composition
 from gemexact.models import restaurants
 from gemexact.models.kernel import GemKernel
-from gemexact.models.ordering import Ordering
+from gemexact.models.orderings import ordering
 from gemexact.models.restaurants import Move
 
 alpha, theta = variable("alpha"), variable("theta")
@@ -42,7 +42,7 @@ class Laws:
         self.sizes = range(1, up_to + 1)
         self.compositions = [c for n in self.sizes for c in compositions(n)]
         self.gem = GemKernel()
-        self.ordered = cache(partial(Ordering, self.gem))
+        self.ordered = cache(partial(ordering, self.gem))
         self.crp = cache(partial(restaurants.crp, self.gem))
         self.ocrp = cache(partial(restaurants.ocrp, self.gem))
 

@@ -50,6 +50,9 @@ class Part:
     shared: tuple[str, ...]
     definitions: Mapping[str, Definition]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "statement"}
+
     @property
     def typed(self) -> str:
         return ", ".join([self.claim, *(f"{name} == {x}" for name, x in self.lets.items())])

@@ -6,8 +6,8 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from typing import Literal, overload
+from functools import cache, partial
+from typing import TYPE_CHECKING, Literal, overload
 
 from gemexact import limits
 from gemexact.algebra.clock import OutOfTime, within
@@ -22,11 +22,15 @@ from gemexact.catalog.sampling_routes import SAMPLING_CHECKS
 from gemexact.catalog.yule_routes import YULE_CHECKS
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, LimitError, located, quote
+from gemexact.output.shards import run_shards
 from gemexact.proof.cases import check_cases
 from gemexact.proof.prove import decide, search_proof
 from gemexact.proof.reading import TIME_LIMIT, read_seconds
 from gemexact.proof.search.strategy import Stuck
 from gemexact.proof.verdict import Status, Verdict, combined
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 File = str | os.PathLike[str] | None
 CHECKS = GEM_CHECKS | SAMPLING_CHECKS | LEVY_CHECKS | YULE_CHECKS
@@ -40,6 +44,7 @@ def verify(  # type: ignore[overload-overlap]
     up_to: int = ...,
     file: File = ...,
     time_limit: float = ...,
+    executor: Executor | None = ...,
 ) -> list[Verdict]: ...
 @overload
 def verify(
@@ -49,6 +54,7 @@ def verify(
     up_to: int = ...,
     file: File = ...,
     time_limit: float = ...,
+    executor: Executor | None = ...,
 ) -> Verdict: ...
 def verify(
     label: str | None = None,
@@ -57,6 +63,7 @@ def verify(
     up_to: int = limits.COMPARED,
     file: File = None,
     time_limit: float = TIME_LIMIT,
+    executor: Executor | None = None,
 ) -> Verdict | list[Verdict]:
     """Decide one labelled statement, or all: the built-in ones, or those of a TOML `file`.
 
@@ -68,12 +75,12 @@ def verify(
     refuted proved
     """
     run = Run(file, up_to, time_limit)
-    verdicts = run.verdicts([] if label is None else [label], as_printed)
+    verdicts = run.verdicts([] if label is None else [label], as_printed, executor)
     return verdicts if label is None or run.paper.group(label) else verdicts[0]
 
 
 class Run:
-    """One pass over a paper. What several statements share is decided once."""
+    """A paper, and how far to go with its statements."""
 
     def __init__(
         self, file: File = None, up_to: object = limits.COMPARED, seconds: object = TIME_LIMIT
@@ -83,15 +90,31 @@ class Run:
         if self._up_to < 2:
             raise InputError("a check needs samples of 2 points or more. Choose a larger bound.")
         limits.VERIFY.require(self._up_to)
-        self._laws = Laws(self._up_to)
+
+    def labels(self, labels: Sequence[str]) -> list[str]:
+        """The full labels of those that are asked for: with none, of all."""
+        every = [entry.label for entry in self.paper.entries if not entry.remark]
+        names = (x for y in labels for x in [entry.label for entry in self.paper.group(y)] or [y])
+        return [self.paper.find(name)[1] for name in (names if labels else every)]
+
+    def verdicts(
+        self, labels: Sequence[str] = (), as_printed: bool = False, executor: Executor | None = None
+    ) -> list[Verdict]:
+        prepare = partial(_Judge, self.paper, self._up_to, self._seconds, as_printed)
+        return list(run_shards(prepare, self.labels(labels), executor))
+
+
+class _Judge:
+    """Gives the verdict for a label. What several statements share is decided once."""
+
+    def __init__(self, paper: Paper, up_to: int, seconds: float, as_printed: bool) -> None:
+        self.paper, self._up_to, self._seconds, self._as_printed = paper, up_to, seconds, as_printed
+        self._laws = Laws(up_to)
         self._decided: dict[tuple[str, str], Verdict] = {}
         self._route = cache(self._check)
 
-    def verdicts(self, labels: Sequence[str] = (), as_printed: bool = False) -> list[Verdict]:
-        every = [entry.label for entry in self.paper.entries if not entry.remark]
-        names = (x for y in labels for x in [entry.label for entry in self.paper.group(y)] or [y])
-        found = list(map(self.paper.find, names if labels else every))
-        return [replace(self._verdict(entry, as_printed), label=name) for entry, name in found]
+    def __call__(self, label: str) -> Verdict:
+        return replace(self._verdict(self.paper.find(label)[0]), label=label)
 
     def _decide(self, part: Part, *, likely: bool) -> Verdict:
         """A statement that is `likely` true goes straight to the search."""
@@ -120,7 +143,7 @@ class Run:
             cases = with_formula(cases, tree) if tree else cases
         return check_cases(cases, statement=formula or name, scope=scope.format(self._up_to))
 
-    def _verdict(self, entry: Entry, as_printed: bool) -> Verdict:
+    def _verdict(self, entry: Entry) -> Verdict:
         if entry.remark:
             return Verdict(
                 Status.UNDECIDED, entry.note, "this is no statement that a machine can check"
@@ -130,7 +153,7 @@ class Run:
             with located(f"statement {quote(entry.label)}: printed"):
                 misprint = self._decide(entry.printed, likely=False)
             misprint = replace(misprint, label=entry.label)
-            if as_printed:
+            if self._as_printed:
                 return misprint
         checks = [self._route(entry.source, route) for route in entry.routes]
         verdict = (

@@ -9,6 +9,7 @@ import click
 from gemexact import limits
 from gemexact.cli.emit import Output
 from gemexact.cli.options import Command, given_option, law_options, model_options, register, words
+from gemexact.cli.workers import Workers, worker_options
 from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
 from gemexact.combinatorics.walk import Block
@@ -100,10 +101,13 @@ def blocks(n: str, model: Kernel, out: Output) -> None:
 @_n
 @given_option
 @law_options
-def table(n: str, k: str | None, law: Ordering, out: Output) -> None:
+@worker_options
+def table(n: str, k: str | None, law: Ordering, workers: Workers, out: Output) -> None:
     """The probability of every composition of N, or in ranked order of every partition."""
-    rows, progress = Table(law.given(n, k), n), out.wants_progress
-    out.write(rows.render(out.format, rising=out.rising, progress=progress, digits=out.digits))
+    law, progress = law.given(n, k), out.wants_progress
+    with workers.executor_for(law, n, limits.TABLE) as executor:
+        rows = Table(law, n, executor)
+        out.write(rows.render(out.format, rising=out.rising, progress=progress, digits=out.digits))
 
 
 @command("total 30 --order regenerative")
@@ -147,6 +151,7 @@ def _list_outcomes(order: str, n: str, k: str | None, out: Output) -> None:
     law, size = ordering(GemKernel(0, 1), order), read_count(n)
     law.k = None if k is None else read_count(k, "k")
     law.require(limits.TABLE, size, f"In Python, {law.outcome}s(n, k) is lazy.")
-    rows = (Block(*block, ()) for block in law.keys(size))
-    shown = with_progress(rows, law.count(size)) if out.wants_progress else rows
+    rows = (Block(*block, ()) for block in law.outcomes(size))
+    count = law.count(size) * out.wants_progress
+    shown = with_progress(rows, count, lambda block: len(block.suffixes))
     out.write(render(Sheet(law.outcome, shown, 0, True, has_values=False), out.format))

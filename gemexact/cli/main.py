@@ -36,7 +36,6 @@ def _commands() -> Iterator[click.Command]:
             continue
         module = vars(import_module(f"gemexact.cli.{name}"))
         yield from (c for key, x in module.items() if key.endswith("COMMANDS") for c in x)
-        yield from (module["verify"], module["report"]) if name == "verify" else ()
 
 
 class _Commands(click.Group):

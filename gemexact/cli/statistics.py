@@ -11,6 +11,7 @@ from gemexact.algebra.chance import Chance
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
 from gemexact.cli.options import given_option, law_options, model_options, register
+from gemexact.cli.workers import Workers, worker_options
 from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.walk import Block
 from gemexact.models import moments
@@ -29,13 +30,17 @@ _order = click.option("-r", "--r", default="1", help="The order of the falling m
 @click.argument("statistic")
 @given_option
 @law_options
-def expect(n: str, statistic: str, k: str | None, law: Ordering, out: Output) -> None:
+@worker_options
+def expect(
+    n: str, statistic: str, k: str | None, law: Ordering, workers: Workers, out: Output
+) -> None:
     """The mean of a statistic of the composition of N.
 
     STATISTIC is a formula in n, k, first, last, max and min. sum(...) and prod(...) run over the
     block sizes m, and a comparison is 1 or 0.
     """
-    out.value(law.given(n, k).expect(statistic, n), "mean")
+    with workers.executor_for(law := law.given(n, k), n, law.summed) as executor:
+        out.value(law.expect(statistic, n, executor), "mean")
 
 
 @command("distribution 8 max --k 3 --alpha 0 --order ranked")
@@ -43,9 +48,13 @@ def expect(n: str, statistic: str, k: str | None, law: Ordering, out: Output) ->
 @click.argument("statistic")
 @given_option
 @law_options
-def distribution(n: str, statistic: str, k: str | None, law: Ordering, out: Output) -> None:
+@worker_options
+def distribution(
+    n: str, statistic: str, k: str | None, law: Ordering, workers: Workers, out: Output
+) -> None:
     """The law of a statistic, which is written as for expect."""
-    out.mapping(law.given(n, k).distribution(statistic, n), "value")
+    with workers.executor_for(law := law.given(n, k), n, law.summed) as executor:
+        out.mapping(law.distribution(statistic, n, executor), "value")
 
 
 @command('additive 12 "m^2" --k 4 --alpha 0')

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +12,13 @@ from gemexact import limits
 from gemexact.cli.emit import Output, output_options
 from gemexact.cli.proofs import time_limit_option
 from gemexact.cli.verdicts import exit_status, verdicts_report
+from gemexact.cli.workers import Workers, worker_options
 
+if TYPE_CHECKING:
+    from gemexact.catalog.verify import Run
+    from gemexact.proof.verdict import Verdict
+
+_MANY = 16  # So many statements repay the start of other processes.
 _file = click.option("--file", metavar="FILE", help="Your own statements, in TOML.")
 
 
@@ -27,6 +34,13 @@ def _joined(labels: Sequence[str]) -> list[str]:
     return joined
 
 
+def _verdicts(
+    run: Run, labels: Sequence[str], workers: Workers, as_printed: bool = False
+) -> list[Verdict]:
+    with workers.executor(large=len(run.labels(labels)) >= _MANY) as executor:
+        return run.verdicts(labels, as_printed, executor)
+
+
 @click.command(epilog="\b\nExample:\n  gemexact verify 2.14 4.6 E5")
 @click.argument("labels", nargs=-1)
 @_file
@@ -38,6 +52,7 @@ def _joined(labels: Sequence[str]) -> list[str]:
     help=f"The largest sample for independent routes. By default {limits.COMPARED}.",
 )
 @time_limit_option
+@worker_options
 @output_options
 def verify(
     labels: tuple[str, ...],
@@ -45,6 +60,7 @@ def verify(
     as_printed: bool,
     up_to: str,
     time_limit: float,
+    workers: Workers,
     out: Output,
 ) -> None:
     """Decide the built-in statements, or those of FILE.
@@ -56,7 +72,7 @@ def verify(
 
     out.require_other(file)
     run = Run(file, up_to, time_limit)
-    verdicts = run.verdicts(labels if file else _joined(labels), as_printed)
+    verdicts = _verdicts(run, labels if file else _joined(labels), workers, as_printed)
     brief = out.format == "text" and all(map(run.paper.group, labels))
     out.write(
         [str(summarize(run.paper, verdicts)) if brief else verdicts_report(verdicts, out.format)]
@@ -74,12 +90,14 @@ def verify(
 )
 @click.option("-o", "--output", metavar="FILE", help="Replace FILE, whole or not at all.")
 @time_limit_option
+@worker_options
 def report(
     labels: tuple[str, ...],
     file: str | None,
     format: str | None,
     output: str | None,
     time_limit: float,
+    workers: Workers,
 ) -> None:
     """Write the statements with their verdicts and proofs, as an HTML page or a LaTeX file."""
     from gemexact.catalog.report import document, format_for
@@ -91,6 +109,9 @@ def report(
     )
     out.require_other(file)
     run = Run(file, seconds=time_limit)
-    verdicts = run.verdicts(labels if file else _joined(labels))
+    verdicts = _verdicts(run, labels if file else _joined(labels), workers)
     out.write(FORMATS[out.format](document(run.paper, verdicts)))
     raise SystemExit(exit_status(verdicts))
+
+
+COMMANDS = [verify, report]

@@ -28,10 +28,29 @@ def compositions(n: int, k: int | None = None) -> Iterator[Composition]:
     return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
 
 
-def composition_blocks(n: int, k: int | None) -> Iterator[tuple[Composition, list[Composition]]]:
-    """The same compositions, as prefixes with the suffixes that follow each."""
+def composition_blocks(
+    n: int, k: int | None, start: Composition = ()
+) -> Iterator[tuple[Composition, list[Composition]]]:
+    """Those that begin with `start`, as prefixes with the suffixes that follow each."""
     limits.FORMULA.require(n)
-    return _all_blocks(n) if k is None else _blocks_with_parts(n, k)
+    if k is None:
+        return _all_blocks(n, start)
+    blocks = _blocks_with_parts(n - sum(start), k - len(start))
+    return ((start + prefix, suffixes) for prefix, suffixes in blocks)
+
+
+def branches(n: int, k: int | None, most: int) -> Iterator[tuple[Composition, int]]:
+    """Beginnings, in order, that cover each composition once, with at most `most` rows each."""
+    stack: list[Iterator[Composition]] = [iter([()])]
+    while stack:
+        if (start := next(stack[-1], None)) is None:
+            stack.pop()
+            continue
+        rest, parts = n - sum(start), None if k is None else k - len(start)
+        if (rows := count_compositions(rest, parts)) <= most:
+            yield start, rows
+        else:
+            stack.append(map(add, repeat(start), zip(range(1, rest - (parts or 1) + 2))))
 
 
 def count_compositions(n: int, k: int | None = None) -> int:
@@ -53,15 +72,19 @@ def suffixes_of(total: int) -> list[Composition]:
     return [(m, *rest) for m in range(1, total + 1) for rest in suffixes_of(total - m)] or [()]
 
 
-def prefixes(n: int) -> Iterator[tuple[Composition, int, int]]:
+def prefixes(n: int, start: Composition = ()) -> Iterator[tuple[Composition, int, int]]:
     """Triples (stem, part, rest), for n >= 1: joining stem, part and each composition of rest
-    gives every composition of n once, in order. `rest` is small, and neighbours share a stem.
+    gives every composition of n that begins with `start` once, in order. `rest` is small, and
+    neighbours share a stem.
     """
-    longest = min(_LONGEST_SUFFIX, n // 2 + 3, n - 1)
-    parts = [1] * (n - longest)
+    longest, left = min(_LONGEST_SUFFIX, n // 2 + 3, n - 1), n - sum(start)
+    if left <= longest:
+        yield start[:-1], start[-1], left
+        return
+    parts = [1] * (left - longest)
     while True:
         last = parts.pop()
-        stem = tuple(parts)
+        stem = (*start, *parts)
         for extra in range(longest + 1):
             yield stem, last + extra, longest - extra
         if not parts:
@@ -70,12 +93,17 @@ def prefixes(n: int) -> Iterator[tuple[Composition, int, int]]:
         parts += [1] * (last - 1)
 
 
-def _all_blocks(n: int) -> Iterator[tuple[Composition, list[Composition]]]:
+def _all_blocks(n: int, start: Composition = ()) -> Iterator[tuple[Composition, list[Composition]]]:
     if not n:
         yield (), [()]
         return
-    for stem, part, rest in prefixes(n):
+    for stem, part, rest in prefixes(n, start):
         yield (*stem, part), suffixes_of(rest)
+
+
+@lru_cache(maxsize=128)
+def _with_parts(n: int, k: int) -> list[Composition]:
+    return list(_by_cuts(n, k))
 
 
 def _by_cuts(n: int, k: int) -> Iterator[Composition]:
@@ -90,6 +118,5 @@ def _blocks_with_parts(n: int, k: int) -> Iterator[tuple[Composition, list[Compo
     tail = 1
     while tail <= min(k // 2, _LONGEST_SUFFIX) and comb(n - k + tail + 1, tail + 1) <= 2**14:
         tail += 1
-    suffixes = lru_cache(maxsize=256)(lambda rest: list(_by_cuts(rest, tail)))
     for parts in _by_cuts(n - tail + 1, k - tail + 1):
-        yield parts[:-1], suffixes(parts[-1] + tail - 1)
+        yield parts[:-1], _with_parts(parts[-1] + tail - 1, tail)

@@ -26,34 +26,44 @@ def partitions(n: int, k: int | None = None) -> Iterator[Composition]:
     """
     n, k = read_count(n), None if k is None else read_count(k, "k")
     limits.FORMULA.require(n)
-    blocks = partition_blocks(n, k)
-    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
+    blocks = (map(add, repeat(large), small_parts(n, k, large)) for large in large_parts(n, k))
+    return chain.from_iterable(blocks)
 
 
-def partition_blocks(n: int, k: int | None) -> Iterator[tuple[Composition, list[Composition]]]:
-    """The same, as the large parts with each way to finish them in small ones."""
-    small = 4 if n <= 120 else 1  # The stored lists grow like n^small.
+def _small(n: int) -> int:
+    """The largest part of a stored suffix. Their number grows like n to that power."""
+    return 4 if n <= 120 else 1
 
-    @lru_cache(maxsize=2**12)
-    def finish(rest: int, parts: int | None, largest: int) -> list[Composition]:
-        if parts is not None and not parts <= rest <= parts * largest:
-            return []
-        if largest == 1:
-            return [(1,) * rest]
-        return [
-            (largest,) * count + others
-            for count in range(rest // largest + 1)
-            for others in finish(rest - count * largest, _less(parts, count), largest - 1)
-        ]
 
+def _finish(rest: int, parts: int | None, largest: int) -> list[Composition]:
+    if parts is not None and not parts <= rest <= parts * largest:
+        return []
+    return [(1,) * rest] if largest == 1 else _stored(rest, parts, largest)
+
+
+@lru_cache(maxsize=2**12)
+def _stored(rest: int, parts: int | None, largest: int) -> list[Composition]:
+    return [
+        (largest,) * count + others
+        for count in range(rest // largest + 1)
+        for others in _finish(rest - count * largest, _less(parts, count), largest - 1)
+    ]
+
+
+def small_parts(n: int, k: int | None, large: Composition) -> list[Composition]:
+    """Each way to finish these large parts in small ones."""
+    return _finish(n - sum(large), _less(k, len(large)), _small(n))
+
+
+def large_parts(n: int, k: int | None) -> Iterator[Composition]:
+    """The large parts of each partition, once and in order."""
+    small, rest = _small(n), n
     prefix: list[int] = []
     choices: list[Iterator[int]] = []
-    rest = n
     while True:
-        parts, top = _less(k, len(prefix)), min([*prefix[-1:], rest])
-        if suffixes := finish(rest, parts, small):
-            yield tuple(prefix), suffixes
-        least = small + 1
+        parts, least, top = _less(k, len(prefix)), small + 1, min([*prefix[-1:], rest])
+        if parts is None or parts <= rest <= parts * small:
+            yield tuple(prefix)
         if parts is not None:
             least, top = max(least, -(-rest // (parts or 1))), min(top, rest - parts + 1)
         choices.append(iter(range(least, top + 1) if parts != 0 else ()))

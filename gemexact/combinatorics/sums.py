@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from gemexact.algebra.factored import ONE, ZERO, Exact, total
+from gemexact.algebra.factored import ONE, Exact, total
 from gemexact.combinatorics.compositions import count_compositions
 from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
+from gemexact.combinatorics.sizes import Composition
 
 # By a label, which keeps sums apart, and the kind of suffix.
 _Sums: TypeAlias = dict[tuple[Any, Suffix], Exact]
-# For each k, one value for every composition with k parts, in order.
+# For each j, one value for every way to finish a composition in j more parts, in order.
 _Listed: TypeAlias = Iterable[tuple[int, Sequence[Any]]]
 
 
@@ -27,11 +28,14 @@ def _prepended(form: ProductForm, choices: Iterable[tuple[int, _Sums]]) -> _Sums
     return {key: total(values) for key, values in terms.items()}
 
 
-def _with_heads(form: ProductForm, levels: Iterable[_Sums]) -> dict[Any, Exact]:
+def _with_heads(
+    form: ProductForm, levels: Iterable[_Sums], start: Composition = ()
+) -> dict[Any, Exact]:
     by_count, by_label = defaultdict(list), defaultdict(list)
     for sums in levels:
         for (label, suffix), value in sums.items():
-            by_count[label, suffix.nu, suffix.j].append(value)
+            steps, whole = form.steps(start, suffix)
+            by_count[label, whole.nu, whole.j].append(steps * value)
     for (label, n, k), values in by_count.items():
         by_label[label].append(form.head(n, k) * total(values))
     return {label: total(values) for label, values in by_label.items()}
@@ -45,40 +49,32 @@ def state_sum(form: ProductForm, n: int) -> Exact:
     return _with_heads(form, levels[n:])[None]
 
 
-def weighted_sum(form: ProductForm, n: int, weights: _Listed) -> Exact:
-    """The sum of weight * value."""
-    sums = _by_runs(
-        form, n, weights, lambda weight: {(None, EMPTY): ONE * weight} if weight else {}
-    )
-    return sums.get(None, ZERO)
+def run_summer(
+    form: ProductForm, n: int, term: Callable[[Any], tuple[Any, Exact]]
+) -> Callable[[Composition, _Listed], dict[Any, Exact]]:
+    """By label, the sums of weight * value over the compositions with a given beginning.
 
-
-def grouped_sum(form: ProductForm, n: int, labels: _Listed) -> dict[Any, Exact]:
-    """The sum of the values with each label."""
-    return _by_runs(form, n, labels, lambda label: {(label, EMPTY): ONE})
-
-
-def _by_runs(
-    form: ProductForm, n: int, listed: _Listed, start: Callable[[Any], _Sums]
-) -> dict[Any, Exact]:
-    """The compositions with one prefix are neighbours. Usual statistics repeat the same run of
-    values under many prefixes, and each distinct run is summed once.
+    A statistic's values are listed, and `term` gives the label and weight for one. Compositions
+    with one prefix are neighbours. Usual statistics repeat the same run of values under many
+    prefixes, and each distinct run is summed once.
     """
 
-    @lru_cache(maxsize=2**15)
-    def run(nu: int, j: int, values: tuple[Any, ...]) -> _Sums:
+    def summed(nu: int, j: int, values: tuple[Any, ...]) -> _Sums:
         if not j:
-            return start(values[0]) if values else {}
+            return {(label, EMPTY): weight for label, weight in map(term, values) if weight}
         choices, low = [], 0
         for m in range(nu if j == 1 else 1, nu - j + 2):
             high = low + count_compositions(nu - m, j - 1)
+            run = short if high - low <= 2**10 else long
             choices.append((m, run(nu - m, j - 1, values[low:high])))
             low = high
         return _prepended(form, choices)
 
-    levels = []
-    for k, values in listed:
-        levels.append(run(n, k, tuple(values)))
-        if len(values) > 2**14:
-            run.cache_clear()  # Its keys would keep every long list of values alive.
-    return _with_heads(form, levels)
+    # The keys keep their lists of values alive.
+    short, long = lru_cache(maxsize=2**14)(summed), lru_cache(maxsize=2**8)(summed)
+
+    def sums(start: Composition, listed: _Listed) -> dict[Any, Exact]:
+        levels = (long(n - sum(start), j, tuple(values)) for j, values in listed)
+        return _with_heads(form, levels, start)
+
+    return sums

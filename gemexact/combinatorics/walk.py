@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, groupby
 from operator import itemgetter, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from gemexact.algebra.factored import ONE, Exact
-from gemexact.combinatorics.compositions import prefixes, suffixes_of
+from gemexact.combinatorics.compositions import (
+    composition_blocks,
+    compositions,
+    prefixes,
+    suffixes_of,
+)
 from gemexact.combinatorics.forms import EMPTY, ProductForm, Suffix
 from gemexact.combinatorics.sizes import Composition
 
@@ -27,6 +32,10 @@ class Block(NamedTuple):
     values: Iterable[Exact]
 
 
+# From a beginning to the rows that have it. What it stores serves all beginnings.
+Walker: TypeAlias = Callable[[Composition], Iterator[Block]]
+
+
 class _Stored:
     """The products of steps on a list of suffixes, and which kind of suffix each one is."""
 
@@ -41,7 +50,7 @@ class _Stored:
         return map(mul, self._spread(by_kind), self.values)
 
 
-def walk(form: ProductForm, n: int, lift: Lift = None) -> Iterator[Block]:
+def walker(form: ProductForm, n: int, lift: Lift = None) -> Walker:
     """A prefix's share of a row depends only on the kind of suffix, and there are few kinds.
 
     With `lift`, a row's value is `lift(share) * suffix` for `share * suffix`.
@@ -73,25 +82,29 @@ def walk(form: ProductForm, n: int, lift: Lift = None) -> Iterator[Block]:
         step, suffix = form.prepend(part, kind)
         return stem_value(suffix) * step
 
-    if not n:
-        yield block((), 0, partial(form.value, ()))
-        return
-    for stem, group in groupby(prefixes(n), key=itemgetter(0)):
-        stem_value = cache(partial(form.value, stem))
-        for _, part, rest in group:
-            yield block((*stem, part), rest, partial(share, stem_value, part))
+    def walk(start: Composition) -> Iterator[Block]:
+        if not n:
+            yield block((), 0, partial(form.value, ()))
+            return
+        for stem, group in groupby(prefixes(n, start), key=itemgetter(0)):
+            stem_value = cache(partial(form.value, stem))
+            for _, part, rest in group:
+                yield block((*stem, part), rest, partial(share, stem_value, part))
+
+    return walk
 
 
-def walk_blocks(
-    form: ProductForm, keys: Iterable[tuple[Composition, list[Composition]]], lift: Lift = None
-) -> Iterator[Block]:
-    """The same for any blocks of compositions, whose suffix lists differ in their first item."""
-    stored: dict[Composition, _Stored] = {}
-    for prefix, suffixes in keys:
-        if suffixes[0] not in stored:
-            if len(stored) > 256:
-                stored.clear()
-            stored[suffixes[0]] = _Stored(map(form.steps, suffixes))
-        tails = stored[suffixes[0]]
-        shares = [form.value(prefix, kind) for kind in tails.kinds]
-        yield Block(prefix, suffixes, tails.times(list(map(lift, shares)) if lift else shares))
+def walker_with_parts(form: ProductForm, n: int, k: int, lift: Lift = None) -> Walker:
+    """The same for the compositions with k parts."""
+
+    @lru_cache(maxsize=128)
+    def stored(total: int, parts: int) -> _Stored:
+        return _Stored(map(form.steps, compositions(total, parts)))
+
+    def walk(start: Composition) -> Iterator[Block]:
+        for prefix, suffixes in composition_blocks(n, k, start):
+            tails = stored(n - sum(prefix), k - len(prefix))
+            shares = [form.value(prefix, kind) for kind in tails.kinds]
+            yield Block(prefix, suffixes, tails.times(list(map(lift, shares)) if lift else shares))
+
+    return walk

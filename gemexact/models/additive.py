@@ -6,7 +6,6 @@ f^k/k!, and those of GEM a power of 1 - alpha f.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from operator import mul
@@ -25,7 +24,7 @@ from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.stirling import stirling_number
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.models.kernel import GibbsKernel, Kernel, TwoParameterKernel
-from gemexact.models.ordering import in_order
+from gemexact.models.ordering import in_order, merged
 from gemexact.models.ranked import Ranked
 
 # Listing one partition takes about as long as working through this many packed bits.
@@ -66,11 +65,7 @@ def _values(g: Callable[[int], object] | str, model: Kernel, n: int, largest: in
 
 
 def _mixed(parts: Iterable[tuple[Exact, dict[Any, Any]]]) -> dict[Any, Exact]:
-    terms = defaultdict(list)
-    for weight, part in parts:
-        for value, share in part.items():
-            terms[value].append(weight * share)
-    return in_order({value: total(shares) for value, shares in terms.items()})
+    return in_order(merged({x: weight * p for x, p in law.items()} for weight, law in parts))
 
 
 def require_affordable(costs: list[tuple[int, int]]) -> None:

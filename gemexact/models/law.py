@@ -15,6 +15,8 @@ from gemexact.models.table import Table
 from gemexact.output.mappings import Probabilities, probabilities
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from typing_extensions import TypeIs
 
     from gemexact.models.formula import Formula
@@ -54,25 +56,37 @@ class Law:
             return sizes.at(self._general() / general_multinomial())
         return to_sympy(self._ordering.oeppf(self._ordering.sizes(sizes)))
 
-    def table(self, n: int, k: int | None = None) -> Table:
+    def table(self, n: int, k: int | None = None, *, executor: Executor | None = None) -> Table:
         """A lazy mapping from each composition of n to its probability, given K_n = k if any."""
-        return Table(self._ordering.given(n, k), n)
+        return Table(self._ordering.given(n, k), n, executor)
 
     def total(self, n: int) -> Expr:
         """The sum of `pmf` over the compositions of n, computed without listing them."""
         return to_sympy(self._ordering.total(n))
 
-    def expect(self, statistic: Statistic | str, n: int, k: int | None = None) -> Expr:
+    def expect(
+        self,
+        statistic: Statistic | str,
+        n: int,
+        k: int | None = None,
+        *,
+        executor: Executor | None = None,
+    ) -> Expr:
         """The mean of a function of the composition of n, given K_n = k if there is a k.
 
         >>> from gemexact import GEM
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
-        return to_sympy(self._ordering.given(n, k).expect(statistic, n))
+        return to_sympy(self._ordering.given(n, k).expect(statistic, n, executor))
 
     def distribution(
-        self, statistic: Statistic | str, n: int, k: int | None = None
+        self,
+        statistic: Statistic | str,
+        n: int,
+        k: int | None = None,
+        *,
+        executor: Executor | None = None,
     ) -> Probabilities[Any]:
         """The law of any function of the composition of n, given K_n = k if there is a k.
 
@@ -80,7 +94,9 @@ class Law:
         >>> GEM(0, 1).ordered("ranked").distribution(max, n=4, k=2)
         {2: 3/11, 3: 8/11}
         """
-        return probabilities(self._ordering.given(n, k).distribution(statistic, n), "value")
+        return probabilities(
+            self._ordering.given(n, k).distribution(statistic, n, executor), "value"
+        )
 
     def sample(
         self, n: int, size: int | None = None, *, seed: object = None, k: int | None = None

@@ -5,30 +5,40 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, repeat
 from operator import add
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from gemexact import limits
 from gemexact.algebra.chance import Chance
 from gemexact.algebra.factored import ONE, ZERO, Exact, is_symbolic, total
 from gemexact.algebra.special import multinomial
 from gemexact.combinatorics.compositions import (
+    branches,
     composition_blocks,
     count_compositions,
     describe_count,
 )
 from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, order_probability
 from gemexact.combinatorics.sizes import Composition, Sizes, read_count
-from gemexact.combinatorics.walk import Block, Lift
+from gemexact.combinatorics.walk import Block, Lift, Walker
 from gemexact.errors import LimitError
 from gemexact.models import sampling
 from gemexact.models.kernel import GibbsKernel, Kernel, impossible, require_fillable
 from gemexact.models.orders import Order, name_of, read_order
 from gemexact.models.statistics import Statistic, read_outcomes, read_statistic
+from gemexact.output.shards import run_shards
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Shard = list[Composition]
 Values = Callable[[Iterable[Composition]], Sequence[Any]]
+Term = Callable[[Any], tuple[Any, Exact]]
+Summer = Callable[[Shard], dict[Any, Exact]]
+
+_SHARD_ROWS = 2**17
 
 
 def what_works(n: int, symbolic: bool) -> str:
@@ -114,9 +124,43 @@ class Ordering:
     def oeppf(self, sizes: Sizes) -> Exact:
         return self.pmf(sizes) / multinomial(sizes)
 
-    def keys(self, n: int) -> Iterator[tuple[Composition, list[Composition]]]:
-        """The outcomes in order, as prefixes with the suffixes that follow each."""
-        return composition_blocks(n, self.k)
+    def starts(self, n: int) -> Iterable[Composition]:
+        """Beginnings that cover the outcomes once, in order."""
+        return [()]
+
+    def _branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
+        """The same, each with its number of rows, which should not be above `most`."""
+        return branches(n, self.k, most)
+
+    def shards(self, n: int, executor: object) -> Iterator[Shard]:
+        """Runs of beginnings. An executor gets several even of a small job."""
+        most = (
+            min(_SHARD_ROWS // self._row_cost(n), self.count(n) // 16 if executor else 2**64) or 1
+        )
+        shard, rows = [], 0
+        for start, count in self._branches(n, most):
+            shard.append(start)
+            if (rows := rows + count) >= most:
+                yield shard
+                shard, rows = [], 0
+        if shard:
+            yield shard
+
+    def _row_cost(self, n: int) -> int:
+        """Roughly, in rows of a usual rational table."""
+        plain = self.is_symbolic(n) or not isinstance(self.model, GibbsKernel)
+        return (32 if plain else 1) * (n // 64 + 1)
+
+    def is_large(self, n: int) -> bool:
+        """Whether the table repays the start of other processes."""
+        return self.count(n) * self._row_cost(n) >= 2**19
+
+    def keys(self, n: int, start: Composition) -> Iterable[tuple[Composition, list[Composition]]]:
+        """The outcomes with one beginning, as prefixes with the suffixes that follow each."""
+        return composition_blocks(n, self.k, start)
+
+    def outcomes(self, n: int) -> Iterator[tuple[Composition, list[Composition]]]:
+        return chain.from_iterable(self.keys(n, start) for start in self.starts(n))
 
     def holds(self, sizes: Sizes) -> bool:
         return self.k in (None, len(sizes))
@@ -138,50 +182,64 @@ class Ordering:
             limit.require(n, symbolic=symbolic, size=f" of {rows}", mend=mend)
         raise LimitError(f"{rows} are too many for {limit.job}. The limit is {most:,}. {mend}")
 
-    def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
-        """The table. With `lift`, a value is `lift(x) * y` for its two factors x and y."""
-        self.model.require_room(n)
+    def walker(self, n: int, lift: Lift = None) -> Walker:
+        """With `lift`, a value is `lift(x) * y` for its two factors x and y."""
 
         def value(sizes: Composition) -> Any:
-            p = self._pmf(sizes)
-            return lift(p) * ONE if lift else p
+            return lift(self._pmf(sizes)) * ONE if lift else self._pmf(sizes)
 
-        return (
+        return lambda start: (
             Block(prefix, suffixes, map(value, map(add, repeat(prefix), suffixes)))
-            for prefix, suffixes in self.keys(n)
+            for prefix, suffixes in self.keys(n, start)
         )
+
+    def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
+        """The whole table."""
+        self.model.require_room(n)
+        return chain.from_iterable(map(self.walker(n, lift), self.starts(n)))
 
     def total(self, n: object) -> Exact:
         return self.expect(lambda sizes: 1, n)
 
-    def expect(self, statistic: Statistic | str, n: object) -> Exact:
-        n = read_count(n)
-        values = read_statistic(statistic, self.model.symbols, self.model.scope)
-        self.require(self.summed, n)
-        return self._mean(values, n)
+    def expect(
+        self, statistic: Statistic | str, n: object, executor: Executor | None = None
+    ) -> Exact:
+        return self._sums(statistic, read_count(n), executor, mean=True).get(None, ZERO)
 
-    def _mean(self, values: Values, n: int) -> Exact:
-        return total(value * p for value, p in self._grouped(values, n).items())
+    def distribution(
+        self, statistic: Statistic | str, n: object, executor: Executor | None = None
+    ) -> dict[Hashable, Exact]:
+        return in_order(self._sums(statistic, read_count(n), executor, mean=False))
 
-    def distribution(self, statistic: Statistic | str, n: object) -> dict[Hashable, Exact]:
-        n = read_count(n)
-        outcomes = read_outcomes(statistic, self.model.scope)
-        self.require(self.summed, n)
-        return in_order(self._grouped(outcomes, n))
+    def _sums(
+        self, statistic: Statistic | str, n: int, executor: Executor | None, *, mean: bool
+    ) -> dict[Any, Exact]:
+        read_outcomes(statistic, self.model.scope)  # A mistake in it is found before any work.
+        self.require(self.summed if executor is None else limits.SHARDED, n)
+        prepare = partial(self._prepare_sums, statistic, n, mean)
+        return merged(run_shards(prepare, self.shards(n, executor), executor))
 
-    def _grouped(self, values: Values, n: int) -> dict[Any, Exact]:
-        # Rows with one number of blocks share most factors, which makes their sum cheap.
-        sums: dict[tuple[Any, int], list[Exact]] = defaultdict(list)
-        for prefix, suffixes, probabilities in self.blocks(n):
-            rows = list(map(add, repeat(prefix), suffixes))
-            for key, p in zip(zip(values(rows), map(len, rows)), probabilities):
-                (terms := sums[key]).append(p)
-                if len(terms) > 4096:
-                    terms[:] = [total(terms)]
-        groups = defaultdict(list)
-        for (value, _), terms in sums.items():
-            groups[value].append(total(terms))
-        return {value: total(terms) for value, terms in groups.items()}
+    def _prepare_sums(self, statistic: Statistic | str, n: int, mean: bool) -> Summer:
+        """A mean is one sum of weighted rows, and a distribution one sum for each label."""
+        if mean:
+            values = read_statistic(statistic, self.model.symbols, self.model.scope)
+            return self._summer(values, n, lambda value: (None, ONE * value))
+        return self._summer(read_outcomes(statistic, self.model.scope), n, lambda x: (x, ONE))
+
+    def _summer(self, values: Values, n: int, term: Term) -> Summer:
+        walk = self.walker(n)
+
+        def sums(shard: Shard) -> dict[Any, Exact]:
+            # Rows with one number of blocks share most factors, which makes their sum cheap.
+            alike = defaultdict(list)
+            for prefix, suffixes, probabilities in chain.from_iterable(map(walk, shard)):
+                rows = list(map(add, repeat(prefix), suffixes))
+                for key, p in zip(zip(values(rows), map(len, rows)), probabilities):
+                    alike[key].append(p)
+            terms = ((*term(value), total(same)) for (value, _), same in alike.items())
+            return merged({label: weight * p} for label, weight, p in terms)
+
+        return sums
 
     def arrange(self, sizes: Sequence[int], chance: Chance) -> list[int]:
         """The places in `sizes` of the first block in this order, the second, and so on."""
@@ -207,10 +265,19 @@ def rows_of(blocks: Iterable[tuple[Composition, Sequence[Composition]]]) -> Iter
     return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
 
 
+def merged(parts: Iterable[dict[Any, Exact]]) -> dict[Any, Exact]:
+    """The sums by key."""
+    terms = defaultdict(list)
+    for part in parts:
+        for key, value in part.items():
+            terms[key].append(value)
+    return {key: total(values) for key, values in terms.items()}
+
+
 def in_order(law: dict[Any, Exact]) -> dict[Any, Exact]:
-    """The values that can occur, in increasing order if they have one."""
+    """The values that can occur, in increasing order, or else in that of their text."""
     values = [value for value, p in law.items() if p]
     try:
         return {value: law[value] for value in sorted(values)}
     except TypeError:
-        return {value: law[value] for value in values}
+        return {value: law[value] for value in sorted(values, key=str)}

@@ -7,14 +7,14 @@ from typing import Any
 
 from gemexact import limits
 from gemexact.algebra.factored import Exact
-from gemexact.combinatorics.compositions import compositions
+from gemexact.combinatorics.compositions import composition_blocks
 from gemexact.combinatorics.forms import ProductForm
 from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, biased_form, simplest
-from gemexact.combinatorics.sizes import Sizes, read_count
-from gemexact.combinatorics.sums import grouped_sum, state_sum, weighted_sum
-from gemexact.combinatorics.walk import Block, Lift, walk, walk_blocks
+from gemexact.combinatorics.sizes import Composition, Sizes, read_count
+from gemexact.combinatorics.sums import run_summer, state_sum
+from gemexact.combinatorics.walk import Lift, Walker, walker, walker_with_parts
 from gemexact.models.kernel import GibbsKernel
-from gemexact.models.ordering import Ordering, Values
+from gemexact.models.ordering import Ordering, Summer, Term, Values, merged, rows_of
 
 
 class ProductOrdering(Ordering):
@@ -40,10 +40,9 @@ class ProductOrdering(Ordering):
     def _pmf(self, sizes: Sizes) -> Exact:
         return self.form.value(sizes)
 
-    def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
-        self.model.require_room(n)
+    def walker(self, n: int, lift: Lift = None) -> Walker:
         form = self._simplest_form(n)
-        return walk(form, n, lift) if self.k is None else walk_blocks(form, self.keys(n), lift)
+        return walker(form, n, lift) if self.k is None else walker_with_parts(form, n, self.k, lift)
 
     def total(self, n: object) -> Exact:
         from gemexact.combinatorics.packed_sum import packed_total
@@ -59,15 +58,14 @@ class ProductOrdering(Ordering):
         limits.STATE_SUM.require(n, symbolic=symbolic)
         return state_sum(self._form(pseudo_size), n)
 
-    def _by_length(self, values: Values, n: int) -> Iterator[tuple[int, Any]]:
-        return ((k, values(compositions(n, k))) for k in range(n + 1) if self.k in (None, k))
+    def _summer(self, values: Values, n: int, term: Term) -> Summer:
+        if n > limits.SHARDED.rational:  # With a k: the runs would nest too deep.
+            return super()._summer(values, n, term)
+        sums = run_summer(self._simplest_form(n), n, term)
 
-    def _mean(self, values: Values, n: int) -> Exact:
-        if n > limits.TABLE.rational:  # With a k: the sums below would nest too deep.
-            return super()._mean(values, n)
-        return weighted_sum(self._simplest_form(n), n, self._by_length(values, n))
+        def listed(start: Composition) -> Iterator[tuple[int, Any]]:
+            for k in range(len(start), len(start) + n - sum(start) + 1):
+                if self.k in (None, k):
+                    yield k - len(start), values(rows_of(composition_blocks(n, k, start)))
 
-    def _grouped(self, values: Values, n: int) -> dict[Any, Exact]:
-        if n > limits.TABLE.rational:
-            return super()._grouped(values, n)
-        return grouped_sum(self._simplest_form(n), n, self._by_length(values, n))
+        return lambda shard: merged(sums(start, listed(start)) for start in shard)

@@ -15,12 +15,13 @@ from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.partitions import (
     COUNTED,
     count_partitions,
-    partition_blocks,
+    large_parts,
     shape_weight,
+    small_parts,
 )
 from gemexact.combinatorics.pseudo_sizes import PseudoSize
 from gemexact.combinatorics.sizes import Composition, Sizes
-from gemexact.combinatorics.walk import Block, Lift
+from gemexact.combinatorics.walk import Block, Lift, Walker
 from gemexact.errors import InputError
 from gemexact.models.kernel import GibbsKernel
 from gemexact.models.ordering import Ordering
@@ -60,9 +61,16 @@ class Ranked(Ordering):
         ways = factorial(sum(sizes)) * self._shapes(sizes)  # type: ignore[arg-type]
         return ways * self._eppf(sizes) * self.scale
 
-    def keys(self, n: int) -> Iterator[tuple[Composition, list[Composition]]]:
+    def starts(self, n: int) -> Iterable[Composition]:
+        """Here a beginning is all the large parts."""
         self.model.require_room(n)
-        return partition_blocks(n, self.k)
+        return large_parts(n, self.k)
+
+    def _branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
+        return ((large, len(small_parts(n, self.k, large))) for large in self.starts(n))
+
+    def keys(self, n: int, start: Composition) -> Iterable[tuple[Composition, list[Composition]]]:
+        return [(start, small_parts(n, self.k, start))]
 
     def count(self, n: int) -> int:
         return count_partitions(n, self.k)
@@ -70,29 +78,26 @@ class Ranked(Ordering):
     def describe(self, n: int) -> str:
         return f"{count:,}" if (count := self.count(n)) < COUNTED else "over 2^64"
 
-    def blocks(self, n: int, lift: Lift = None) -> Iterator[Block]:
+    def walker(self, n: int, lift: Lift = None) -> Walker:
+        """Large and small parts have no size in common, so a shape's weight is their product."""
         if not isinstance(model := self.model, GibbsKernel):
-            return super().blocks(n, lift)
+            return super().walker(n, lift)
         share = shape_weight(model.block_weight)
         head = lru_cache(maxsize=256)(lambda k: factorial(n) * model.weight(n, k) * self.scale)
-        # Large and small parts have no size in common, so a shape's weight is their product.
-        shares: dict[Composition, list[Exact]] = {}
-        headed: dict[tuple[Composition, int], list[Exact]] = {}
+        shares = lru_cache(maxsize=2**11)(lambda *suffixes: list(map(share, suffixes)))
+        headed: dict[tuple[int, int], list[Exact]] = {}
 
-        def block(prefix: Composition, suffixes: list[Composition]) -> Block:
-            first, large = suffixes[0], len(prefix)
-            if (first, large) not in headed:
+        def walk(large: Composition) -> Iterator[Block]:
+            suffixes, kind = small_parts(n, self.k, large), (sum(large), len(large))
+            if (values := headed.get(kind)) is None:
                 if len(headed) > 2**12:
-                    shares.clear()
                     headed.clear()
-                if first not in shares:
-                    shares[first] = list(map(share, suffixes))
-                heads = (head(large + len(suffix)) for suffix in suffixes)
-                headed[first, large] = list(map(mul, heads, shares[first]))
-            own = lift(share(prefix)) if lift else share(prefix)
-            return Block(prefix, suffixes, map(mul, repeat(own), headed[first, large]))
+                heads = (head(len(large) + len(suffix)) for suffix in suffixes)
+                values = headed[kind] = list(map(mul, heads, shares(*suffixes)))
+            own = lift(share(large)) if lift else share(large)
+            yield Block(large, suffixes, map(mul, repeat(own), values))
 
-        return (block(*key) for key in self.keys(n))
+        return walk
 
     def total(self, n: object) -> Exact:
         if isinstance(self.model, GibbsKernel):

@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from functools import partial
 from itertools import chain, islice, repeat
 from operator import add
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from gemexact import limits
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
-from gemexact.models.ordering import Ordering, rows_of, what_works
+from gemexact.models.ordering import Ordering, Shard, rows_of, what_works
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.progress import with_progress
-from gemexact.output.tables import Sheet, read_format, render, render_for_notebook
+from gemexact.output.shards import run_shards
+from gemexact.output.tables import Sheet, framed, read_format, render_for_notebook, row_writer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 class Table(Mapping[Composition, Expr]):
     """Composition -> probability, in lexicographic order. Nothing is stored."""
 
-    def __init__(self, ordering: Ordering, n: object) -> None:
-        self._ordering = ordering
+    def __init__(self, ordering: Ordering, n: object, executor: Executor | None = None) -> None:
+        self._ordering, self._executor = ordering, executor
         self.n = read_count(n)
         self._symbolic = ordering.is_symbolic(self.n)
 
@@ -43,14 +48,14 @@ class Table(Mapping[Composition, Expr]):
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Mapping):
             return self is other
-        self._require(limits.TABLE)
+        self._ordering.require(limits.TABLE, self.n)
         return len(self) == len(other) and all(other.get(c) == p for c, p in self.items())
 
     def __bool__(self) -> bool:
         return True
 
     def __iter__(self) -> Iterator[Composition]:
-        return rows_of(self._ordering.keys(self.n))
+        return rows_of(self._ordering.outcomes(self.n))
 
     def __contains__(self, key: Any) -> bool:
         try:
@@ -94,23 +99,28 @@ class Table(Mapping[Composition, Expr]):
             for prefix, suffixes, values in self._ordering.blocks(self.n)
         )
 
-    def _require(self, limit: limits.Limit) -> None:
-        self._ordering.require(limits.TABLE, self.n)
-        self._ordering.require(limit, self.n, "Stream it to a file with table.write(path).")
-
     def render(
-        self, format: str, *, rising: bool = True, progress: bool = False, digits: int = 0
+        self,
+        format: str,
+        *,
+        rising: bool = True,
+        progress: bool = False,
+        digits: int = 0,
+        executor: Executor | None = None,
     ) -> Iterator[str]:
         """The whole table as pieces of text, latex, csv or json; with `digits`, in decimals."""
-        format = read_format(format)
-        self._require(limits.TABLE)
-        blocks = self._ordering.blocks(self.n)
-        rows = with_progress(blocks, len(self)) if progress else blocks
-        k = self._ordering.k or self.n
+        format, executor, law = read_format(format), executor or self._executor, self._ordering
+        law.require(limits.TABLE if executor is None else limits.SHARDED, self.n)
+        law.model.require_room(self.n)
+        k = law.k or self.n
         # Each part has one digit or more, and a further one costs it at least 9 points.
         width = k - 1 + min(k * len(str(self.n)), k + (self.n - k) // 9)
-        sheet = Sheet(self._ordering.outcome, rows, width, not self._symbolic, digits=digits)
-        return render(sheet, format, rising)
+        sheet = Sheet(law.outcome, (), width, not self._symbolic, digits=digits)
+        prepare = partial(_writer, law, self.n, sheet, format, rising)
+        chunks = run_shards(prepare, law.shards(self.n, executor), executor)
+        if progress:
+            chunks = with_progress(chunks, len(self), lambda chunk: chunk.count("\n"))
+        return framed(sheet, chunks, format)
 
     def write(
         self,
@@ -118,17 +128,18 @@ class Table(Mapping[Composition, Expr]):
         format: str | None = None,
         *,
         rising: bool = True,
+        executor: Executor | None = None,
     ) -> None:
         """Stream the table to an open text file, or to a path, whose ending implies the format."""
+        render = partial(self.render, rising=rising, executor=executor)
         if isinstance(file, str | os.PathLike):
-            write_whole(file, self.render(format or format_of(file), rising=rising, progress=True))
+            write_whole(file, render(format or format_of(file), progress=True))
         else:
-            file.writelines(
-                self.render(format or "text", rising=rising, progress=not file.isatty())
-            )
+            file.writelines(render(format or "text", progress=not file.isatty()))
 
     def _typeset(self, rising: bool) -> str:
-        self._require(limits.TABLE_STRING)
+        self._ordering.require(limits.TABLE, self.n)
+        self._ordering.require(limits.TABLE_STRING, self.n, "Stream it with table.write(path).")
         return "".join(self.render("latex", rising=rising))
 
     def _repr_latex_(self) -> str | None:
@@ -138,6 +149,13 @@ class Table(Mapping[Composition, Expr]):
         shown = dict(islice(self.native(), ROWS_DISPLAYED))
         omitted = f"{law.describe(self.n)} rows in all" if law.count(self.n) > len(shown) else ""
         return render_for_notebook(mapping_sheet(shown, law.outcome), omitted)
+
+
+def _writer(
+    law: Ordering, n: int, sheet: Sheet, format: str, rising: bool
+) -> Callable[[Shard], str]:
+    walk, write = law.walker(n), row_writer(sheet, format, rising)
+    return lambda shard: "".join(map(write, chain.from_iterable(map(walk, shard))))
 
 
 class _Items(ItemsView[Composition, Expr]):

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
-from gemexact.combinatorics.walk import Block
+T = TypeVar("T")
 
 
-def with_progress(blocks: Iterable[Block], rows: int) -> Iterator[Block]:
+def with_progress(pieces: Iterable[T], rows: int, rows_in: Callable[[T], int]) -> Iterator[T]:
     if rows < 2**12 or not (sys.stderr and sys.stderr.isatty()):
-        yield from blocks
+        yield from pieces
         return
     from tqdm import tqdm
 
     with tqdm(total=rows, unit=" rows", unit_scale=True, delay=0.5, leave=False) as bar:
-        for block in blocks:
-            yield block
-            bar.update(len(block.suffixes))
+        for piece in pieces:
+            yield piece
+            bar.update(rows_in(piece))

@@ -132,24 +132,30 @@ def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
     return _Layout("", item, value, ", ", f"${left}", middle, closing)
 
 
-def _chunks(sheet: Sheet, layout: _Layout) -> Iterator[str]:
+def row_writer(sheet: Sheet, format: str, rising: bool = True) -> Callable[[Block], str]:
     """One string a block. Rows are laid out by slices of one list, with no Python loop."""
+    layouts = {"text": _text_layout, "csv": _csv_layout, "json": _json_layout}
+    layout = _latex_layout(sheet, rising) if format == "latex" else layouts[format](sheet)
     templates: dict[tuple[int, int], tuple[object, list[str]]] = {}
-    for prefix, suffixes, values in sheet.blocks:
+
+    def write(block: Block) -> str:
+        prefix, suffixes, values = block
         start = layout.between_items.join(map(layout.item, prefix))
         key = id(suffixes), len(start) if layout.width else bool(start)
-        if key not in templates:
+        if (known := templates.get(key)) is None:
             if len(templates) > 256:
                 templates.clear()
             # Holding `suffixes` keeps its id from being used again.
-            templates[key] = suffixes, _template(layout, suffixes, len(start))
-        parts = templates[key][1].copy()
+            known = templates[key] = suffixes, _template(layout, suffixes, len(start))
+        parts = known[1].copy()
         parts[::3] = [layout.closing + layout.opening + start] * len(suffixes)
         if sheet.has_values:
             parts[2::3] = map(layout.value, values)
         parts[0] = layout.opening + start
         parts.append(layout.closing)
-        yield "".join(parts)
+        return "".join(parts)
+
+    return write
 
 
 def _template(layout: _Layout, suffixes: Sequence[tuple[Any, ...]], taken: int) -> list[str]:
@@ -169,33 +175,35 @@ def _latex_heading(sheet: Sheet) -> str:
     return heading + " & probability" * sheet.has_values
 
 
-def _tabulars(sheet: Sheet, rising: bool) -> Iterator[str]:
-    lines, gap = _lines(_chunks(sheet, _latex_layout(sheet, rising))), ""
+def _tabulars(sheet: Sheet, chunks: Iterable[str]) -> Iterator[str]:
+    lines, gap = _lines(chunks), ""
     top = f"{_latex_heading(sheet)} \\\\\n\\hline\n\\noalign{{\\smallskip}}\n"
     while (rows := "".join(islice(lines, _ROWS_IN_TABULAR))) or not gap:
         yield f"{gap}\\begin{{tabular}}{{ll}}\n{top}{rows}\\end{{tabular}}\n"
         gap = "\n"
 
 
-def render(sheet: Sheet, format: str, rising: bool = True) -> Iterator[str]:
-    """The table in pieces, which need not end at the ends of rows."""
+def framed(sheet: Sheet, chunks: Iterator[str], format: str) -> Iterator[str]:
+    """The table around its written rows, in pieces that need not end at the ends of rows."""
     if format == "latex":
-        yield from _tabulars(sheet, rising)
+        yield from _tabulars(sheet, chunks)
     elif format == "json":
-        chunks = _chunks(sheet, _json_layout(sheet))
         yield "[" + next(chunks, "").removeprefix(",")
         yield from chunks
         yield "\n]\n"
     else:
         layout = _csv_layout(sheet) if format == "csv" else _text_layout(sheet)
-        chunks = _chunks(sheet, layout)
         yield layout.header + next(chunks, "")
         yield from chunks
 
 
+def render(sheet: Sheet, format: str, rising: bool = True) -> Iterator[str]:
+    return framed(sheet, map(row_writer(sheet, format, rising), sheet.blocks), format)
+
+
 def render_for_notebook(sheet: Sheet, omitted: str = "") -> str:
     """An array, since MathJax and KaTeX have no tabular."""
-    rows = "".join(_chunks(sheet, _latex_layout(sheet, True))).replace("$", "")
+    rows = "".join(map(row_writer(sheet, "latex"), sheet.blocks)).replace("$", "")
     more = f"\\vdots & \\text{{{omitted}}}\n" if omitted else ""
     heading = rf"\text{{{sheet.heading}}} & \text{{probability}} \\ \hline"
     return f"$$\\begin{{array}}{{ll}}\n{heading}\n{rows}{more}\\end{{array}}$$"

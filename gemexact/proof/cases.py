@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from gemexact.algebra.factored import Exact, is_opaque
@@ -17,13 +18,17 @@ class Case(NamedTuple):
     sides: Mapping[str, Exact]
 
 
-def check_cases(
-    cases: Iterable[Case],
-    *,
-    statement: str,
-    scope: str,
-    equal: Callable[[Exact, Exact], bool | None] = lambda left, right: None,
-) -> Verdict:
+class Tally(NamedTuple):
+    """So many cases agree, by these routes. The one after them may have failed."""
+
+    agreed: int
+    routes: tuple[str, ...]
+    failure: Verdict | None = None
+
+
+def compare(
+    cases: Iterable[Case], equal: Callable[[Exact, Exact], bool | None] = lambda left, right: None
+) -> Tally:
     """Compare normal forms, smallest case first.
 
     The symbols must range over an open set. Then two different rational functions differ at
@@ -41,16 +46,33 @@ def check_cases(
             same = left == right or (opaque and equal(left, right))
             if not same:
                 certain = same is not None
-                return Verdict(
+                failure = Verdict(
                     Status.REFUTED if certain else Status.UNDECIDED,
-                    statement,
+                    "",
                     method=f"{first} gives {text(left)}, but {second} gives {text(right)}",
-                    scope=f"exactly; earlier cases that agree: {count}",
                     counterexample=point if certain else None,
                 )
+                return Tally(count, tuple(routes), failure)
         routes |= dict.fromkeys(sides)
         count += 1
+    return Tally(count, tuple(routes))
+
+
+def concluded(tallies: Iterable[Tally], *, statement: str, scope: str) -> Verdict:
+    """The verdict on runs of cases, taken in order."""
+    routes: dict[str, None] = {}
+    count = 0
+    for agreed, used, failure in tallies:
+        count += agreed
+        routes |= dict.fromkeys(used)
+        if failure is not None:
+            earlier = f"exactly; earlier cases that agree: {count}"
+            return replace(failure, statement=statement, scope=earlier)
     if not count:
         return Verdict(Status.UNDECIDED, statement, "there is no case to check", scope)
     method = f"equal values from {', '.join(routes)}"
     return Verdict(Status.CHECKED, statement, method, f"{scope} ({count:,} cases)")
+
+
+def check_cases(cases: Iterable[Case], *, statement: str, scope: str) -> Verdict:
+    return concluded([compare(cases)], statement=statement, scope=scope)

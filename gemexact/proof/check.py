@@ -3,26 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from gemexact import limits
 from gemexact.algebra.clock import OutOfTime, within
 from gemexact.algebra.convert import Symbols, exact
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import to_sympy
-from gemexact.combinatorics.compositions import compositions
-from gemexact.combinatorics.sizes import read_count
+from gemexact.combinatorics.compositions import branches, compositions
+from gemexact.combinatorics.sizes import Composition, read_count
 from gemexact.errors import InputError, quote
-from gemexact.proof.cases import Case, check_cases
+from gemexact.output.shards import run_shards
+from gemexact.proof.cases import Case, Tally, compare, concluded
 from gemexact.proof.prove import Decision, prove
 from gemexact.proof.reading import TIME_LIMIT, Input
 from gemexact.proof.verdict import Status, Verdict
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
-def check(statement: object, up_to: int = 8, *, given: object = None) -> Verdict:
+
+def check(
+    statement: object, up_to: int = 8, *, given: object = None, executor: Executor | None = None
+) -> Verdict:
     """Compare the two values that a function gives at every composition of n <= `up_to`.
 
-    A statement as for `prove` is evaluated at its integer points up to that size instead.
+    A statement as for `prove` is evaluated at its integer points up to that size instead, in
+    this process.
 
     >>> check(lambda c: (len(c), sum(c)), up_to=4).counterexample
     (2,)
@@ -39,11 +47,16 @@ def check(statement: object, up_to: int = 8, *, given: object = None) -> Verdict
         raise InputError("a check needs samples of 1 point or more. Choose a larger bound.")
     limits.CHECK.require(largest)
     name = getattr(statement, "__name__", "the function").replace("<lambda>", "the function")
-    return check_cases(
-        _cases(statement, largest),
+    # Small shards first, since a counterexample is usually small.
+    shards = (
+        (n, start)
+        for n in range(1, largest + 1)
+        for start, _ in branches(n, None, 2 ** (n // 2 + 2))
+    )
+    return concluded(
+        run_shards(partial(_comparer, statement), shards, executor),
         statement=f"the two values of {name} are equal",
         scope=f"exactly, for every composition of n <= {largest}",
-        equal=_equal,
     )
 
 
@@ -55,9 +68,13 @@ def _equal(left: Exact, right: Exact) -> bool | None:
     return {Status.PROVED: True, Status.REFUTED: False}.get(status)
 
 
-def _cases(function: Callable[[tuple[int, ...]], Any], largest: int) -> Iterator[Case]:
-    symbols = Symbols()
-    for parts in (c for n in range(1, largest + 1) for c in compositions(n)):
+def _comparer(function: Callable[[Composition], Any]) -> Callable[[tuple[int, Composition]], Tally]:
+    return lambda shard: compare(_cases(function, *shard), _equal)
+
+
+def _cases(function: Callable[[Composition], Any], n: int, start: Composition) -> Iterator[Case]:
+    for parts in (start + rest for rest in compositions(n - sum(start))):
+        symbols = Symbols()
         sides = function(parts)
         if not isinstance(sides, tuple | list) or len(sides) != 2:
             raise InputError(

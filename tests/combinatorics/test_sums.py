@@ -12,8 +12,8 @@ from gemexact.combinatorics.forms import ProductForm
 from gemexact.combinatorics.packed_sum import packed_total
 from gemexact.combinatorics.pseudo_sizes import Affine, biased_form
 from gemexact.combinatorics.stirling import weighted_stirling_row
-from gemexact.combinatorics.sums import state_sum, weighted_sum
-from gemexact.combinatorics.walk import walk
+from gemexact.combinatorics.sums import run_summer, state_sum
+from gemexact.combinatorics.walk import walker
 
 # These are no laws, so a reader that returned the known total of a law would fail.
 FORM = ProductForm(lambda n, k: mpq(n + 1, k + 2), lambda m, s: mpq(m * m + s.j, s.nu + 3 * m))
@@ -27,12 +27,14 @@ def by_definition(c):
 @pytest.mark.parametrize("n", [0, 1, 2, 5, 9, 13])
 def test_all_readers_of_a_product_form_agree_with_its_definition(n):
     expected = {c: by_definition(c) for c in all_compositions(n)}
-    rows = [(b.prefix + s, value) for b in walk(FORM, n) for s, value in zip(b.suffixes, b.values)]
+    blocks = walker(FORM, n)(())
+    rows = [(b.prefix + s, value) for b in blocks for s, value in zip(b.suffixes, b.values)]
     assert rows == sorted(expected.items())
     assert all(FORM.value(c) == value for c, value in rows)
     assert state_sum(FORM, n) == sum(expected.values())
-    weighted = weighted_sum(FORM, n, ((k, [hash(c) % 3 for c in expected if len(c) == k]) for k in range(n + 1)))
-    assert weighted == sum(hash(c) % 3 * value for c, value in rows)
+    listed = ((k, [hash(c) % 3 for c in expected if len(c) == k]) for k in range(n + 1))
+    weighted = run_summer(FORM, n, lambda weight: (None, mpq(weight)))((), listed)
+    assert weighted.get(None, 0) == sum(hash(c) % 3 * value for c, value in rows)
 
 
 @pytest.mark.parametrize("block", ["rf(1 - x, m)", "m^2 + 1", "3/(m + x)", "(x + m*y)/7"])
