@@ -90,12 +90,12 @@ SITE = partial(gibbs, updates=1)
 MILD, EWENS, STABLE = ("1/3", "2/5"), ("0", "2"), ("1/2", "1")
 # Each is a name, a sampler, the order of the law, and some (n, parameters, draws).
 CORRECT = [
-    ("independent", restaurant, "appearance", [(4, MILD, 100), (10, EWENS, 1000)]),
+    ("independent", restaurant, "appearance", [(4, MILD, 100), (4, MILD, 300), (10, EWENS, 1000)]),
     ("independent", restaurant, "ranked", [(100, STABLE, 1000)]),
     ("full sweeps", gibbs, "appearance", [(4, MILD, 2000), (10, MILD, 300), (10, MILD, 5000)]),
-    ("full sweeps", gibbs, "ranked", [(30, EWENS, 3000), (100, STABLE, 300), (100, EWENS, 5000)]),
+    ("full sweeps", gibbs, "ranked", [(30, EWENS, 3000), (100, STABLE, 300), (50, EWENS, 1000)]),
     ("single site", SITE, "appearance", [(4, MILD, 1500), (6, EWENS, 5000), (10, MILD, 10000)]),
-    ("single site", SITE, "ranked", [(100, STABLE, 2000)]),
+    ("single site", SITE, "ranked", [(10, MILD, 5000), (20, EWENS, 12000), (100, STABLE, 2000)]),
     ("sticky, 1 move in 20", partial(sticky, move=0.05), "ranked", [(4, MILD, 2000)]),
     ("sticky, 1 move in 20", partial(sticky, move=0.05), "ranked", [(5, EWENS, 25000)]),
     ("from singletons", partial(gibbs, start=np.arange), "ranked", [(30, EWENS, 1500)]),
@@ -109,6 +109,7 @@ FAULTY = [
     ("θ 20% high", wrong(restaurant, theta_by=1.2), "ranked", [(10, MILD, 2000)]),
     ("θ 20% high", wrong(restaurant, theta_by=1.2), "ranked", [(100, STABLE, 1000)]),
     ("θ 20% high, full sweeps", wrong(gibbs, theta_by=1.2), "ranked", [(10, EWENS, 2000)]),
+    ("θ 50% high, single site", wrong(SITE, theta_by=1.5), "ranked", [(6, EWENS, 5000)]),
     ("α left out", wrong(restaurant, alpha_by=0), "appearance", [(6, MILD, 100)]),
     ("α left out", wrong(restaurant, alpha_by=0), "ranked", [(100, STABLE, 200)]),
     ("appearance for value order", restaurant, "value", [(6, MILD, 2000), (100, STABLE, 200)]),

@@ -6,7 +6,6 @@ import click
 
 from gemexact.cli.emit import Output
 from gemexact.cli.options import given_option, law_options, register
-from gemexact.errors import InputError, located
 from gemexact.models.ordering import Ordering
 
 DRAWS_COMMANDS: list[click.Command] = []
@@ -26,19 +25,12 @@ def test(
     FILE has one draw a line, in the order drawn: block sizes, or one label for each point. The
     draws may come from a Markov chain. FILE - is standard input.
     """
+    from gemexact.inference.draw_files import read_draw_file
     from gemexact.models.testing.draws_test import compare_draws
-    from gemexact.models.testing.files import parse_draws
 
     out.require_other(file)
-    with located("standard input" if file == "-" else file):
-        try:
-            with click.open_file(file, encoding="utf-8-sig") as stream:
-                rows, named = parse_draws(stream.read())
-        except UnicodeDecodeError:
-            raise InputError("it is not UTF-8 text. Save it as CSV UTF-8.") from None
-        except OSError as error:
-            raise InputError(f"cannot read it: {error.strerror}.") from None
-    result = compare_draws(law, rows, k=k, labels=named if labels is None else labels, level=level)
+    rows, labels = read_draw_file(file, labels)
+    result = compare_draws(law, rows, k=k, labels=labels, level=level)
     out.write([result.summary().render(out.format)])
     if result.rejected:
         raise SystemExit(1)

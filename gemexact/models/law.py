@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from gemexact.models.formula import Formula
     from gemexact.models.symbolic import Composition
+    from gemexact.models.testing.result import SamplerTest
 
 
 def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
@@ -105,11 +106,28 @@ class Law:
         law = self._ordering.given(n, k)
         return one_or_many(law.sample(n, 1 if size is None else size, Chance(seed)), size)
 
-    def test(self, draws: Iterable[Any], **options: Any) -> Any:
-        """Compare a sampler's draws, as block sizes or label vectors, with this law."""
+    def test(
+        self,
+        draws: Iterable[Any],
+        *,
+        k: int | None = None,
+        labels: bool | None = None,
+        level: object = "0.05",
+    ) -> SamplerTest:
+        """Test a sampler's draws, in the order drawn, against this law given K_n = k if any.
+
+        A draw is its block sizes, or one label for each point. Where both readings fit, `labels`
+        must say which. The draws may come from a Markov chain, and a run that is too short for
+        its dependence raises `InputError`. The result is `rejected` at a `p_value` below `level`.
+
+        >>> from gemexact import GEM
+        >>> law = GEM(0, 1).ordered("ranked")
+        >>> law.test(GEM(0, 2).sample_labels(6, size=500, seed=1)).rejected
+        True
+        """
         from gemexact.models.testing.draws_test import compare_draws
 
-        return compare_draws(self._ordering, draws, **options)
+        return compare_draws(self._ordering, draws, k=k, labels=labels, level=level)
 
     def formula(self) -> Formula:
         """The general term, for `latex()` and `prove()`."""

@@ -16,11 +16,6 @@ from gemexact.errors import InputError, LimitError
 from gemexact.models.yule_kernel import YuleKernel
 from gemexact.output.mappings import Probabilities
 
-URN_SHAPES = limits.Limit("the law of Simon's urn", 36, 14)
-URN_SPECTRUM = limits.Limit("the mean number of Simon's urns of one size", 100_000, 100)
-URN_SPECTRUM_WORK = 1_000_000
-URN_BALLS = 10_000_000
-
 
 class SimonUrn:
     """The first ball opens an urn, and each later one does so with chance 1 - 1/rho. Otherwise it
@@ -55,8 +50,8 @@ class SimonUrn:
         """The sizes in order of appearance after n balls: one exact draw, or a list of `size`."""
         n, runs = read_count(n), 1 if size is None else read_count(size, "size")
         self._law.require_number()
-        if max(n, 1) * runs > URN_BALLS:
-            raise LimitError(f"n times size is over {URN_BALLS:,}. Draw several samples.")
+        if max(n, 1) * runs > limits.URN_BALLS:
+            raise LimitError(f"n times size is over {limits.URN_BALLS:,}. Draw several samples.")
         chance = Chance(seed)
         draws = [self._draw(n, chance) for _ in range(runs)]
         return draws[0] if size is None else draws
@@ -72,7 +67,7 @@ class SimonUrn:
         """A history with k urns has chance (rho - 1)^(k - 1)/(rho^(n - 1) (n - 1)!) times an
         integer, and those integers are added up."""
         n = read_count(n)
-        URN_SHAPES.require(n, symbolic=is_symbolic(self._rho))
+        limits.URN_SHAPES.require(n, symbolic=is_symbolic(self._rho))
         if not n:
             return {(): ONE}
         ways: dict[Composition, int] = {(1,): 1}
@@ -94,9 +89,11 @@ class SimonUrn:
         if not k or (isinstance(n, int) and k > n):
             return ZERO
         length = k if isinstance(n, Factored) else n
-        URN_SPECTRUM.require(length, symbolic=is_symbolic(rho, n))
-        if length * k > URN_SPECTRUM_WORK:
-            raise LimitError(f"n times k is over {URN_SPECTRUM_WORK:,}. Use a smaller n or k.")
+        limits.URN_SPECTRUM.require(length, symbolic=is_symbolic(rho, n))
+        if length * k > limits.URN_SPECTRUM_WORK:
+            raise LimitError(
+                f"n times k is over {limits.URN_SPECTRUM_WORK:,}. Use a smaller n or k."
+            )
         terms = [self._opens * n * self._law.pmf(k)]
         for c in range(1, k + 1):
             share = (-1) ** (c - 1) * comb(k - 1, c - 1) * (c + 1) / (rho + c)

@@ -20,9 +20,6 @@ from gemexact.combinatorics.sizes import Size, read_count, read_size, require_ow
 from gemexact.errors import InputError
 from gemexact.models.parameters import read_parameters
 
-YULE_WRITTEN_OUT = limits.Limit("a Yule-Simon probability as a product", 100_000, 1_000)
-YULE_MOMENT = limits.Limit("a Yule-Simon moment", 1_000, 100)
-
 
 class YuleKernel:
     """What `YuleSimon` and the command line share. A result is an exact value or a ball, or a
@@ -107,7 +104,9 @@ class YuleKernel:
 
     def moment(self, r: object) -> Any:
         r = read_count(r, "r")
-        YULE_MOMENT.require(r, symbolic=is_symbolic(self.rho), mend="Here n stands for the order.")
+        limits.YULE_MOMENT.require(
+            r, symbolic=is_symbolic(self.rho), mend="Here n stands for the order."
+        )
 
         def formula(rho: Any) -> Any:
             # K^r in the basis (K)_j/j!, where K (K)_j = (K)_{j+1} - j (K)_j.
@@ -175,7 +174,7 @@ class YuleKernel:
             return factorial(k - 1) / rising(x, k)
         if not isinstance(x, Factored) and x.denominator == 1 and x < k:
             k, x = int(x), mpq(k)
-        if k <= YULE_WRITTEN_OUT.largest(is_symbolic(x)):
+        if k <= limits.YULE_WRITTEN_OUT.largest(is_symbolic(x)):
             return factorial(k - 1) / rising(x, k)
         from gemexact.models.long_beta import beta
 

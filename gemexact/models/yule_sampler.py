@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from flint import arb
 
+from gemexact import limits
 from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.chance import Chance
 from gemexact.algebra.factored import Factored
@@ -15,17 +16,16 @@ from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import LimitError, quote
 from gemexact.models.yule_kernel import YuleKernel
 
-YULE_DRAWS = 10_000_000
-YULE_INVERSE_RHO = 100_000
-YULE_DRAWS_OVER_RHO = 100_000_000
 _BITS = 48
 
 
 def yule_draws(law: YuleKernel, size: object, seed: object) -> list[int]:
     size, chance = read_count(size, "size"), Chance(seed)
     law.require_number()
-    if size > YULE_DRAWS:
-        raise LimitError(f"size = {quote(size)} is over {YULE_DRAWS:,}. Draw several samples.")
+    if size > limits.YULE_DRAWS:
+        raise LimitError(
+            f"size = {quote(size)} is over {limits.YULE_DRAWS:,}. Draw several samples."
+        )
 
     @lru_cache(maxsize=64)
     def rho(bits: int) -> arb:
@@ -36,10 +36,14 @@ def yule_draws(law: YuleKernel, size: object, seed: object) -> list[int]:
         return law.rho.mid() if law.is_ball else arb(to_fmpq(law.rho))
 
     with precise(2 * _BITS):
-        if rho(_BITS) * YULE_INVERSE_RHO < 1 or rho(_BITS) * YULE_DRAWS_OVER_RHO < size:
+        if (
+            rho(_BITS) * limits.YULE_INVERSE_RHO < 1
+            or rho(_BITS) * limits.YULE_DRAWS_OVER_RHO < size
+        ):
             raise LimitError(
-                f"a draw has about 0.43/rho digits, so 1/rho may be at most {YULE_INVERSE_RHO:,}, "
-                f"and size/rho at most {YULE_DRAWS_OVER_RHO:,}. Use a larger rho or fewer draws."
+                f"a draw has about 0.43/rho digits, so 1/rho may be at most "
+                f"{limits.YULE_INVERSE_RHO:,}, and size/rho at most "
+                f"{limits.YULE_DRAWS_OVER_RHO:,}. Use a larger rho or fewer draws."
             )
         return [_draw(chance, rho) for _ in range(size)]
 

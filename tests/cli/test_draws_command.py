@@ -1,11 +1,13 @@
 """`gemexact test`, on files as programs and people save them."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
+from openpyxl import Workbook
 
-from gemexact import GEM
+from gemexact import GEM, limits
 from gemexact.cli.main import cli
 
 LAW = ["--alpha", "1/3", "--theta", "2/5", "--order", "appearance"]
@@ -46,6 +48,9 @@ def test_it_reads_what_sample_prints(format, kind):
         ),
         ("labels,note\n", lambda i, row: " ".join(row) + ",kept as drawn"),
         ("", lambda i, row: "".join(" abcd"[int(x)] for x in row)),
+        ("sep=;\r", lambda i, row: ";".join(row)),
+        ("[", lambda i, row: ",".join(row) + ";"),
+        ("draw;z\n", lambda i, row: f"{i};" + ",".join(row)),
         ("w,x,y,z\n", lambda i, row: ",".join(f"c{x}" for x in row)),
     ],
 )
@@ -60,7 +65,11 @@ def test_saved_matrices_give_one_result(heading, line):
     [
         ("", "no draws"),
         ("2 1\n3\n1 x\n1 2\n", "line 3: 'x'"),
-        ("1 ? 1\n1 1 2\n1 1 1\n", "line 1: '?'"),
+        ("1 ? 1\n1 1 2\n1 1 1\n", "line 1 has a missing entry"),
+        ("3\n2\n4\n" * 50, "each draw is one number"),
+        ("12\n15\n" * 50, "Pass --labels"),
+        ("2,2,0\n1,1,2\n" * 50 + "2,1,0\n", "draw 101 to 3.*--sizes"),
+        ("composition\n", "no draws"),
         ("2 1\n1 2\n", "--sizes or --labels"),
         ("composition\n" + "2 1\n" * 100, "stuck"),
         ("2 1".encode("utf-16"), "UTF-8"),
@@ -68,7 +77,26 @@ def test_saved_matrices_give_one_result(heading, line):
 )
 def test_bad_files_name_the_cause(content, cause):
     result = run(content)
-    assert result.exit_code == 2 and cause in result.output
+    assert result.exit_code == 2 and re.search(cause, result.output)
+
+
+def test_a_workbook_gives_the_result_of_its_text(tmp_path):
+    book = Workbook()
+    for row in [["My run"], [], ["z1", "z2", "z3", "z4"], *(list(map(int, row)) for row in ROWS)]:
+        book.active.append(row)
+    book.save(path := tmp_path / "draws.xlsx")
+    assert run(path.read_bytes()).output == run(written("", lambda i, row: " ".join(row))).output
+
+
+def test_digits_are_labels_only_on_request():
+    digits = written("", lambda i, row: "".join(row))
+    assert run(digits).exit_code == 2
+    assert run(digits, "--labels").output == run(written("", lambda i, row: " ".join(row))).output
+
+
+def test_a_file_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "DRAW_FILE_BYTES", 10)
+    assert "Thin the draws" in run("2 1\n3\n" * 2).output
 
 
 def test_a_missing_file(tmp_path):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb
 
+from gemexact import limits
 from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.factored import ONE, Exact, Factored
 from gemexact.algebra.lazy import to_sympy
@@ -20,8 +21,6 @@ from gemexact.models.ordering import Ordering, rows_of
 from gemexact.models.testing.reading import Draws
 from gemexact.models.testing.series import Array
 
-TESTED_OUTCOMES = 2_500
-TESTED_POINTS = 7
 CELL_DRAWS = 15
 
 
@@ -103,7 +102,7 @@ def law_of_blocks(law: Ordering, n: int) -> dict[int, arb]:
 
 def listings(law: Ordering, draws: Draws, blocks: dict[int, arb]) -> Iterator[Listing]:
     n = draws.n
-    if law.count(n) <= TESTED_OUTCOMES:
+    if law.count(n) <= limits.TESTED_OUTCOMES:
         rows = list(rows_of(law.outcomes(n)))
         chances = [ball(law.pmf(sizes)) for sizes in rows]
         yield Listing(f"{law.outcome}s", rows, list(map(len, rows)), chances, _places(rows, draws))
@@ -111,7 +110,7 @@ def listings(law: Ordering, draws: Draws, blocks: dict[int, arb]) -> Iterator[Li
         ks = list(blocks)
         drawn = np.searchsorted(ks, draws.ks)
         yield Listing("numbers of blocks", [], ks, list(blocks.values()), drawn)
-    if draws.labels is not None and n <= TESTED_POINTS:
+    if draws.labels is not None and n <= limits.TESTED_POINTS:
         parts = list(set_partitions(n, law.k))
         eppf = cache(lambda shape: ball(law.model.eppf(shape) * law.scale))
         chances = [eppf(tuple(sorted(map(len, part)))) for part in parts]

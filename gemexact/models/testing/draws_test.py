@@ -23,9 +23,6 @@ from gemexact.models.testing.result import Comparison, SamplerTest
 from gemexact.models.testing.scores import Score, scores
 from gemexact.models.testing.series import Waves, memory
 
-LEAST_DRAWS = 50
-EFFECTIVE_DRAWS = 100
-CHAIN_MOVES = 20
 _NAMED = 5
 _ARRANGED = {"appearance": "in order of appearance", "ranked": "ranked by size"}
 _MERE_NAMES = (
@@ -35,17 +32,8 @@ _MERE_NAMES = (
 
 
 def compare_draws(
-    ordering: Ordering,
-    draws: Any,
-    *,
-    k: object = None,
-    labels: bool | None = None,
-    level: object = "0.05",
+    ordering: Ordering, draws: Any, *, k: object, labels: bool | None, level: object
 ) -> SamplerTest:
-    """Test draws, in the order drawn, against the law given K_n = k if there is a k.
-
-    `labels` says whether they are label vectors or block sizes, where both readings fit.
-    """
     bound: Any = exact(level)
     if isinstance(bound, Factored) or not 0 < bound < 1:
         raise InputError(f"the level must lie between 0 and 1, as 0.05 does, not {quote(level)}.")
@@ -87,32 +75,32 @@ def compare_draws(
 def _effective_draws(draws: Draws, tested: list[Score], blocks: dict[int, arb]) -> float:
     """The worth of the run, going by its slowest statistic. Too poor a run is refused."""
     size, m = len(draws), draws.sizes
-    if size < LEAST_DRAWS:
+    if size < limits.LEAST_DRAWS:
         raise InputError(
-            f"{size} draws are too few: the test needs at least {LEAST_DRAWS} independent "
-            "ones. Draw more. In a matrix, each row is one draw."
+            f"{size} draws are too few: the test needs at least {limits.LEAST_DRAWS} "
+            "independent ones. Draw more. In a matrix, each row is one draw."
         )
     watched = {score.name: score.observed - score.expected for score in tested}
     watched |= {"first size": m[draws.starts], "largest size": np.maximum.reduceat(m, draws.starts)}
     moves = np.any([np.diff(series) for series in watched.values()], axis=0).sum()
-    if moves < CHAIN_MOVES:
+    if moves < limits.CHAIN_MOVES:
         raise InputError(
             f"the {size:,} draws change only {moves} times, so the sampler is stuck, or the run "
             "is too short. Check that its moves are accepted, and run it longer."
         )
     expected = size * (1 - sum(float(chance) ** 2 for chance in blocks.values()))
-    if (moves := np.count_nonzero(np.diff(draws.ks))) < min(CHAIN_MOVES, expected / 4 - 5):
+    if (moves := np.count_nonzero(np.diff(draws.ks))) < min(limits.CHAIN_MOVES, expected / 4 - 5):
         raise InputError(
             f"the number of blocks changes only {moves} times in {size:,} draws, so the sampler "
             "is stuck, or mixes too slowly. Run it longer. If that number is fixed, pass it as k."
         )
     time, slowest = max((memory(series), name) for name, series in watched.items())
-    if time > 1 and size / time < EFFECTIVE_DRAWS:
+    if time > 1 and size / time < limits.EFFECTIVE_DRAWS:
         raise InputError(
-            f"the draws depend on each other too strongly for so short a run: by the "
+            f"the draws seem to depend on each other too strongly for so short a run: by the "
             f'autocorrelation of "{slowest}", all {size:,} are worth about {int(size / time)} '
-            f"independent ones, and the test needs {EFFECTIVE_DRAWS}. Run the chain longer, drop "
-            "its burn-in, and keep the draws in the order drawn."
+            f"independent ones, and the test needs {limits.EFFECTIVE_DRAWS}. Run the sampler "
+            "longer, drop its burn-in, and keep the draws in the order drawn."
         )
     return size / time
 

@@ -11,13 +11,18 @@ from typing import Any
 
 import numpy as np
 
+from gemexact.combinatorics.counts import is_absent
 from gemexact.combinatorics.sizes import Composition
 from gemexact.errors import InputError, quote
 from gemexact.models.testing.series import Array
 
 _SEPARATOR = re.compile(r"[\s,;()\[\]]+")
-MISSING = ("", "nan", "NaN", "NA", "n/a", "<NA>", "None")
 _CHUNK = 2**20
+_ONE_TOTAL = 0.8
+_SAY_WHICH = (
+    "Pass labels=False for sizes or labels=True for labels; on the command line, --sizes or "
+    "--labels."
+)
 _MEND = "Pass a list of draws in the order drawn, each its block sizes or one label a point."
 
 
@@ -60,13 +65,8 @@ def read_draws(source: Any, order: str, labels: bool | None, k: int | None) -> D
                 f"the draws are no block sizes, as {not_sizes}, and no label vectors, as "
                 f"{not_labels}. All draws must be of the same number of points."
             )
-        if not (not_sizes or not_labels or k == lengths[0]):
-            stuck = (entries.reshape(len(lengths), -1) == entries[: lengths[0]]).all()
-            raise InputError(
-                f"the draws{' are all the same, as from a stuck chain, and' * bool(stuck)} can be "
-                "read as block sizes or as label vectors. Pass labels=False for sizes or "
-                "labels=True for labels; on the command line, --sizes or --labels."
-            )
+        if numbers and not not_labels:
+            _require_one_reading(entries.reshape(len(lengths), -1), not_sizes, k)
         labels = bool(not_sizes)
     if fault := not_labels if labels else not_sizes:
         raise InputError(f"the draws are no {'label vectors' if labels else 'sizes'}: {fault}.")
@@ -82,6 +82,26 @@ def read_draws(source: Any, order: str, labels: bool | None, k: int | None) -> D
         shift = np.repeat(np.arange(len(draws)) * draws.n, draws.ks)
         draws.sizes = shift - np.sort(shift - draws.sizes)
     return draws
+
+
+def _require_one_reading(rows: Array, not_sizes: str, k: int | None) -> None:
+    """Equally long rows of numbers always make label vectors, but may be meant as sizes."""
+    width = rows.shape[1]
+    if not not_sizes:
+        # With k = n, labels would all differ within a row.
+        if k != width or (width > 1 and np.diff(np.sort(rows)).all()):
+            stuck = " are all the same, as from a stuck chain, and" * bool((rows == rows[0]).all())
+            raise InputError(
+                f"the draws{stuck} can be read as block sizes or as label vectors. {_SAY_WHICH}"
+            )
+    elif width == 1:
+        raise InputError(f"each draw is one number, and {not_sizes}. {_MEND}")
+    else:
+        totals = rows.sum(axis=1, dtype=float)
+        if _ONE_TOTAL <= (totals == np.median(totals)).mean() < 1:
+            raise InputError(
+                f"most draws have one total, as block sizes do, but {not_sizes}. {_SAY_WHICH}"
+            )
 
 
 def _not_sizes(entries: Array, lengths: Array) -> str:
@@ -119,7 +139,7 @@ def _entries(source: Any, ordered: bool) -> tuple[Array, Array, bool]:
     rows, by_letters = _rows(source)
     flat = list(chain.from_iterable(rows))
     try:
-        values = {entry: entry_value(entry) for entry in dict.fromkeys(flat)}
+        values = {entry: _value(entry) for entry in dict.fromkeys(flat)}
     except TypeError:
         raise InputError(f"a draw such as {quote(rows[0])} is not flat. {_MEND}") from None
     if rows[0] and all(isinstance(block, tuple | frozenset) for block in rows[0]):
@@ -127,7 +147,7 @@ def _entries(source: Any, ordered: bool) -> tuple[Array, Array, bool]:
         if set(points) in (set(range(len(points))), set(range(1, len(points) + 1))):
             raise InputError(f"draw 1 lists the points of each block. {_MEND}")
     for entry, value in values.items():
-        if str(value) in MISSING:
+        if is_absent(value) or value in ("", "NA"):
             i = next(i for i, row in enumerate(rows, 1) if any(x is entry for x in row))
             raise InputError(f"draw {i:,} has a missing entry, {quote(entry)}. Fill it in.")
     distinct = list(dict.fromkeys(values.values()))
@@ -170,7 +190,7 @@ def _rows(source: Any) -> tuple[list[Any], bool]:
     return rows, False
 
 
-def entry_value(entry: Any) -> Any:
+def _value(entry: Any) -> Any:
     """Text that spells a number is that number, so that "10" comes after "9"."""
     for kind in (int, float) if isinstance(entry, str) else ():
         with suppress(ValueError):

@@ -161,6 +161,8 @@ def test_the_tail_of_f(f, top, bottom):
         ([(0, 0, 1, 2)] * 500, "stuck chain.*labels="),
         ([(4,)] + [(2, 1, 1)] * 500, "stuck"),
         ([(1, 3), (3, 1), (2, 2)] * 100, "labels=False"),
+        ([(1, 3), (3, 1), (2, 2)] * 100 + [(2, 1)], "most draws have one total"),
+        (np.array([[3], [2], [4]] * 100), "each draw is one number"),
         (["abaa", "aabb", "abba"] * 100, "number of blocks changes only 0"),
         (np.repeat(labels(5, 60), 40, axis=0), "worth about"),
         (labels(50, 2000, "gibbs", updates=1), "mixes too slowly|worth about"),

@@ -1,0 +1,141 @@
+"""Files with one draw a line, as `gemexact sample`, NumPy, pandas, R or Excel saves them.
+
+Unlike a table of counts, these have rows of any lengths, and no cell of a draw holds a space.
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import sys
+from contextlib import nullcontext, suppress
+from itertools import chain, compress, pairwise
+from typing import Any
+
+from gemexact import limits
+from gemexact.errors import InputError, LimitError, located, quote
+from gemexact.inference.readers.cells import is_missing, is_number
+from gemexact.inference.readers.choices import Choices
+from gemexact.inference.readers.headers import Row
+
+_BLANKS = str.maketrans(dict.fromkeys(",;|()[]\"'", " "))
+_HEADINGS = {"composition": False, "partition": False, "sizes": False, "labels": True}
+
+
+def read_draw_file(path: str, labels: bool | None) -> tuple[list[Any], bool | None]:
+    """The draws, and whether they are label vectors if `labels` or a heading says so."""
+    with located("standard input" if path == "-" else path):
+        names, rows = _split(_text(path))
+        if labels is None and names:
+            labels = _HEADINGS.get(names[-1].lower())
+        draws = _draws(names, rows)
+        if set(map(len, draws)) == {1} and labels is not False:
+            words = [draw[0] for draw in draws]
+            if labels or not is_number(words[0]):
+                return words, labels  # One letter a point.
+            if len(words[0]) > 1 == len(set(map(len, words))):
+                raise InputError(
+                    f"each line is one number, as {quote(words[0])}. Pass --labels if each digit "
+                    "is the label of a point, or else write all block sizes of a draw on its line."
+                )
+        return list(draws), labels
+
+
+def _text(path: str) -> str:
+    if path == "-" and sys.stdin is None:
+        raise InputError("it is closed. Name a file.")
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+            content = stream.read(limits.DRAW_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}.") from None
+    if len(content) > limits.DRAW_FILE_BYTES:
+        raise LimitError(f"the limit is {limits.DRAW_FILE_BYTES:,} bytes. Thin the draws.")
+    if content.startswith(b"PK\x03\x04"):
+        return _sheet(content)
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in content:
+            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    raise InputError("it is not UTF-8 text. Save it as CSV UTF-8, or as xlsx.")
+
+
+def _sheet(content: bytes) -> str:
+    """A workbook as text, with each row on the line of its number."""
+    from gemexact.inference.readers.workbook import workbook_table
+
+    table = workbook_table(content, Choices("matrix", header=False))
+    rows = dict(zip(table.lines, zip(*(column.cells for column in table.columns))))
+    return "\n".join("\t".join(rows.get(line, ())) for line in range(1, max(rows) + 1))
+
+
+def _split(text: str) -> tuple[list[str], list[Row]]:
+    """The heading, if there is one, and the rows below it."""
+    text = _named_column(re.sub(r"(?m)^[ \t]*(#|```|\"?sep=).*", "", text))
+    if re.search(r'\d"?;"?\d', text):  # Between semicolons, a comma is a decimal mark.
+        text = re.sub(r"(?<![\d,])(\d++),(\d++)(?!,)", r"\1.\2", text)
+    text = re.sub(r"\[(?<=\w\[)(\d+)\]", r"\1", text)  # The name z[1] is one word.
+    lines = (list(map(sys.intern, line.split())) for line in text.translate(_BLANKS).split("\n"))
+    if not (rows := [(line, cells) for line, cells in enumerate(lines, 1) if cells]):
+        raise InputError("it holds no draws. Write one draw a line.")
+    start = _start(rows)
+    return rows[start - 1][1] if start else [], rows[start:]
+
+
+def _named_column(text: str) -> str:
+    """Of a table in which each draw is one cell, that column."""
+    top = text.lstrip().partition("\n")[0].lower()
+    for separator in ",;\t":
+        names = [name.strip(' "') for name in top.split(separator)]
+        if len(names) > 1 and (found := _HEADINGS.keys() & names):
+            with suppress(csv.Error):
+                table = list(csv.reader(text.split("\n"), delimiter=separator))
+                if set(map(len, table)) <= {0, len(names)}:
+                    column = names.index(min(found))
+                    return "\n".join(row[column] if row else "" for row in table)
+    return text
+
+
+def _entries(rows: list[Row]) -> set[str]:
+    return set(chain.from_iterable(cells for _, cells in rows))
+
+
+def _start(rows: list[Row]) -> int:
+    """The number of rows of titles and names above the draws."""
+    words = {entry for entry in _entries(rows) if not (is_number(entry) or is_missing(entry))}
+    numeric = [words.isdisjoint(cells) for _, cells in rows]
+    if 2 * sum(numeric) <= len(rows):  # Labels are words, and those of a heading do not come again.
+        first = rows[0][1]
+        heading = len(first) > 1 or first[0].lower() in _HEADINGS
+        return int(heading and _entries(rows[1:]).isdisjoint(first))
+    start = numeric.index(True)
+    for i, (line, cells) in enumerate(rows):
+        odd = [] if numeric[i] else [entry for entry in cells if entry in words]
+        if odd and (i > start or 2 * len(odd) < len(cells)):
+            raise InputError(f"line {line:,}: {quote(odd[0])} is no number. Mend or delete it.")
+    # So pandas names the columns. If it was a draw, the others do without it.
+    first = rows[start][1]
+    return start + (first == list(map(str, range(max(len(first), 2)))))
+
+
+def _draws(names: list[str], rows: list[Row]) -> list[list[str]]:
+    """Without the columns that are no part of a draw, and the padding of short lists of sizes."""
+    draws = _without_index([cells for _, cells in rows])
+    numbered = [any(map(str.isdigit, name)) for name in names[-len(draws[0]) :]] if draws else []
+    if len(numbered) > sum(numbered) > 1 and set(map(len, draws)) == {len(numbered)}:
+        draws = [list(compress(draw, numbered)) for draw in draws]  # Of chain, z1, z2, logp: the z.
+    missing = set(filter(is_missing, _entries(rows)))
+    for (line, _), draw in zip(rows, draws) if missing else ():
+        while len(draw) > 1 and draw[-1] in missing:
+            draw.pop()
+        if gaps := missing.intersection(draw):
+            raise InputError(f"line {line:,} has a missing entry, {quote(min(gaps))}. Fill it in.")
+    return draws
+
+
+def _without_index(rows: list[list[str]]) -> list[list[str]]:
+    """A first column that counts up in equal steps numbers the draws."""
+    if len(rows) < 10 or not all(len(row) > 1 and row[0].isdecimal() for row in rows):
+        return rows
+    steps = {after - before for before, after in pairwise(float(row[0]) for row in rows)}
+    return [row[1:] for row in rows] if len(steps) == 1 and min(steps) > 0 else rows
