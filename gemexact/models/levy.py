@@ -1,0 +1,211 @@
+"""Levy densities rho(v), as SymPy objects, so that `subs` reaches their parameters."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import sympy
+from flint import arb
+
+from gemexact.algebra.border import from_sympy, sympy_text
+from gemexact.algebra.enclosure import ball
+from gemexact.algebra.expressions import Expr, to_sympy_spread
+from gemexact.algebra.factored import Exact
+from gemexact.algebra.signs import Condition
+from gemexact.models.parameters import read_parameters, require_domain
+
+V = sympy.Symbol("v", positive=True)
+
+
+class _OnBalls:
+    """SymPy's function of this name, which `enclose` can bound, and which is not rewritten."""
+
+    args: tuple[Expr, ...]
+
+    @classmethod
+    def eval(cls, s: Expr, x: Expr) -> Expr | None:
+        return cls.__bases__[1](s, x) if x in (0, sympy.oo) else None
+
+
+class lowergamma(_OnBalls, sympy.lowergamma):  # type: ignore[misc]
+    def _ball(self, bits: int) -> arb:
+        return ball(self.args[1]).gamma_lower(ball(self.args[0]))
+
+
+class uppergamma(_OnBalls, sympy.uppergamma):  # type: ignore[misc]
+    def _ball(self, bits: int) -> arb:
+        return ball(self.args[1]).gamma_upper(ball(self.args[0]))
+
+
+class Levy(sympy.Basic):  # type: ignore[misc]
+    """It has infinite mass, and min(1, v) rho(v) has a finite integral."""
+
+    @property
+    def domain(self) -> list[Condition]:
+        return []
+
+    @property
+    def parameters(self) -> dict[str, Exact]:
+        return {x.name: from_sympy(x) for x in self.free_symbols}
+
+    def density(self, v: Expr) -> Expr:
+        raise NotImplementedError
+
+    def psi(self, x: Expr) -> Expr:
+        """The integral of (1 - e^(-xv)) rho(v)."""
+        raise NotImplementedError
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        raise NotImplementedError
+
+    def kappa(self, m: Expr, x: Expr, v: Expr) -> Expr:
+        """The integral of v^m e^(-xv) rho(v)."""
+        return sympy.Integral(v**m * sympy.exp(-x * v) * self.density(v), (v, 0, sympy.oo))
+
+    def source(self) -> str:
+        """What `PoissonKingman` takes, in Python and on the command line."""
+        return f'"{sympy_text(self.density(V))}"'
+
+    def _latex(self, printer: Any) -> str:
+        return rf"v \mapsto {printer._print(self.density(V))}"
+
+    def _repr_latex_(self) -> str:
+        return f"${sympy.latex(self)}$"
+
+
+class _Named(Levy):
+    """A family with one parameter."""
+
+    _letter = "alpha"
+
+    def __new__(cls, alpha: object = "alpha") -> Any:
+        return cls._checked("0 < alpha < 1", alpha=alpha)
+
+    @classmethod
+    def _checked(cls, needs: str, **given: object) -> Any:
+        parameters = read_parameters(**given)
+        self = super().__new__(cls, *map(to_sympy_spread, parameters.values()))
+        require_domain(cls.__name__, parameters, self.domain, needs)
+        return self
+
+    @property
+    def domain(self) -> list[Condition]:
+        return [Condition(alpha := from_sympy(self.args[0])), Condition(1 - alpha)]
+
+    @property
+    def parameters(self) -> dict[str, Exact]:
+        return {self._letter: from_sympy(self.args[0])}
+
+    def source(self) -> str:
+        return sympy_text(self)
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\mathsf{{{type(self).__name__}}}\left({printer._print(self.args[0])}\right)"
+
+
+class Form(NamedTuple):
+    """rho(v) = scale v^(-alpha-1) e^(-rate v)."""
+
+    scale: Expr
+    alpha: Expr
+    rate: Expr
+
+    @property
+    def strength(self) -> Expr:
+        """psi(x) is this times (rate + x)^alpha - rate^alpha, if alpha is not 0."""
+        return self.scale * sympy.gamma(1 - self.alpha) / self.alpha
+
+    @property
+    def beta(self) -> Expr:
+        """That of the normalized generalized gamma model."""
+        return self.strength * self.rate**self.alpha
+
+
+class Tempered(Levy):
+    """A density with a `Form`. Its law is a Gibbs model."""
+
+    @property
+    def form(self) -> Form:
+        return Form(*self.args)
+
+    @property
+    def domain(self) -> list[Condition]:
+        scale, alpha, rate = map(from_sympy, self.form)
+        sides = [scale, *((alpha, 1 - alpha) if alpha else ()), *([rate] * bool(rate))]
+        return list(map(Condition, sides))
+
+    def density(self, v: Expr) -> Expr:
+        scale, alpha, rate = self.form
+        return scale * v ** (-alpha - 1) * sympy.exp(-rate * v)
+
+    def psi(self, x: Expr) -> Expr:
+        scale, alpha, rate = form = self.form
+        if alpha == 0:
+            return scale * sympy.log(1 + x / rate)
+        return form.strength * ((rate + x) ** alpha - (rate**alpha if rate != 0 else 0))
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        scale, alpha, rate = self.form
+
+        def above(x: Expr) -> Expr:
+            if x == sympy.oo:
+                return sympy.S.Zero
+            return x**-alpha / alpha if rate == 0 else rate**alpha * uppergamma(-alpha, rate * x)
+
+        return scale * (above(low) - above(high))
+
+
+class Stable(_Named, Tempered):
+    """alpha v^(-alpha-1), for 0 < alpha < 1."""
+
+    @property
+    def form(self) -> Form:
+        return Form(self.args[0], self.args[0], sympy.S.Zero)
+
+
+class GeneralizedGamma(_Named, Tempered):
+    """alpha v^(-alpha-1) e^-v / Gamma(1 - alpha), for 0 < alpha < 1."""
+
+    @property
+    def form(self) -> Form:
+        (alpha,) = self.args
+        return Form(alpha / sympy.gamma(1 - alpha), alpha, sympy.S.One)
+
+
+class Gamma(_Named, Tempered):
+    """theta e^-v / v, for theta > 0."""
+
+    _letter = "theta"
+
+    def __new__(cls, theta: object = "theta") -> Any:
+        return cls._checked("theta > 0", theta=theta)
+
+    @property
+    def domain(self) -> list[Condition]:
+        return [Condition(from_sympy(self.args[0]))]
+
+    @property
+    def form(self) -> Form:
+        return Form(self.args[0], sympy.S.Zero, sympy.S.One)
+
+
+class TruncatedStable(_Named):
+    """alpha v^(-alpha-1) for v < 1, and 0 beyond, for 0 < alpha < 1."""
+
+    @property
+    def stable(self) -> Stable:
+        return Stable(*self.args)
+
+    def density(self, v: Expr) -> Expr:
+        return sympy.Piecewise((self.stable.density(v), v < 1), (0, True))
+
+    def psi(self, x: Expr) -> Expr:
+        (alpha,) = self.args
+        return sympy.exp(-x) - 1 + x**alpha * lowergamma(1 - alpha, x)
+
+    def mass(self, low: Expr, high: Expr) -> Expr:
+        return self.stable.mass(sympy.Min(low, 1), sympy.Min(high, 1))
+
+    def kappa(self, m: Expr, x: Expr, v: Expr) -> Expr:
+        (alpha,) = self.args
+        return alpha * x ** (alpha - m) * lowergamma(m - alpha, x)
