@@ -20,6 +20,8 @@ from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import Row
 
 _BLANKS = str.maketrans(dict.fromkeys(",;|()[]\"'", " "))
+_COMMENT = re.compile(r'^[ \t]*(#(?!N/A|[\w/]+[!?])|```|"?sep=).*', re.M)  # #REF! is a cell.
+_NUMBERED = re.compile(r"[^\W\d][\w.]*\d")
 _HEADINGS = {"composition": False, "partition": False, "sizes": False, "labels": True}
 
 
@@ -71,14 +73,14 @@ def _sheet(content: bytes) -> str:
 
 def _split(text: str) -> tuple[list[str], list[Row]]:
     """The heading, if there is one, and the rows below it."""
-    text = _named_column(re.sub(r"(?m)^[ \t]*(#|```|\"?sep=).*", "", text))
+    text = _named_column(_COMMENT.sub("", text))
     if re.search(r'\d"?;"?\d', text):  # Between semicolons, a comma is a decimal mark.
         text = re.sub(r"(?<![\d,])(\d++),(\d++)(?!,)", r"\1.\2", text)
     text = re.sub(r"\[(?<=\w\[)(\d+)\]", r"\1", text)  # The name z[1] is one word.
     lines = (list(map(sys.intern, line.split())) for line in text.translate(_BLANKS).split("\n"))
-    if not (rows := [(line, cells) for line, cells in enumerate(lines, 1) if cells]):
+    rows = [(line, cells) for line, cells in enumerate(lines, 1) if cells]
+    if not rows or (start := _start(rows)) == len(rows):
         raise InputError("it holds no draws. Write one draw a line.")
-    start = _start(rows)
     return rows[start - 1][1] if start else [], rows[start:]
 
 
@@ -121,9 +123,14 @@ def _start(rows: list[Row]) -> int:
 def _draws(names: list[str], rows: list[Row]) -> list[list[str]]:
     """Without the columns that are no part of a draw, and the padding of short lists of sizes."""
     draws = _without_index([cells for _, cells in rows])
-    numbered = [any(map(str.isdigit, name)) for name in names[-len(draws[0]) :]] if draws else []
-    if len(numbered) > sum(numbered) > 1 and set(map(len, draws)) == {len(numbered)}:
-        draws = [list(compress(draw, numbered)) for draw in draws]  # Of chain, z1, z2, logp: the z.
+    numbered, width = [bool(_NUMBERED.fullmatch(name)) for name in names], len(draws[0])
+    if sum(numbered) > 1 and set(map(len, draws)) == {width}:  # Of chain, z1, z2, logp: the z.
+        if not width <= len(names) <= len(rows[0][1]):
+            raise InputError(
+                f"the heading has {len(names):,} names, and line {rows[0][0]:,} has "
+                f"{len(rows[0][1]):,} entries. Delete empty columns, and name all others."
+            )
+        draws = [list(compress(draw, numbered[-width:])) for draw in draws]
     missing = set(filter(is_missing, _entries(rows)))
     for (line, _), draw in zip(rows, draws) if missing else ():
         while len(draw) > 1 and draw[-1] in missing:
