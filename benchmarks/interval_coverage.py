@@ -22,6 +22,7 @@ POINTS = [  # model, alpha, theta, n, m
     ("pitman-yor", 0.1, 1, 30, 300),
     ("pitman-yor", 0.5, -0.3, 300, 3000),
     ("pitman-yor", 0.67, 46, 959, 9590),
+    ("pitman-yor", 0.7, -0.5, 50, 5000),
     ("pitman-yor", 0.9, 1, 168, 1680),
     ("ewens", 0, 5, 168, 1680),
 ]
@@ -70,7 +71,7 @@ if __name__ == "__main__":
     )
     least = 1
     for point in POINTS:
-        used, *shares = coverage(*point, int(sys.argv[1]) if sys.argv[1:] else 300)
+        used, *shares = coverage(*point, int(sys.argv[1]) if sys.argv[1:] else 200)
         cells = [*point, used, *(f"{share:.1%} ± {error:.1%}" for share, error in shares)]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
         least = min(least, shares[0][0])

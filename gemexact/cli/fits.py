@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,28 +11,17 @@ import click
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
 from gemexact.cli.formulas import command
+from gemexact.cli.pictures import plot_option
 from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError
-from gemexact.output.plots import image_format, save
+from gemexact.output.plots import save
 
 if TYPE_CHECKING:
     from gemexact.models.future import Future
     from gemexact.output.summaries import Summary
 
 FIT_COMMANDS: list[click.Command] = []
-
-
-def plot_option(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give the command a `plot` argument: None, or the name of a file that `save` can write."""
-
-    def checked(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
-        if path is not None:
-            image_format(path)
-        return path
-
-    words = f"Draw {what} to a .png, .pdf or .svg file."
-    return click.option("--plot", metavar="FILE", callback=checked, help=words)
 
 
 def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
@@ -49,6 +39,7 @@ def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
 @click.option("--iterates", metavar="STEPS", help="List the fixed-point iteration of yule-simon.")
 @click.option("--exact", is_flag=True, help="Add the estimate as an algebraic number.")
 @click.option("--check", is_flag=True, help="Add a check of the goodness of fit.")
+@click.option("--digits", type=click.IntRange(1, 30), default=10, help="In text. By default 10.")
 @click.option("--seed", default=1, help="For --check. By default 1.")
 @plot_option("the observed and fitted frequency spectra")
 def fit(
@@ -58,6 +49,7 @@ def fit(
     iterates: str | None,
     exact: bool,
     check: bool,
+    digits: int,
     seed: int,
     plot: str | None,
     out: Output,
@@ -68,7 +60,7 @@ def fit(
 
     out.require_other(plot)
     result = fitting.fit(counts, model, prior=prior)
-    summary = result.summary()
+    summary = result.summary(digits)
     if exact:
         number = str(result.exact())
         summary = summary.joined(Summary([("exactly", number)], {"exact": number}))
@@ -119,6 +111,9 @@ def predict(
     else:
         raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
     prediction = source.predict(counts.n if more is None else more, level)
+    if theta is None and (wanted["law"] or wanted["coverage"]):
+        note = "Only the interval allows for the uncertainty of the fit. The rest takes it as true."
+        prediction = replace(prediction, notes=(*prediction.notes, note))
     summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, **wanted)
     if plot:
         save(prediction.plot(), plot)

@@ -9,16 +9,19 @@ import click
 from gemexact import limits
 from gemexact.cli.emit import Output
 from gemexact.cli.options import Command, given_option, law_options, model_options, register, words
+from gemexact.cli.pictures import plot_option
 from gemexact.cli.workers import Workers, worker_options
 from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
 from gemexact.combinatorics.walk import Block
+from gemexact.errors import InputError
 from gemexact.models import restaurants
 from gemexact.models.kernel import GemKernel, Kernel
 from gemexact.models.ordering import Ordering
 from gemexact.models.orderings import ordering
 from gemexact.models.table import Table
 from gemexact.output.latex import latex
+from gemexact.output.plots import plot_law, save
 from gemexact.output.progress import with_progress
 from gemexact.output.tables import Sheet, render
 
@@ -92,9 +95,14 @@ def ocrp(sizes: str, model: Kernel, out: Output) -> None:
 @command("blocks 10 --alpha 1/2 --theta 1")
 @_n
 @model_options
-def blocks(n: str, model: Kernel, out: Output) -> None:
+@plot_option("the law")
+def blocks(n: str, model: Kernel, plot: str | None, out: Output) -> None:
     """The law of the number of blocks among N points."""
-    out.mapping(model.blocks(n), "k")
+    out.require_other(plot)
+    law = model.blocks(n)
+    if plot:
+        save(plot_law(law, "k", f"{model!r}, n = {read_count(n):,}"), plot)
+    out.mapping(law, "k")
 
 
 @command("table 12 --alpha 1/3 --theta 2/5 --format csv")
@@ -102,9 +110,24 @@ def blocks(n: str, model: Kernel, out: Output) -> None:
 @given_option
 @law_options
 @worker_options
-def table(n: str, k: str | None, law: Ordering, workers: Workers, out: Output) -> None:
+@plot_option("the law in two orders")
+@click.option("--beside", metavar="ORDER", help="The second order of --plot.")
+def table(
+    n: str,
+    k: str | None,
+    law: Ordering,
+    workers: Workers,
+    plot: str | None,
+    beside: str | None,
+    out: Output,
+) -> None:
     """The probability of every composition of N, or in ranked order of every partition."""
     law, progress = law.given(n, k), out.wants_progress
+    out.require_other(plot)
+    if plot:
+        save(Table(law, n).plot(beside), plot)
+    elif beside is not None:
+        raise InputError("--beside names the second order of a plot. Add --plot FILE.")
     with workers.executor_for(law, n, limits.TABLE) as executor:
         rows = Table(law, n, executor)
         out.write(rows.render(out.format, rising=out.rising, progress=progress, digits=out.digits))

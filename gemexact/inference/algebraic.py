@@ -8,13 +8,12 @@ import sympy
 from flint import fmpq_poly
 from gmpy2 import mpq
 
+from gemexact import limits
 from gemexact.algebra.balls import to_fmpq
 from gemexact.algebra.expressions import Expr
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import LimitError
 from gemexact.inference.estimates import FLAT
-
-ALGEBRAIC_DEGREE = 100
 
 
 def algebraic_estimate(counts: Counts, name: str, prior: tuple[mpq, mpq] | None) -> Expr:
@@ -29,10 +28,10 @@ def algebraic_estimate(counts: Counts, name: str, prior: tuple[mpq, mpq] | None)
 
 
 def _root(lengths: Mapping[int, int], level: mpq, rate: mpq) -> Expr:
-    if max(lengths) > ALGEBRAIC_DEGREE:
+    if max(lengths) > limits.ALGEBRAIC_DEGREE:
         raise LimitError(
             f"the estimate is a root of a polynomial of degree about {max(lengths):,}. The limit "
-            f"is {ALGEBRAIC_DEGREE}. Use its certified digits instead."
+            f"is {limits.ALGEBRAIC_DEGREE}. Use its certified digits instead."
         )
     x, below, reaching = fmpq_poly([0, 1]), fmpq_poly([1]), 0
     above = to_fmpq(rate) * x - to_fmpq(level)

@@ -17,7 +17,9 @@ from gemexact.combinatorics.sizes import read_count
 from gemexact.models.ball_posterior import BallPosterior
 from gemexact.models.gem import GEM
 from gemexact.models.law import Law
+from gemexact.models.table import Table
 from gemexact.models.times import TimeLaw
+from gemexact.output.mappings import Chances
 from gemexact.output.summaries import readable
 
 
@@ -47,9 +49,9 @@ class Root(sympy.AtomicExpr):  # type: ignore[misc]
 def _enclosed(value: Any) -> Any:
     if isinstance(value, sympy.Expr):
         return enclose(value)
-    if isinstance(value, dict):
-        return {key: _enclosed(item) for key, item in value.items()}
-    if isinstance(value, Mapping):
+    if isinstance(value, Chances):
+        return Chances(zip(value, map(enclose, value.values())), value.heading)
+    if isinstance(value, Table):
         return _EnclosedTable(value)
     if isinstance(value, Law | TimeLaw):
         return _Enclosing(value)
@@ -59,8 +61,8 @@ def _enclosed(value: Any) -> Any:
 
 
 class _EnclosedTable(Mapping[Any, arb]):
-    def __init__(self, table: Mapping[Any, Expr]) -> None:
-        self._table = table
+    def __init__(self, table: Table) -> None:
+        self._table, self.plot = table, table.plot
 
     def __getitem__(self, key: Any) -> arb:
         return enclose(self._table[key])
@@ -112,7 +114,7 @@ class FittedGEM(_Enclosing):
         with precise():
             return arb(1) + self.given((1,)).expected_new(n - 1)  # type: ignore[no-any-return]
 
-    def blocks(self, n: int) -> dict[int, arb]:
+    def blocks(self, n: int) -> Chances[int]:
         if not (n := read_count(n)):
-            return {0: arb(1)}
-        return {new + 1: p for new, p in self.given((1,)).new_species(n - 1).items()}
+            return Chances({0: arb(1)}, "k")
+        return Chances(enumerate(self.given((1,)).new_species(n - 1).values(), 1), "k")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from flint import arb
 from gmpy2 import mpq
 
+from gemexact import limits
 from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.convert import exact
 from gemexact.algebra.lazy import Expr
@@ -20,15 +21,13 @@ from gemexact.inference.likelihoods import Yule
 from gemexact.inference.reading import read_counts
 from gemexact.inference.uncertainty import plausible
 from gemexact.models.prediction import Mixture, Prediction, approximate_interval, read_request
-from gemexact.output.summaries import Summarized, Summary, readable
+from gemexact.output.summaries import DIGITS_READ, Summarized, Summary, readable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from gemexact.inference.goodness import GoodnessOfFit
 
-FITTED_DRAWS = 10**24
-ITERATES = 10_000
 MODELS = {"pitman-yor": ("alpha", "theta"), "ewens": ("theta",), "yule-simon": ("rho",)}
 _FEW = 10
 
@@ -46,8 +45,8 @@ def fit(counts: Any, model: str = "pitman-yor", *, prior: Sequence[object] | Non
         raise InputError(f"unknown model {quote(model)}. Choose from {', '.join(MODELS)}.")
     if not (counts := read_counts(counts)).n:
         raise InputError("the sample is empty. Give at least one positive count.")
-    if counts.n > FITTED_DRAWS:
-        raise LimitError(f"n is over {FITTED_DRAWS:.0e}, the limit for a fit. Check the counts.")
+    if counts.n > limits.FITTED_DRAWS:
+        raise LimitError(f"a fit takes n up to {limits.FITTED_DRAWS:.0e}. Check the counts.")
     return Fit(counts, name, None if prior is None else _read_prior(prior, name))
 
 
@@ -58,7 +57,7 @@ def _read_prior(prior: Sequence[object], model: str) -> tuple[mpq, mpq]:
     if len(values) == 2 and all(isinstance(x, mpq) for x in values):
         shape, rate = cast(list[mpq], values)
         if shape > 0 and rate >= 0:
-            if max(x.numerator * x.denominator for x in (shape, rate)) > FITTED_DRAWS**2:
+            if max(*shape.as_integer_ratio(), *rate.as_integer_ratio()) > limits.FITTED_DRAWS:
                 raise LimitError(f"the prior {quote(prior)} has too many digits. Round it.")
             return shape, rate
     raise InputError(
@@ -128,8 +127,8 @@ class Fit(Summarized):
         """The start, and then each step of the fixed-point iteration for Yule-Simon's rho."""
         if not isinstance(likelihood := self._best.likelihood, Yule):
             raise InputError("the fixed-point iteration is for the model yule-simon. Choose that.")
-        if (steps := read_count(steps, "the number of steps")) > ITERATES:
-            raise LimitError(f"that is over {ITERATES:,} steps. Ask for fewer.")
+        if (steps := read_count(steps, "the number of steps")) > limits.ITERATES:
+            raise LimitError(f"that is over {limits.ITERATES:,} steps. Ask for fewer.")
         if not isinstance(first := exact(start), mpq) or first <= 0:
             raise InputError(f"the start must be a positive rational, not {quote(start)}.")
         with precise(self._best.bits):
@@ -168,7 +167,7 @@ class Fit(Summarized):
         title = f"{self.counts.description}\n{self.name}: {values}"
         return plot_spectrum(classes(self.counts, self._best), title)
 
-    def summary(self) -> Summary:
+    def summary(self, digits: int = DIGITS_READ) -> Summary:
         prior = self._prior and dict(zip(("shape", "rate"), self._prior))
         method = "maximum likelihood"
         if prior:
@@ -177,9 +176,11 @@ class Fit(Summarized):
         for key, value in self.parameters.items():
             error = self.standard_errors.get(key)
             rest = "on the boundary" if error is None else f"standard error {readable(error, 4)}"
-            rows.append((key, f"{readable(value)} ({rest})"))
-        rows.append(("log-likelihood", readable(self.log_likelihood)))
-        rows += [] if self.aic is None else [("AIC", readable(self.aic))]
+            rows.append((key, f"{readable(value, digits)} ({rest})"))
+        # Models are compared by differences, so these keep some decimals however large they are.
+        digits = max(digits, len(str(round(float(self.log_likelihood)))) + 2)
+        rows.append(("log-likelihood", readable(self.log_likelihood, digits)))
+        rows += [] if self.aic is None else [("AIC", readable(self.aic, digits))]
         shown = {"local": "a strict local one; not proved global", "global": "global and unique"}
         rows += [("maximum", shown[self.maximum]), *(("note", note) for note in self.notes)]
         names = "parameters", "standard_errors", "log_likelihood", "aic", "maximum", "notes"

@@ -13,6 +13,7 @@ import numpy as np
 from flint import arb
 from gmpy2 import mpq
 
+from gemexact import limits
 from gemexact.algebra.balls import precise
 from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.combinatorics.counts import Counts
@@ -23,8 +24,7 @@ from gemexact.inference.likelihoods import NoEstimate
 from gemexact.models.yule_kernel import YuleKernel
 from gemexact.output.summaries import Summarized, Summary
 
-SIMULATED_TYPES = 20_000
-SIMULATED_SAMPLES = 100_000
+_SIMULATED_TYPES = 20_000
 _BATCH = 200
 _EDGES = (1, 2, 3, *(2**i for i in range(2, 13)))
 
@@ -109,6 +109,14 @@ class GoodnessOfFit(Summarized):
             (f"types seen {name}", f"observed {seen}, fitted {mean}") for name, seen, mean in table
         ]
         rows.append(("p-value", f"{p} ({self.method})"))
+        if self._p_value <= mpq(1, 20):
+            rows.append(
+                (
+                    "note",
+                    "The model fits these counts badly. Do not rely on its errors "
+                    "or intervals, which assume that it is true.",
+                )
+            )
         entries = {name: {"observed": seen, "fitted": mean} for name, seen, mean in table}
         found = {"p_value": p, "method": self.method, "spectrum": entries}
         return Summary(rows, {"goodness_of_fit": found})
@@ -121,13 +129,13 @@ def goodness_of_fit(
     counts: Counts, best: Estimate, refit: Callable[[Counts], Estimate], samples: int, seed: int
 ) -> GoodnessOfFit:
     samples, seed = read_count(read_size(samples, "samples", 1)), read_count(seed, "the seed")
-    if samples > SIMULATED_SAMPLES:
-        raise LimitError(f"samples is over {SIMULATED_SAMPLES:,}. Ask for fewer.")
+    if samples > limits.SIMULATED_SAMPLES:
+        raise LimitError(f"samples is over {limits.SIMULATED_SAMPLES:,}. Ask for fewer.")
     table = classes(counts, best)
-    if counts.k > SIMULATED_TYPES:
+    if counts.k > _SIMULATED_TYPES:
         return GoodnessOfFit(counts, table, _chi_square(table), "approximate, from chi-square")
-    if counts.n >= 2**63:
-        raise LimitError("n is over 2^63, the limit for simulation. Use the plot of the fit.")
+    if counts.n > limits.SIMULATED_DRAWS:  # NumPy's integers end soon after.
+        raise LimitError(f"a check takes n up to {limits.SIMULATED_DRAWS:.0e}. Plot the fit.")
     rng, distances = np.random.default_rng(seed), []
     for done in range(0, samples, _BATCH):
         for sample in _simulated(counts, best, min(_BATCH, samples - done), rng):

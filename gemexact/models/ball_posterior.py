@@ -53,19 +53,28 @@ class BallPosterior(Future):
         method += "; takes the parameters as known"
         return Prediction(self, m, interval, method, level, mixture)
 
-    def moments(self, m: int) -> tuple[float, float]:
-        """The mean and variance of the number of new types, rounded and kept from underflow."""
-        mean, variance = self._give(self._moments, m)
-        return max(float(mean), 1e-100), max(float(variance), 1e-100)
+    def cumulants(self, m: int) -> tuple[float, float, float]:
+        """The mean, variance and third cumulant of the number of new types, rounded. m > 0."""
+        bits = self._bits
+        while True:  # The variance is positive, so enough bits outlast the cancellation.
+            point = BallPosterior(self._alpha.mid(), self._theta.mid(), self.counts, bits)
+            mean, variance, third = point._give(point._cumulants, m)
+            if variance > 2**40 * (variance.rad() + third.rad()):
+                return float(mean), float(variance), float(third)
+            bits *= 2
 
-    def _moments(self, m: int) -> tuple[arb, arb]:
-        """With c = k + theta/alpha, the mean of (c + J)_r is (c)_r times a ratio."""
+    def _cumulants(self, m: int) -> tuple[arb, arb, arb]:
         alpha, start, mean = self._alpha, self._theta + self.counts.n, self._expected_new(m)
-        if alpha == 0:
-            return mean, mean - self._theta**2 * (arb(2).zeta(start) - arb(2).zeta(start + m))
+        if alpha == 0:  # The draws are new independently, with the chances theta/(start + i).
+            squares, cubes = (
+                self._theta**s * (arb(s).zeta(start) - arb(s).zeta(start + m)) for s in (2, 3)
+            )
+            return mean, mean - squares, mean - 3 * squares + 2 * cubes
+        # With c = k + theta/alpha, the mean of (c + J)_r is (c)_r times a ratio.
         c = self._opening() / alpha
-        second = c * (c + 1) * self._ratio(start + 2 * alpha, start, m)
-        return mean, second - (c + mean) * (c + mean + 1)
+        second, third = (c.rising(r) * self._ratio(start + r * alpha, start, m) for r in (2, 3))
+        variance = second - (c + mean).rising(2)
+        return mean, variance, third - (c + mean).rising(3) - 3 * (c + mean + 1) * variance
 
     def _interval(self, m: int, level: mpq) -> tuple[int, int]:
         """Each tail that is left out is shown to hold under half of 1 - level."""

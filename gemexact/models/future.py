@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 from operator import mul
 from typing import TYPE_CHECKING, Any
@@ -16,13 +16,11 @@ from gemexact.algebra.factored import is_symbolic
 from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.sizes import read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
+from gemexact.output.mappings import Chances
 
 if TYPE_CHECKING:
     from gemexact.models.ball_posterior import BallPosterior
     from gemexact.models.prediction import Prediction
-
-NEW_SPECIES = limits.Limit("the law of the number of new types", 5_000, 60)
-FURTHER_DRAWS = 10**24
 
 
 def as_counts(counts: Any) -> Counts:
@@ -53,6 +51,8 @@ class Future(ABC):
 
     Formulas work on the numbers of a subclass, and its `_give` turns them into results.
     """
+
+    _table: type[Chances[int]] = Chances
 
     def __init__(self, alpha: Any, theta: Any, counts: Any) -> None:
         self._alpha, self._theta, self.counts = alpha, theta, as_counts(counts)
@@ -107,10 +107,12 @@ class Future(ABC):
         """alpha as a quotient, on which a recurrence runs faster."""
         return self._alpha, 1
 
-    def new_species(self, m: object) -> Mapping[int, Any]:
+    def new_species(self, m: object) -> Chances[int]:
         """j -> the probability of j new types in m more draws."""
         m, symbolic = read_count(m, "m"), is_symbolic(self._alpha, self._theta)
-        NEW_SPECIES.require(m, symbolic=symbolic, mend="Here n stands for m. Use a smaller one.")
+        limits.NEW_SPECIES.require(
+            m, symbolic=symbolic, mend="Here n stands for m. Use a smaller one."
+        )
         return self._table(self._give(self._new_species, m).items(), "new")
 
     def expected_new(self, m: object) -> Any:
@@ -128,9 +130,9 @@ class Future(ABC):
     def draws_for_coverage(self, coverage: object) -> int:
         """The least number m of further draws at which `coverage(m)` reaches this share."""
         chance = 1 - read_share(coverage, "the coverage")
-        if self._misses(FURTHER_DRAWS, chance):
+        if self._misses(limits.FURTHER_DRAWS, chance):
             raise LimitError(
-                f"that coverage takes over {FURTHER_DRAWS:.0e} more draws. Ask for a lower one."
+                f"that coverage takes over {limits.FURTHER_DRAWS:.0e} more draws. Ask for less."
             )
         return first_true(lambda m: not self._misses(m, chance))
 
@@ -144,14 +146,11 @@ class Future(ABC):
             )
         return self._give(self._rarefaction, size)
 
-    def oldest(self) -> Mapping[int, Any]:
+    def oldest(self) -> Chances[int]:
         """Position -> the chance that this observed type is the oldest, Corollary 1.2."""
         limits.FORMULA.require(self.counts.k, mend="Here n stands for the number of types.")
         by_size = self._give(self._oldest)
         return self._table(enumerate(map(by_size.get, self.counts), 1), "position")
-
-    def _table(self, rows: Iterable[tuple[int, Any]], heading: str) -> Mapping[int, Any]:
-        return dict(rows)
 
     def _opening(self, new: int = 0) -> Any:
         return self._theta + (self.counts.k + new) * self._alpha

@@ -35,6 +35,8 @@ class Posterior(Future):
     161697/128128
     """
 
+    _table = Probabilities[int]
+
     def __init__(self, kernel: GemKernel, counts: Any) -> None:
         super().__init__(kernel.alpha, kernel.theta, counts)
         self._kernel = kernel
@@ -64,9 +66,6 @@ class Posterior(Future):
         if isinstance(value, dict):
             return {key: to_sympy(item) for key, item in value.items()}
         return to_sympy(value)
-
-    def _table(self, rows: Iterable[tuple[int, Any]], heading: str) -> dict[int, Any]:
-        return Probabilities(rows, heading)
 
     def _more(self, m: object) -> Size:
         return self._kernel.index(m, "m")

@@ -1,17 +1,18 @@
-"""A prediction of the number of new types, and an interval from means and variances alone."""
+"""A prediction of the number of new types, and an interval from three moments alone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import cbrt, erfc, sqrt
+from math import cbrt, erfc, inf, sqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gmpy2 import mpq
 
+from gemexact import limits
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import LimitError, quote
-from gemexact.models.future import FURTHER_DRAWS, Future, first_true, read_share
+from gemexact.models.future import Future, first_true, read_share
 from gemexact.output.summaries import Summarized, Summary, readable
 
 if TYPE_CHECKING:
@@ -24,18 +25,20 @@ _POINTS = 24
 
 
 def read_request(m: object, level: object) -> tuple[int, mpq]:
-    if (m := read_count(m, "m")) > FURTHER_DRAWS:
-        raise LimitError(f"m = {quote(m)} is over {FURTHER_DRAWS:.0e}. Use a smaller one.")
+    if (m := read_count(m, "m")) > limits.FURTHER_DRAWS:
+        raise LimitError(f"m = {quote(m)} is over {limits.FURTHER_DRAWS:.0e}. Use a smaller one.")
     return m, read_share(level, "the level")
 
 
 def approximate_interval(mixture: Mixture, m: int, level: mpq) -> tuple[int, int]:
-    """Cut a weight of (1 - level)/2 off each end, from the mean and variance of each law."""
-    laws = [(weight, *posterior.moments(m)) for weight, posterior in mixture]
+    """Cut a weight of (1 - level)/2 off each end, from three cumulants of each law."""
+    if not m:
+        return 0, 0
+    laws = [(weight, _matched(*posterior.cumulants(m))) for weight, posterior in mixture]
     tail = float((1 - level) / 2)
 
     def mass(j: int, side: int) -> float:
-        return sum(w * erfc(side * _deviate(j, *law) / sqrt(2)) for w, *law in laws) / 2
+        return sum(weight * erfc(side * deviate(j) / sqrt(2)) for weight, deviate in laws) / 2
 
     tests: list[Callable[[int], bool]] = [
         lambda j: j >= m or mass(j, -1) >= tail,
@@ -45,20 +48,40 @@ def approximate_interval(mixture: Mixture, m: int, level: mpq) -> tuple[int, int
     return low - (low >> 48), min(high + (high >> 48), m)  # Floats resolve no finer.
 
 
-def _deviate(j: int, mean: float, variance: float) -> float:
-    """The z with P(J <= j) near Phi(z), by the approximation of Camp and Paulson.
+def _matched(mean: float, variance: float, third: float) -> Callable[[int], float]:
+    """j -> the z with P(J <= j) near Phi(z).
 
-    J is taken as binomial or negative binomial, whichever has this mean and variance.
+    J is taken as a shifted binomial or negative binomial with these cumulants. Where most draws
+    are new, J leans to the left, and it is -J that has such a shape.
     """
-    excess = variance / mean - 1
+    if third < 0:
+        mirrored = _matched(-mean, variance, -third)
+        return lambda j: -mirrored(-j - 1)
+    variance = max(variance, 1e-100)  # Against underflow.
+    excess = (third / variance - 1) / 2
+    own_mean = variance / (1 + excess)
+    return lambda j: _deviate(j - mean + own_mean, own_mean, excess)
+
+
+def _deviate(j: float, mean: float, excess: float) -> float:
+    """Camp and Paulson's approximation, for the variance mean (1 + excess)."""
+    if j <= -1:
+        return -inf
     if excess >= 0:
         ratio, spread = mean / (j + 1), excess / mean / 9
     elif (left := mean + j * excess) > 0:
-        ratio, spread = left * mean / variance / (j + 1), -excess / left / 9
+        ratio, spread = left / (1 + excess) / (j + 1), -excess / left / 9
     else:
-        return float("inf")
+        return inf
     own, root = 1 / (9 * (j + 1)), cbrt(ratio)
     return (1 - own - root * (1 - spread)) / sqrt(own + root**2 * spread)
+
+
+def _spaced(last: int, logarithmic: bool) -> list[int]:
+    """Sizes at which to draw a curve, closer where it bends."""
+    if logarithmic:
+        return sorted({last, *(round(last ** (i / _POINTS)) for i in range(_POINTS))})
+    return sorted({last * i**2 // _POINTS**2 for i in range(_POINTS + 1)})
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -92,9 +115,8 @@ class Prediction(Summarized):
 
         counts, balls = self.posterior.counts, self.posterior.balls
         n, k = counts.n, counts.k
-        before, after = (
-            sorted({size * i**2 // _POINTS**2 for i in range(_POINTS + 1)}) for size in (n, self.m)
-        )
+        far = self.m > 100 * n  # On even axes, the sample would shrink to a corner.
+        before, after = _spaced(n, far), sorted({0, *_spaced(self.m, far)})
         bands = [approximate_interval(self._mixture, m, self._level) for m in after[:-1]]
         return plot_discovery(
             {size: balls.rarefaction(size) for size in before},
@@ -102,6 +124,7 @@ class Prediction(Summarized):
             [(k + low, k + high) for low, high in (*bands, self.interval)],
             f"approximate {self._name}",
             f"{counts.description}\n{self.posterior.model_text}",
+            logarithmic=far,
         )
 
     def summary(self) -> Summary:

@@ -16,14 +16,19 @@ from gemexact.algebra.lazy import Expr, to_sympy
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.models.ordering import Ordering, Shard, rows_of, what_works
+from gemexact.models.orderings import ordering
+from gemexact.models.orders import Order, name_of
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
+from gemexact.output.plots import plot_bars
 from gemexact.output.progress import with_progress
 from gemexact.output.shards import run_shards
 from gemexact.output.tables import Sheet, framed, read_format, render_for_notebook, row_writer
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from matplotlib.figure import Figure
 
 
 class Table(Mapping[Composition, Expr]):
@@ -136,6 +141,20 @@ class Table(Mapping[Composition, Expr]):
             write_whole(file, render(format or format_of(file), progress=True))
         else:
             file.writelines(render(format or "text", progress=not file.isatty()))
+
+    def plot(self, beside: Order | None = None) -> Figure:
+        """This law beside that of another order: by default appearance, or else uniform."""
+        own = self._ordering
+        limits.PLOTTED_ORDERS.require(self.n)
+        if beside is None:
+            beside = "uniform" if name_of(own.order) == "appearance" else "appearance"
+        other = ordering(own.model, beside).given(self.n, own.k)
+        laws = {
+            law.order if isinstance(law.order, str) else name: dict(Table(law, self.n).native())
+            for name, law in (("this pseudo-size", own), ("other pseudo-size", other))
+        }
+        given = "" if own.k is None else f", given k = {own.k}"
+        return plot_bars(laws, "block sizes, in order", f"{own.model!r}, n = {self.n}{given}")
 
     def _typeset(self, rising: bool) -> str:
         self._ordering.require(limits.TABLE, self.n)

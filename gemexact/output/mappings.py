@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gmpy2 import mpq
 
@@ -13,7 +13,11 @@ from gemexact.algebra.factored import Exact, Factored, is_symbolic
 from gemexact.algebra.lazy import to_sympy
 from gemexact.algebra.text import text
 from gemexact.combinatorics.walk import Block
+from gemexact.output.plots import plot_law
 from gemexact.output.tables import Sheet, render, render_for_notebook
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 K = TypeVar("K")
 ROWS_DISPLAYED = 32
@@ -38,12 +42,20 @@ def mapping_sheet(mapping: Mapping[Any, Any], heading: str) -> Sheet:
     return Sheet(heading, blocks, width, not is_symbolic(*values), scalar_keys=scalar)
 
 
-class Probabilities(dict[K, Any]):
-    """A dictionary from outcomes to their probabilities, as SymPy expressions."""
+class Chances(dict[K, Any]):
+    """A dictionary from outcomes to their probabilities, which may be balls."""
 
     def __init__(self, values: Any = (), heading: str = "outcome") -> None:
         super().__init__(values)
         self.heading = heading
+
+    def plot(self, title: str = "") -> Figure:
+        """The law as a matplotlib figure."""
+        return plot_law(self, self.heading, title)
+
+
+class Probabilities(Chances[K]):
+    """A dictionary from outcomes to their probabilities, as SymPy expressions."""
 
     def __missing__(self, key: Any) -> Any:
         """A Fraction and the SymPy number that equals it have different hashes."""

@@ -12,17 +12,16 @@ from gmpy2 import mpq
 
 from gemexact import limits
 from gemexact.algebra.convert import exact, symbols_of
-from gemexact.combinatorics.compositions import compositions
-from gemexact.combinatorics.sizes import read_count
-from gemexact.errors import InputError, quote
+from gemexact.errors import InputError, LimitError, quote
 from gemexact.output.files import write_bytes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-PLOTTED_ORDERS = limits.Limit("a plot of every composition", 8, 8)
 IMAGE_FORMATS = ("png", "pdf", "svg")
+_AXIS_NAMES = {"k": "number of blocks, k", "new": "number of new types"}
+_MOST_BARS = 100
 
 
 def image_format(path: str) -> str:
@@ -35,7 +34,7 @@ def save(figure: Figure, path: str) -> None:
     write_bytes(path, [_image(figure, image_format(path))])
 
 
-def _image(figure: Figure, format: str, dpi: int = 150) -> bytes:
+def _image(figure: Figure, format: str, dpi: int = 120) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=format, dpi=dpi)
     return buffer.getvalue()
@@ -74,42 +73,44 @@ def _height(value: Any) -> float:
     return float(enclose(value, 6))
 
 
-def plot_blocks(law: Mapping[int, Any], title: str = "") -> Figure:
-    """The law of K_n, from `model.blocks(n)`, over the range in which it can be seen."""
-    heights = {read_count(k, "k"): _height(p) for k, p in law.items()}
-    if not heights:
-        raise InputError("the law is empty. Pass model.blocks(n).")
-    figure, axes = _axes(title, "number of blocks, k", "probability")
+def plot_law(law: Mapping[Any, Any], heading: str, title: str = "") -> Figure:
+    """A law on numbers, over the range in which it can be seen, or else a bar for each outcome."""
+    name = _AXIS_NAMES.get(heading, heading)
+    if not all(hasattr(key, "denominator") for key in law):
+        return plot_bars({"": law}, name, title)
+    heights = {_height(key): _height(p) for key, p in law.items()}
+    figure, axes = _axes(title, name, "probability")
     least = max(heights.values()) / 2000
-    seen = [k for k, p in heights.items() if p >= least]
-    shown = range(min(seen), max(seen) + 1)
-    bars = [heights.get(k, 0.0) for k in shown]
-    if len(shown) <= 100:
+    seen = sorted(x for x, p in heights.items() if p >= least)
+    shown = sorted(x for x in heights if seen[0] <= x <= seen[-1])
+    bars = [heights[x] for x in shown]
+    if shown != [shown[0] + i for i in range(len(shown))]:
+        axes.vlines(shown, 0, bars, linewidth=2)
+    elif len(shown) <= _MOST_BARS:
         axes.bar(shown, bars)
     else:
         axes.fill_between(shown, bars, step="mid")
     axes.set_ylim(bottom=0)
-    axes.locator_params("x", integer=True, min_n_ticks=1)
+    axes.locator_params("x", integer=all(x.is_integer() for x in shown), min_n_ticks=1)
     return figure
 
 
-def plot_orders(model: Any, n: int, orders: Sequence[Any] = ("value", "appearance")) -> Figure:
-    """The probability of each composition of n, with a bar for each order."""
-    PLOTTED_ORDERS.require(n := read_count(n))
-    if isinstance(orders, str) or callable(orders) or not orders:
-        raise InputError('orders must be a list, such as ("value", "appearance").')
-    rows, width = list(compositions(n)), 0.8 / len(orders)
-    height = 1.8 + 0.13 * len(rows) * max(len(orders), 2)
-    figure, axes = _axes(f"{model!r}, n = {n}", "probability", "block sizes", height)
-    for i, order in enumerate(orders):
-        table = dict(model.ordered(order).table(n).items())
+def plot_bars(laws: Mapping[str, Mapping[Any, Any]], heading: str, title: str) -> Figure:
+    """A row for each outcome, with a bar in it for the law in each named order."""
+    rows = list(dict.fromkeys(key for law in sorted(laws.values(), key=len)[::-1] for key in law))
+    if len(rows) > limits.PLOTTED_NAMES:
+        raise LimitError(f"a plot names up to {limits.PLOTTED_NAMES} outcomes. Use a smaller law.")
+    width = 0.8 / len(laws)
+    figure, axes = _axes(title, "probability", heading, 1.8 + 0.2 * len(rows))
+    for i, (name, law) in enumerate(laws.items()):
         places = [row + (i + 0.5) * width - 0.4 for row in range(len(rows))]
-        name = _label(order, 30) if isinstance(order, str) else f"pseudo-size {i + 1}"
-        axes.barh(places, [_height(table.get(c, 0)) for c in rows], width, label=name)
-    axes.set_yticks(range(len(rows)), [", ".join(map(str, c)) for c in rows])
+        axes.barh(places, [_height(law.get(key, 0)) for key in rows], width, label=_label(name, 30))
+    names = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in rows]
+    axes.set_yticks(range(len(rows)), [_label(name, 30) for name in names], parse_math=False)
     axes.set_ylim(len(rows) - 0.4, -0.6)
-    for text in figure.legend(title="order", loc="outside right upper").get_texts():
-        text.set_parse_math(False)
+    if len(laws) > 1:
+        for text in figure.legend(title="order", loc="outside right upper").get_texts():
+            text.set_parse_math(False)
     return figure
 
 
@@ -118,11 +119,11 @@ def plot_spectrum(classes: Sequence[tuple[str, int, float]], title: str) -> Figu
     names, observed, expected = zip(*classes)
     figure, axes = _axes(title, "times seen, in classes that widen", "number of types")
     places = range(len(names))
-    axes.bar(places, observed, color="lightsteelblue", label="observed")
+    axes.bar(places, list(map(float, observed)), color="lightsteelblue", label="observed")
     axes.plot(places, expected, "o", color="firebrick", label="fitted")
     if max(observed) > 50:
         axes.set_yscale("symlog", linthresh=1, linscale=0.4)
-        axes.set_ylim(0, 2 * max(*observed, *expected))
+        axes.set_ylim(0, 2.0 * max(*observed, *expected))
         axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.set_xticks(places, names, rotation=45 * (len(names) > 9))
     axes.legend()
@@ -135,6 +136,7 @@ def plot_discovery(
     band: Sequence[tuple[int, int]],
     band_name: str,
     title: str,
+    logarithmic: bool,
 ) -> Figure:
     """Types against draws. The band has a point for each of the means."""
     figure, axes = _axes(title, "draws in all", "number of types")
@@ -144,6 +146,9 @@ def plot_discovery(
     axes.plot(before[-1], seen[-1], "o", color="black", label="the sample", zorder=3)
     axes.plot(after, list(means.values()), "--", color="firebrick", label="predicted mean")
     axes.fill_between(after, low, high, color="firebrick", alpha=0.15, linewidth=0, label=band_name)
-    axes.set_ylim(bottom=0)
+    if logarithmic:
+        axes.set(xscale="log", yscale="log")
+    else:
+        axes.set_ylim(bottom=0)
     axes.legend(loc="best")
     return figure

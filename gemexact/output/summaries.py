@@ -15,21 +15,17 @@ from typing import Any, NamedTuple
 from flint import arb
 from gmpy2 import mpq
 
-from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.combinatorics.counts import Counts
 from gemexact.output.latex_names import escape
+from gemexact.output.tables import decimal
 
 DIGITS_READ, DIGITS_STORED = 10, 30
 # Longer fractions are written as decimals. Python reads no integer of over 4,300 digits.
 _FRACTION_READ, _FRACTION_STORED = 24, 4_000
 _WIDTH = 100
 _ROWS_IN_TABULAR = 24
-
-
-def _decimal(value: arb | mpq, digits: int) -> str:
-    with precise():
-        ball = value if isinstance(value, arb) else arb(to_fmpq(value))
-        return ball.str(digits, radius=False)
+# Both columns wrap, since a name can hold a label from the user's file.
+_COLUMNS = r"@{}p{0.28\linewidth}p{0.62\linewidth}@{}"
 
 
 def readable(value: arb | mpq, digits: int = DIGITS_READ) -> str:
@@ -39,13 +35,13 @@ def readable(value: arb | mpq, digits: int = DIGITS_READ) -> str:
     ('1/3 = 0.3333333333', '2', '2.72')
     """
     if isinstance(value, arb) or len(fraction := str(value)) > _FRACTION_READ:
-        return _decimal(value, digits)
-    return fraction if value.denominator == 1 else f"{fraction} = {_decimal(value, digits)}"
+        return decimal(value, digits)
+    return fraction if value.denominator == 1 else f"{fraction} = {decimal(value, digits)}"
 
 
 def _stored(value: arb | mpq) -> str:
     if isinstance(value, arb) or len(fraction := str(value)) > _FRACTION_STORED:
-        return _decimal(value, DIGITS_STORED)
+        return decimal(value, DIGITS_STORED)
     return fraction
 
 
@@ -89,10 +85,11 @@ class Summary(NamedTuple):
             yield name.ljust(width) + f"\n{' ' * width}".join(lines) + "\n"
 
     def _tabulars(self) -> Iterator[str]:
-        rows = [f"{escape(name)} & {escape(value)} \\\\\n" for name, value in self.rows]
+        row = "\\raggedright {} & \\raggedright {} \\tabularnewline\n"
+        rows = [row.format(*map(escape, cells)) for cells in self.rows]
         for start in range(0, len(rows), _ROWS_IN_TABULAR):
             body = "".join(rows[start : start + _ROWS_IN_TABULAR])
-            yield f"\\begin{{tabular}}{{lp{{0.6\\linewidth}}}}\n{body}\\end{{tabular}}\n"
+            yield f"\\begin{{tabular}}{{{_COLUMNS}}}\n{body}\\end{{tabular}}\n"
 
 
 class Summarized(ABC):

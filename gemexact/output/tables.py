@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -18,6 +18,9 @@ from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.output.latex import exact_latex
 from gemexact.output.latex_names import escape
+
+if TYPE_CHECKING:
+    from flint import arb
 
 FORMATS = ("text", "latex", "csv", "json")
 # A tabular cannot break across pages, and longtable would need a change of preamble.
@@ -64,18 +67,19 @@ def csv_cell(written: str) -> str:
     return buffer.getvalue()[:-2]
 
 
-def decimal(value: Exact, digits: int) -> str:
-    """So many digits, of which only the last may be off by 1."""
-    if isinstance(value, Factored):
-        from gemexact.algebra.enclosure import enclose
-
-        return str(enclose(value, digits).str(digits, radius=False))
+def decimal(value: Exact | arb, digits: int) -> str:
+    """So many digits, or as many as a ball fixes. Only the last may be off by 1."""
     from flint import arb
 
     from gemexact.algebra.balls import precise, to_fmpq
 
+    if isinstance(value, Factored):
+        from gemexact.algebra.enclosure import enclose
+
+        value = enclose(value, digits)
     with precise(4 * digits + 32):
-        return str(arb(to_fmpq(value)).str(digits, radius=False))
+        ball = value if isinstance(value, arb) else arb(to_fmpq(value))
+        return str(ball.str(digits, radius=False))
 
 
 def decimal_latex(value: Exact, digits: int) -> str:

@@ -6,9 +6,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from gemexact import GEM, InputError, fit, latex
+from gemexact import GEM, Counts, InputError, LimitError, fit, latex
 from gemexact.cli.main import cli
-from gemexact.output.plots import plot_blocks, plot_orders
 
 KNOWN = "predict b.txt --more 5 --alpha 1/2 --theta 1"
 
@@ -69,7 +68,15 @@ def test_latex_compiles_and_labels_stay_text(pdflatex):
 
 @pytest.mark.parametrize(
     "line",
-    ["predict a.txt --alpha 1/2", f"{KNOWN} --model ewens", "fit a.txt --plot a.jpg", "fit no.txt"],
+    [
+        "predict a.txt --alpha 1/2",
+        f"{KNOWN} --model ewens",
+        "fit a.txt --plot a.jpg",
+        "fit no.txt",
+        "blocks 5 --plot a.png",
+        "table 3 --beside uniform",
+        "fit a.txt --plot a.png -o a.png",
+    ],
 )
 def test_bad_input_is_one_message(line):
     assert run(line, 2).startswith("Error: ")
@@ -87,6 +94,12 @@ def test_fractions_and_fits_load_neither_sympy_nor_numpy():
 def test_plots_are_written(tmp_path):
     run("fit a.txt --plot a.png")
     run(f"{KNOWN} --plot b.SVG")
+    for line, words in [
+        ("blocks 9 --theta 2 --alpha 0", ["number of blocks", "GEM(0, 2), n = 9"]),
+        ("table 3 --alpha 1/3 --theta 1", ["value", "appearance", "2 1"]),
+    ]:
+        assert run(f"{line} --plot c.svg") == run(line)
+        assert all(word in (tmp_path / "c.svg").read_text() for word in words)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert "draws in all" in (tmp_path / "b.SVG").read_text()
     assert "cannot write" in run("fit a.txt --plot missing/a.png", 2)
@@ -96,12 +109,17 @@ def test_plots_show_the_right_numbers():
     def sizes(figure, side):
         return [getattr(bar, f"get_{side}")() for bar in figure.axes[0].patches]
 
-    assert sizes(plot_blocks(GEM(0, 1).blocks(3)), "height") == [1 / 3, 1 / 2, 1 / 6]
-    assert sizes(plot_orders(GEM(0, 1), 3, ["uniform", "ranked"]), "width") == [
+    assert sizes(GEM(0, 1).blocks(3).plot(), "height") == [1 / 3, 1 / 2, 1 / 6]
+    assert sizes(GEM(0, 1).crp((2, 1)).plot(), "width") == [1 / 2, 1 / 4, 1 / 4]
+    assert sizes(GEM(0, 1).ordered("uniform").table(3).plot(beside="ranked"), "width") == [
         *(1 / 6, 1 / 4, 1 / 4, 1 / 3),
         *(1 / 6, 0, 1 / 2, 1 / 3),
     ]
     assert sizes(fit([5, 1, 1, 1]).plot(), "height") == [3, 0, 0, 0, 1, 0]
+    assert sizes(fit(Counts.from_frequencies({1: 10**20, 2: 10**19})).plot(), "height")[0] == 1e20
+    model = fit([5, 1, 1, 1]).model
+    assert sizes(model.blocks(2).plot(), "height")[0] == pytest.approx(float(model.eppf((2,))))
+    assert sum(sizes(model.ordered().table(3).plot(), "width")) == pytest.approx(2)
     rarefied, _, mean = GEM("1/2", 1).given([4, 3, 2, 1]).predict(5).plot().axes[0].lines
     assert list(rarefied.get_xydata()[3]) == [3, 19 / 8]
     assert list(mean.get_xydata()[-1]) == pytest.approx([15, 4 + 161697 / 128128])
@@ -109,7 +127,22 @@ def test_plots_show_the_right_numbers():
 
 def test_a_plot_needs_numbers_and_matplotlib(monkeypatch):
     with pytest.raises(InputError, match="Give a value for alpha"):
-        plot_blocks(GEM().blocks(3))
+        GEM().blocks(3).plot()
+    with pytest.raises(LimitError):
+        GEM(0, 1).ordered().table(9).plot()
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     with pytest.raises(InputError, match=r"pip install \"\.\[plot\]\""):
         fit([5, 1, 1, 1]).plot()
+
+
+def test_a_notebook_gets_a_picture_and_a_table():
+    prediction = GEM("1/2", 1).given([4, 3, 2, 1]).predict(10**9)
+    figure = prediction.plot()
+    assert figure._repr_png_().startswith(b"\x89PNG") and figure.axes[0].get_xscale() == "log"
+    assert "n = 10, k = 4" in prediction._repr_html_()
+
+
+def test_text_has_the_digits_asked_for_and_says_what_takes_the_fit_as_true():
+    assert "0.546293550883650848235405 " in run("fit a.txt --digits 24")
+    assert "Only the interval" in run("predict a.txt --law")
+    assert "Only the interval" not in run(f"{KNOWN} --law")

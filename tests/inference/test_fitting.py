@@ -58,6 +58,12 @@ def test_the_published_fit_of_the_anaerobic_library():
     assert (digits(a, 2), round(2 * float(t)) / 2) == ("0.66", 155.5)
 
 
+def test_ewens_depends_on_n_and_k_alone_as_for_corbets_butterflies():
+    counts = Counts.from_frequencies({1: 500, 2806: 1})
+    assert (counts.n, counts.k) == (3306, 501)
+    assert digits(fit(counts, "ewens").parameters["theta"], 8) == "163.99428"
+
+
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from([1, 1, 1, 2, 3, 7, 70]), min_size=1, max_size=9))
 def test_the_estimate_is_a_maximum_with_the_curvature_that_its_errors_claim(sizes):
@@ -181,7 +187,7 @@ def test_the_check_passes_a_typical_sample_and_fails_an_even_one():
     assert typical.goodness_of_fit(samples=19).p_value > 0.05
     for model in "ewens", "yule-simon":
         check = fit([6] * 30, model).goodness_of_fit(seed=2, samples=39)
-        assert check.p_value == sympy.Rational(1, 40)
+        assert check.p_value == sympy.Rational(1, 40) and "fits these counts badly" in str(check)
         assert str(check) == str(fit([6] * 30, model).goodness_of_fit(seed=2, samples=39))
 
 

@@ -7,7 +7,18 @@ import pytest
 import sympy
 from oracle import POINTS, rational
 
-from gemexact import GEM, Counts, Gnedin, InputError, LimitError, Mixture, alpha, enclose, theta
+from gemexact import (
+    GEM,
+    Counts,
+    Gnedin,
+    InputError,
+    LimitError,
+    Mixture,
+    alpha,
+    enclose,
+    fit,
+    theta,
+)
 
 SAMPLE = (4, 3, 2, 1)
 
@@ -47,8 +58,16 @@ def test_balls_hold_the_exact_law_and_its_moments(a, t):
     balls, law = GEM(a, t).given(SAMPLE).balls, chain(a, t, 12)
     mean = sum(j * p for j, p in law.items())
     assert all(ball.overlaps(enclose(law[j])) for j, ball in balls.new_species(12).items())
-    variance = sum((j - mean) ** 2 * p for j, p in law.items())
-    assert balls.moments(12) == pytest.approx((mean, variance))
+    central = (sum((j - mean) ** r * p for j, p in law.items()) for r in (2, 3))
+    assert balls.cumulants(12) == pytest.approx((mean, *central))
+
+
+def test_cumulants_outlast_cancellation():
+    """One further draw is a coin, here all but certain to show a new type."""
+    n = 10**12
+    balls = fit(Counts.from_frequencies({1: n, 2: 1})).predict(1).posterior
+    rest = float(balls.coverage())
+    assert balls.cumulants(1) == pytest.approx((1 - rest, rest, -rest), rel=1e-9, abs=0)
 
 
 def test_symbols_for_the_parameters_and_for_m():
@@ -82,7 +101,7 @@ def test_the_interval_cuts_each_tail_as_far_as_it_may(a, t):
     assert below[high] <= F(19, 20) < below[high + 1]
 
 
-@pytest.mark.parametrize("a, t", [(0, 3), ("1/2", 1), ("0.9", 40), ("0.2", 10**4)])
+@pytest.mark.parametrize("a, t", [(0, 3), ("1/2", 1), ("0.9", 40), ("0.9", 1), ("0.2", 10**4)])
 def test_the_approximate_interval_is_near_the_exact_one(a, t, monkeypatch):
     exact = GEM(a, t).given(SAMPLE).predict(300)
     monkeypatch.setattr("gemexact.models.ball_posterior.INTERVAL_FROM_LAW", 0)
