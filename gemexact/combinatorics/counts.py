@@ -63,12 +63,11 @@ class Counts:
         labels: Sequence[Any] | None,
         read: Callable[[Any], int],
         place: Callable[[int], str],
-        tally: Mapping[Any, int] | None = None,
     ) -> Self:
         """For readers: `read` sees each distinct cell once, and `place` words a bad one's index."""
         values: dict[Any, int] = {}
         found: dict[int, int] = {}
-        for cell, types in (tally or Counter(cells)).items():
+        for cell, types in Counter(cells).items():
             try:
                 m = values[cell] = read(cell)
             except InputError as error:
@@ -122,6 +121,11 @@ def as_list(values: Any) -> list[Any]:
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
+def has_labels(data: Any) -> bool:
+    """Whether the index of a pandas series or frame does more than number its rows."""
+    return type(data.index).__name__ != "RangeIndex" or data.index.name is not None
+
+
 def is_absent(value: object) -> bool:
     """None, or a missing value of NumPy or pandas."""
     return not isinstance(value, int | str) and str(value) in ("None", "nan", "<NA>", "NaT")
@@ -143,7 +147,7 @@ def _cells_and_labels(counts: Any) -> tuple[list[Any], Sequence[Any] | None]:
                 'read_counts with shape="labelled" or shape="frequencies".'
             )
         counts = counts.values()
-    elif hasattr(counts, "iloc") and type(counts.index).__name__ != "RangeIndex":
+    elif hasattr(counts, "iloc") and has_labels(counts):
         labels = as_list(counts.index)
     cells = as_list(counts)
     # These would fail in a tally, or pass in it as 1 and 0.

@@ -7,10 +7,10 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from gemexact.errors import InputError, LimitError, quote
+from gemexact.limits import COUNT_DIGITS
 
-COUNT_DIGITS = 18
-
-MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>"])
+_SHEET_ERRORS = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"]
+MISSING = frozenset(["", "NA", "N/A", "n/a", "NaN", "<NA>", *_SHEET_ERRORS])
 # In a column of numbers these are missing too, but elsewhere they can be labels.
 _NO_NUMBER = re.compile(r"n\.?/?[ad]\.?|nan|null|none|-?inf(inity)?|[-–—.?]+|#[\w/]+[!?]", re.I)
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*+(e[-+]?\d+)?", re.I)
@@ -19,7 +19,7 @@ _SPOILT = re.compile(r"=.*|\W*\d[\W\d]*+[a-z]?[\W\d]*+|(about|approx|ca?|over)\.
 GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’\xa0\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 TOTAL = re.compile(
     r"\W*((grand|sub|row|col(umn)?)[\W_]?)?"
-    r"(totals?([\W_]|$)|(sums?|all|mean|average|(species.)?richness)(\W*$| *\(| of ))",
+    r"(totals?([\W_]|$)|(sums?|(over)?all|mean|average|(species.)?richness)(\W*$| *\(| of ))",
     re.I,
 )
 
@@ -50,6 +50,8 @@ def read_cell(cell: str, thousands: str | None = None) -> int:
             f"the count is missing{shown}. Write 0 for a type that was not seen, "
             "and start a line of notes with '# '."
         )
+    if cell.startswith("="):
+        raise InputError(uncalculated(cell))
     plain = cell.replace("−", "-")
     if grouped := GROUPED.fullmatch(cell):
         mark = grouped[1]
@@ -77,6 +79,10 @@ def read_cell(cell: str, thousands: str | None = None) -> int:
             f"the count {quote(cell)} is fractional. Use raw counts, not shares or averages."
         )
     return int(value)
+
+
+def uncalculated(formula: str) -> str:
+    return f"the formula {quote(formula)} has no result. Open it in a spreadsheet and save it."
 
 
 class Role(Enum):

@@ -29,7 +29,7 @@ def frequencies(
                 )
             sizes, types = types, sizes
     if sizes[-1] >= sum(sizes[:-1]):
-        if ends_in_total(kept, types[-1], sum(types), len(types), False, choices):
+        if ends_in_total(kept, types, choices):
             del sizes[-1], types[-1]
     found = dict(zip(sizes, types))
     if len(found) < len(sizes):

@@ -24,11 +24,9 @@ def find_header(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
     if not numbered or 2 * len(numbered) < len(rows) - numbered[0]:
         return _above_text(rows, choices)
     first = numbered[0]
-    # A title can hold a number. An empty line and a plain header show that it is one.
     for i in range(first + 1, min(len(rows) - 1, 10)):
-        if _gap_above(rows, i) and all(map(is_name, rows[i][1])):
-            if Role.COUNT in map(role_of, rows[i][1]):
-                return rows[i][1], i + 1
+        if _ends_title(rows, i, choices):
+            return rows[i][1], i + 1
     data = rows[first][1]
     headers = [(i, names) for i in range(first) if (names := _names(rows, i, first, choices))]
     for i, names in reversed(headers):
@@ -51,6 +49,36 @@ def find_header(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
     return [], first if all(is_name(cells[-1]) for _, cells in rows[:first]) else 0
 
 
+def _ends_title(rows: list[Row], i: int, choices: Choices) -> bool:
+    """Whether row i is a header below a title that holds numbers, and not below another table."""
+    line, names = rows[i]
+    roles = set(map(role_of, names))
+    if Role.COUNT not in roles or not all(map(is_name, names)):
+        return False
+    if not (_gap_above(rows, i) or roles & {Role.LABEL, Role.TYPES}):
+        return False
+    above = [cells for _, cells in rows[:i]]
+    if any(Role.COUNT in map(role_of, cells) and all(map(is_name, cells)) for cells in above):
+        raise InputError(f"line {line} starts a second table. Keep one table in a file or sheet.")
+    if choices.header or all(_is_title(cells) for cells in above if any(map(is_number, cells))):
+        return True
+    raise InputError(
+        f"line {line} looks like a header, but has numbers above it. "
+        "Pass --header if they belong to the title, or else move it to the top."
+    )
+
+
+def _is_title(cells: list[str]) -> bool:
+    """As in `Survey 2024`, `Plot,7` and `Table 1`."""
+    word = cells[0].rstrip(":.")
+    named = role_of(word) in (Role.NOTE, Role.SITE) or word in ("Table", "Figure", "Appendix")
+    return named or (not is_number(word) and any(map(_is_year, cells[1:])))
+
+
+def _is_year(cell: str) -> bool:
+    return len(cell) == 4 and cell.isdecimal() and 1800 < int(cell) < 2100
+
+
 def _gap_above(rows: list[Row], i: int) -> bool:
     """An empty line, in a file that does not have one after each row."""
     spaced = len(rows) > 2 and rows[-1][0] - rows[0][0] >= 2 * (len(rows) - 1)
@@ -64,7 +92,7 @@ def _names(rows: list[Row], i: int, first: int, choices: Choices) -> list[str] |
     if len(names) == len(data) - 1 == numbers[-1]:
         # R writes no name above the names of the rows.
         counted = [cells[0] for _, cells in rows[first : first + 2]] in (["1", "2"], ["0", "1"])
-        if (len(names) > 1 and counted) or (
+        if (counted and (len(names) > 1 or names == ["x"])) or (
             numbers[0] > 0 and (len(numbers) > 1 or any(map(role_of, names)) or names == ["x"])
         ):
             even = all(len(cells) == len(data) for _, cells in rows[first : first + 3])
@@ -91,11 +119,16 @@ def _numbers_are_names(rows: list[Row], choices: Choices) -> bool:
         return False
     start = [int(cell) if cell.isdecimal() and len(cell) < 5 else -1 for cell in rest[:20]]
     run = bool(start) and start == list(range(start[0], start[0] + len(start))) and start[0] >= 0
-    years = bool(start) and all(1800 < year < 2100 for year in start)
+    years = bool(rest) and all(map(_is_year, rest[:20]))
     if rest and (not corner or role_of(corner) in (Role.LABEL, Role.SITE)):
         if years or (run and (len(rest) > 1 or start == [0])):
             return True
-    elif is_number(corner) or not ((run and len(rest) > 2) or (years and len(rest) > 1)):
+    elif is_number(corner):
+        # pandas numbers its columns from 0, and a year can stand alone as a title.
+        unnamed = corner == "0" and run and start[0] == 1
+        if not (len(rows) > 1 and (unnamed or (_is_year(corner) and _gap_above(rows, 1)))):
+            return False
+    elif not (years or (run and len(rest) > 2) or (len(rest) == 1 and _is_title(rows[0][1]))):
         return False
     raise InputError(
         f"line {line}, {quote(' '.join(rows[0][1][:9]))}, can be a header or data. "

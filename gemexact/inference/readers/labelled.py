@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError, quote
-from gemexact.inference.readers.cells import Role, read_cell
+from gemexact.inference.readers.cells import Role
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.frequencies import first_repeat
 from gemexact.inference.readers.table import Column, Table
-from gemexact.inference.readers.totals import ends_in_total, without_named_totals
+from gemexact.inference.readers.totals import is_total, without_named_totals
+
+_SEEN_ONCE = re.compile(r"f_?1|singletons?|once|1 ?[:=x×]|1 ?[-–] ?\d+")
 
 
 def one_column(table: Table, keys: list[Column], column: Column, choices: Choices) -> Counts:
@@ -22,11 +25,28 @@ def one_column(table: Table, keys: list[Column], column: Column, choices: Choice
     if choices.shape == "labelled" and labels is None:
         raise InputError("it has no labels beside its counts. Pass --shape counts.")
     counts = kept.counts(column, labels, choices)
-    last = read_cell(column.cells[-1], choices.thousands)
-    named = bool(labels and labels[-1])
-    if kept is whole and ends_in_total(kept, last, counts.n, counts.k, named, choices):
-        return kept.counts(Column("", column.cells[:-1]), labels, choices)
+    if kept is whole and counts.k and 2 * max(counts.frequencies) == counts.n:
+        numbers = kept.integers(column, choices)
+        if is_total(kept, numbers, i := numbers.index(counts.n // 2), choices):
+            kept, labels = kept.without([i]), labels and labels[:i] + labels[i + 1 :]
+            counts = kept.counts(kept.columns[-1], labels, choices)
+    if labels and choices.shape != "labelled":
+        require_labels(kept, labels)
+        if _SEEN_ONCE.fullmatch(labels[0]):
+            raise InputError(
+                f"{kept.place(0)}: {quote(labels[0])} can be a label or a frequency. Pass --shape "
+                "labelled, or write the frequencies as 1, 2, ... and pass --shape frequencies."
+            )
     return counts
+
+
+def require_labels(table: Table, labels: list[str]) -> None:
+    """An empty label can mean the one above it, as it does in merged cells."""
+    if not all(labels):
+        raise InputError(
+            f"{table.place(labels.index(''))} has no label. Write one, "
+            "or pass --shape counts if each row is its own type."
+        )
 
 
 def _labels(table: Table, keys: list[Column], choices: Choices) -> list[str] | None:
@@ -37,8 +57,15 @@ def _labels(table: Table, keys: list[Column], choices: Choices) -> list[str] | N
         return None
     named = [key for key in keys if key.role is Role.LABEL and key.name.lower() != "id"]
     for key in named or keys:
-        if not key.repeats:
+        spellings = key.cells if choices.ignore_case is False else map(str.lower, key.cells)
+        if len(set(spellings)) == len(key.cells):
             return key.cells
+        if not key.repeats:
+            i, j = first_repeat(list(map(str.lower, key.cells)))
+            raise InputError(
+                f"{table.place(j)}: {quote(key.cells[j])} and {quote(key.cells[i])} can be one "
+                "name or two. Pass --pool rows --ignore-case for one, or --match-case for two."
+            )
     labels = list(map(" ".join, zip(*(key.cells for key in keys))))
     if choices.shape == "labelled" and len(set(labels)) == len(labels):
         return labels

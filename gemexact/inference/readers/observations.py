@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError, quote
-from gemexact.inference.readers.cells import MISSING, is_number
+from gemexact.inference.readers.cells import MISSING, is_number, uncalculated
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.table import Column, Table
 
@@ -22,6 +22,9 @@ def observed(table: Table, column: Column, choices: Choices) -> Counts:
         raise InputError(
             f"{table.place(i, column)}: the observation is missing. Delete it, or give it a name."
         )
+    for cell in seen if table.unit == "row" else ():
+        if cell.startswith("=") and len(cell) > 2:
+            raise InputError(f"{table.place(cells.index(cell), column)}: {uncalculated(cell)}")
     seen = merged_spellings(seen, choices)
     label, times = next(iter(seen.items()))
     may_head = times == 1 and not (table.headed or is_number(label) or choices.header is False)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from gemexact.errors import InputError, quote
 from gemexact.inference.readers.cells import Role
 from gemexact.inference.readers.choices import Choices, choose, find, listed
+from gemexact.inference.readers.labelled import require_labels
 from gemexact.inference.readers.observations import loose, merged_spellings, twins
 from gemexact.inference.readers.table import Column, Table
 from gemexact.inference.readers.totals import ends_in_total, without_named_totals
@@ -30,11 +31,11 @@ def has_index(table: Table, choices: Choices) -> bool:
     first, *others = (table.columns[0], *(c for c in table.columns[1:] if any(c.cells)))
     if not others or first.role or not first.numeric:
         return False
+    counted = all(cell == str(i) for i, cell in enumerate(first.cells, 1))
     if table.headed and first.name in ("", "Unnamed: 0"):
-        return len(others) > 1 or first.cells[0] == "0" or others[0].name == "x"
+        return len(others) > 1 or first.cells[0] == "0" or (counted and others[0].name == "x")
     if len(others) < 2 or choices.shape in ("counts", "frequencies"):
         return False
-    counted = all(cell == str(i) for i, cell in enumerate(first.cells, 1))
     return counted and (first.name == "X" or len(first.cells) > 3)  # R renames its index to X.
 
 
@@ -56,7 +57,8 @@ def site_rows(table: Table, choices: Choices) -> Table:
             columns = [sites if other is column else other for other in table.columns]
             rows = [i for i, name in enumerate(column.cells) if name in spellings]
             return replace(table, columns=columns).rows(rows)
-    known = f"Give one of {listed(keys[0].cells)}" if keys else "Use --row or --column"
+    names = listed(keys[0].cells) if keys else ""
+    known = f"Give one of {names}" if names else "Use --row or --column"
     raise InputError(f"there is no site {quote(site)}. {known}.")
 
 
@@ -74,7 +76,7 @@ def turned(table: Table, values: list[Column], choices: Choices) -> Table:
     if len(table.lines) > 1:
         table, numbers = _addends(table, values, choices)
         totals = [sum(row) for row in zip(*numbers)]
-        total = ends_in_total(table, totals[-1], sum(totals), len(totals), False, choices)
+        total = ends_in_total(table, totals, choices)
         cells = [str(sum(column[: len(column) - total])) for column in numbers]
     names = [column.name or str(j) for j, column in enumerate(values, 1)]
     columns = [Column("label", names)] * table.headed + [Column("count", cells)]
@@ -98,7 +100,7 @@ def pooled_columns(
     columns = [table.integers(c, choices) for c, name in zip(values, names) if name in kept]
     totals = list(map(sum, columns))
     if len(kept) == len(names):
-        if ends_in_total(margin, totals[-1], sum(totals), len(totals), False, choices):
+        if ends_in_total(margin, totals, choices):
             columns.pop()
     sums = Column("count", [str(sum(row)) for row in zip(*columns)])
     return Table([*keys, sums], table.lines, table.unit)
@@ -114,6 +116,7 @@ def pooled_rows(table: Table, keys: list[Column], counts: Column, choices: Choic
             "Name that column species, or choose a --site."
         )
     table, [values] = _addends(Table([*labels, counts], table.lines, table.unit), [counts], choices)
+    require_labels(table, table.columns[0].cells)
     sums: Counter[str] = Counter()
     for label, value in zip(table.columns[0].cells, values):
         sums[label] += value

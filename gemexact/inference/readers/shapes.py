@@ -77,6 +77,13 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
         if shape is None and not texts and any(c.name.lower() == "species" for c in identifiers):
             if not (wide or choices.selects):
                 raise _two_columns(identifiers[0], chosen)
+        doubtful = chosen.role is not Role.COUNT and choices.column is None
+        if doubtful and chosen.role is Role.TYPES and shape is None:
+            raise InputError(
+                f"column {quote(chosen.name)} can count types or individuals. Pass --shape counts "
+                "for individuals, or add a column that says how often the types were seen."
+            )
+        remarks = (f"column {chosen.name}",) if doubtful and chosen.name else ()
         keys = [column for column in keys if column is not chosen]
         if choices.pool == "rows":
             table = selection.pooled_rows(table, keys, chosen, choices)
@@ -84,6 +91,7 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
         if shape == "labelled":
             keys += [column for column in values if column is not chosen]
         counts = one_column(table, keys, chosen, choices)
+        counts.remarks = remarks
     if shape == "matrix" or (wide and choices.selects and shape is None):
         counts.shape = "matrix"
     return counts
@@ -115,6 +123,13 @@ def _observations(
         if len(columns) != 1:
             raise InputError("name the column that holds the observations with --column.")
         chosen = columns[0]
+        for column in table.columns[table.columns.index(chosen) + 1 :]:
+            if not column.name and any(column.cells):
+                i = next(i for i, cell in enumerate(column.cells) if cell)
+                raise InputError(
+                    f"{table.place(i)} has more cells than the header has names. Put quotes "
+                    "around a label that holds the separator, or pass --column to skip the rest."
+                )
     if choices.shape is None and any(map(is_number, chosen.cells[:HEAD_ROWS])):
         i = next(i for i, cell in enumerate(chosen.cells) if not is_number(cell))
         raise InputError(
@@ -127,8 +142,8 @@ def _observations(
 
 def _count_column(values: list[Column], labelled: bool, shape: str | None) -> Column | None:
     """The one that holds the counts, if the header or the shape settles it."""
-    named = [c for c in values if c.role is Role.COUNT and (shape or len(c.name) > 1)]
-    if len(named) == 1 and (labelled or shape):
+    named = [c for c in values if c.role is Role.COUNT]
+    if len(named) == 1 and (shape or (labelled and len(named[0].name) > 1)):
         return named[0]
     if shape == "labelled" and len(values) == 2 and not labelled:
         # By custom the labels come first, but `uniq -c` puts them second.
@@ -150,9 +165,7 @@ def _several_columns(
         if len(values) == 2 and Role.COUNT in (values[0].role, values[1].role):
             if not (keys or choices.shape or choices.selects):
                 raise _two_columns(*values)
-        used = set(values)
-        left_out = [c for c in table.columns if c not in used and is_number(c.cells[0])]
-        remarks = [c.name or "column 1" for c in left_out if c.name or not table.headed]
+        remarks = _left_out(table, values, choices)
         table = selection.turned(table, values, choices)
     elif choices.shape == "counts" and not (keys or table.headed) and not _is_pairs(values):
         rows = list(filled(zip(table.lines, zip(*(column.cells for column in values)))))
@@ -172,6 +185,21 @@ def _several_columns(
     counts = one_column(table, table.columns[:-1], table.columns[-1], choices)
     counts.remarks = (f"without {listed(remarks)}",) * bool(remarks)
     return counts
+
+
+def _left_out(table: Table, values: list[Column], choices: Choices) -> list[str]:
+    """The columns of a matrix that are no types, but for text in the first."""
+    used = set(values)
+    inside = range(table.columns.index(values[0]), table.columns.index(values[-1]))
+    names = []
+    for j, column in enumerate(table.columns):
+        if column in used or not any(column.cells):
+            continue
+        if j in inside and column.role is None:
+            table.counts(column, None, choices)  # Text amid the counts is a mistyped one.
+        if j or (is_number(column.cells[0]) and (column.name or not table.headed)):
+            names.append(column.name or f"column {j + 1}")
+    return names
 
 
 def _is_pairs(values: list[Column]) -> bool:

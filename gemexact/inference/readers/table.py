@@ -10,7 +10,6 @@ from itertools import chain, compress, repeat, zip_longest
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.inference.readers.cells import (
-    COUNT_DIGITS,
     GROUPED,
     Role,
     is_missing,
@@ -20,8 +19,7 @@ from gemexact.inference.readers.cells import (
 )
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import HEAD_ROWS, Row, find_header
-
-TABLE_CELLS = 50_000_000
+from gemexact.limits import CELL_CHARACTERS, COUNT_DIGITS, TABLE_CELLS
 
 
 @dataclass(eq=False)
@@ -82,6 +80,8 @@ class Table:
 
     def rows(self, indices: Sequence[int]) -> Table:
         columns = [replace(c, cells=[c.cells[i] for i in indices]) for c in self.columns]
+        for part, whole in zip(columns, self.columns):
+            part.numeric = whole.numeric  # One mistyped count can be the majority of a part.
         across = [self.across[i] for i in indices] if self.across else ()
         return replace(self, columns=columns, lines=[self.lines[i] for i in indices], across=across)
 
@@ -114,6 +114,10 @@ def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterable[Row]:
 def require_cells(cells: int) -> None:
     if cells > TABLE_CELLS:
         raise LimitError(f"the limit is {TABLE_CELLS:,} cells. Keep just the counts in the table.")
+
+
+def long_cell(place: str) -> LimitError:
+    return LimitError(f"{place}: a cell has over {CELL_CHARACTERS:,} characters. Shorten it.")
 
 
 def from_rows(rows: list[Row], choices: Choices, unit: str = "row") -> Table:

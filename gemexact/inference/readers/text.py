@@ -13,7 +13,15 @@ from gemexact.errors import InputError
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import HEAD_ROWS, Row, find_header
 from gemexact.inference.readers.separators import NONE, find_separator, tabbed
-from gemexact.inference.readers.table import Table, filled, from_columns, from_rows, require_cells
+from gemexact.inference.readers.table import (
+    Table,
+    filled,
+    from_columns,
+    from_rows,
+    long_cell,
+    require_cells,
+)
+from gemexact.limits import CELL_CHARACTERS
 
 _END = "\0"  # No text holds it, so it can stand for the end of a line.
 _COMMENT = re.compile(r"^[ \t]*+(#++( .*)?|```.*)$", re.M)
@@ -23,6 +31,7 @@ _LIST = re.compile(r"\s*+(?:c?\(|\[)([^][()]*+)[])]\s*")
 def text_table(text: str, choices: Choices) -> Table:
     text, separator = _cleaned(text, choices)
     separator = separator or find_separator(_top(text), choices)
+    _require_short_cells(text, separator)
     if separator == NONE and '"' in text:
         text = re.sub(r'(?m)^""$', "NA", text)  # So pandas writes a missing value.
     if separator == " ":
@@ -42,6 +51,7 @@ def _cleaned(text: str, choices: Choices) -> tuple[str, str]:
     """Without comments, but with every line in its place; and a separator that it declares."""
     if _END in text:
         raise InputError("it is not plain text. Save it as CSV in UTF-8, or as xlsx.")
+    text = text.replace("\ufeff", "")  # Joined files have several.
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=([,;|\t])"?[,;]*$', text, re.I | re.M):
@@ -55,6 +65,16 @@ def _cleaned(text: str, choices: Choices) -> tuple[str, str]:
         grouped = rf"(?<![\w.])[1-9]\d?\d?(?:{mark}\d{{3}})++(?!\d)"
         text = re.sub(grouped, lambda number: number[0].replace(mark, ""), text)
     return text, declared[1] if declared else ""
+
+
+def _require_short_cells(text: str, separator: str) -> None:
+    """A cell past the limit covers a multiple of it, so only those places need a look."""
+    too_long = re.compile(f"[^\n{separator}]{{{CELL_CHARACTERS + 1}}}")
+    for i in range(0, len(text), CELL_CHARACTERS):
+        start = max(text.rfind(end, max(i - CELL_CHARACTERS - 1, 0), i) for end in "\n" + separator)
+        if too_long.match(text, start + 1):
+            line = text.count("\n", 0, i) + 1
+            raise long_cell(f"line {line}")
 
 
 def _top(text: str) -> str:

@@ -28,16 +28,17 @@ def without_named_totals(table: Table, labels: list[Column], choices: Choices) -
     return table
 
 
-def ends_in_total(
-    table: Table, last: int, n: int, k: int, labelled: bool, choices: Choices
-) -> bool:
-    """Whether to drop the last of k counts, which add up to n.
+def ends_in_total(table: Table, numbers: list[int], choices: Choices) -> bool:
+    return 2 * numbers[-1] == sum(numbers) and is_total(table, numbers, -1, choices)
 
-    Among few or small counts, one is often the sum of the others by chance.
-    """
-    if 2 * last != n or k < 3 or (choices.totals is None and (last < 10 or k < 3 + labelled)):
-        return False
-    return is_dropped(table.place(-1), f"since the others add up to its {last:,}", choices)
+
+def is_total(table: Table, numbers: list[int], i: int, choices: Choices) -> bool:
+    """Whether to drop number i, which is the sum of the others. A small one often is, by chance."""
+    k = len(numbers) - numbers.count(0)
+    last = i in (-1, len(numbers) - 1)
+    likely = numbers[i] >= 10 or (last and (choices.totals or (numbers[i] >= 5 and k > 3)))
+    reason = f"since the others add up to its {numbers[i]:,}"
+    return bool(k >= 3 and likely) and is_dropped(table.place(i), reason, choices)
 
 
 def is_dropped(place: str, reason: str, choices: Choices) -> bool:

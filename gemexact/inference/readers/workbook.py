@@ -13,9 +13,15 @@ from typing import Any
 from gemexact.errors import InputError, LimitError
 from gemexact.inference.readers.choices import Choices, choose, listed
 from gemexact.inference.readers.headers import Row
-from gemexact.inference.readers.table import Table, as_text, filled, from_rows, require_cells
-
-WORKBOOK_BYTES = 200_000_000
+from gemexact.inference.readers.table import (
+    Table,
+    as_text,
+    filled,
+    from_rows,
+    long_cell,
+    require_cells,
+)
+from gemexact.limits import CELL_CHARACTERS, WORKBOOK_BYTES
 
 _NOTES = re.compile(r"read.?me|notes?|info|about|metadata|legend", re.I)
 
@@ -24,10 +30,7 @@ def workbook_table(content: bytes, choices: Choices) -> Table:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile yields no more than the size that an entry declares.
-            if sum(entry.file_size for entry in archive.infolist()) > WORKBOOK_BYTES:
-                raise LimitError(
-                    f"it unpacks to more than {WORKBOOK_BYTES:,} bytes. Save the sheet as CSV."
-                )
+            _require_unpacked(sum(entry.file_size for entry in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
             rows = _sheet(content, choices.sheet, results=False)
             if any(cell.startswith("=") for _, cells in rows for cell in cells):
@@ -44,6 +47,11 @@ def workbook_table(content: bytes, choices: Choices) -> Table:
         margin = min(next(j for j, cell in enumerate(cells) if cell) for _, cells in rows)
         rows = [(line, cells[margin:]) for line, cells in rows] if margin else rows
     return from_rows(rows, choices)
+
+
+def _require_unpacked(size: int) -> None:
+    if size > WORKBOOK_BYTES:
+        raise LimitError(f"it unpacks to over {WORKBOOK_BYTES:,} bytes. Keep just the counts.")
 
 
 def _sheet(content: bytes, wanted: str | int | None, results: bool) -> list[Row]:
@@ -63,7 +71,12 @@ def _sheet(content: bytes, wanted: str | int | None, results: bool) -> list[Row]
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs write a wrong size, which would cut rows off.
-    cells = 0
+    cells = characters = 0
     for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
         require_cells(cells := cells + max(len(row), 40))  # Excel has 1,048,576 rows at most.
-        yield line, list(map(as_text, row))
+        # An array formula comes as an object, with the range that it fills.
+        texts = ["={...}" if hasattr(value, "ref") else as_text(value) for value in row]
+        if max(map(len, texts), default=0) > CELL_CHARACTERS:
+            raise long_cell(f"row {line}")
+        _require_unpacked(characters := characters + sum(map(len, texts)))  # Cells share strings.
+        yield line, texts

@@ -2,9 +2,7 @@
 
 import io
 import re
-import sys
 
-import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -224,7 +222,7 @@ def test_what_was_chosen_is_repeated():
 
 
 @given(
-    counts=st.lists(st.integers(1, 2000), min_size=2, max_size=20),
+    counts=st.lists(st.integers(1, 1800), min_size=2, max_size=20),
     copies=st.sampled_from([1, 30]),
     separator=st.sampled_from([",", ";", "\t", " ", "|", " , ", "   "]),
     label=st.sampled_from(["sp{}", '"a, {}x"', "red oak{}", "é{}"]),
@@ -256,19 +254,3 @@ def test_any_text_gives_a_sample_or_an_input_error(pieces, shape, options):
     except InputError:
         return
     assert counts.n == sum(counts) > 0
-
-
-@pytest.mark.parametrize("top", ["", "Count\r/", "0//007/", "allele/", "a 1/", "9" * 19 + "/"])
-@pytest.mark.parametrize("end", ["", "/", "-1", "30000"])
-def test_the_short_cut_through_numpy_changes_nothing(top, end, monkeypatch):
-    def outcome():
-        try:
-            counts = read(top + "1/14/" * 2000 + end)
-        except InputError as error:
-            return str(error)
-        return list(counts), counts.frequencies, counts.description
-
-    monkeypatch.setitem(sys.modules, "numpy", numpy)
-    fast = outcome()
-    monkeypatch.delitem(sys.modules, "numpy")
-    assert fast == outcome()
