@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 from bisect import insort
-from functools import cmp_to_key, lru_cache
+from functools import lru_cache
 from itertools import starmap
 from operator import getitem, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 from gmpy2 import mpq
+from sympy.core.basic import ordering_of_classes
 
-from gemexact.algebra.factored import Exact, Factored, is_opaque, split
+from gemexact.algebra.factored import Exact, Factored, split
 from gemexact.algebra.factors import Factor, Generator, Monomial, Powers
 
 Expr: TypeAlias = sympy.Expr
 
 _coprime = sympy.Rational.from_coprime_ints
-_canonical = cmp_to_key(sympy.Basic.compare)
+_CLASS_RANKS = {name: rank for rank, name in enumerate(ordering_of_classes)}
+
+
+@lru_cache(maxsize=2**13, typed=True)
+def _canonical(item: Any) -> Any:
+    """The order of `Basic.compare`, in which Add and Mul keep their arguments, as a fast key."""
+    if not isinstance(item, sympy.Basic):
+        return _canonical(sympy.Basic(*item)) if isinstance(item, frozenset) else item
+    name, content = type(item).__name__, item._hashable_content()
+    return _CLASS_RANKS.get(name, len(_CLASS_RANKS)), name, len(content), *map(_canonical, content)
 
 
 def to_sympy(value: Exact | int) -> Expr:
@@ -82,12 +92,17 @@ def _learn(powers: Powers) -> _Known:
     return known
 
 
+def _may_merge(factor: Factor) -> bool:
+    """Whether SymPy may merge it with another factor. Different linear sums stay different."""
+    return factor.opaque and not (factor.linear and len(factor.terms) > 1)
+
+
 def _product_to_sympy(value: Factored) -> Expr:
     known = _known
     try:
         order = known.order(value.powers)
     except KeyError:
-        if is_opaque(value) or len(value.powers) > 100:
+        if len(value.powers) > 100 or any(map(_may_merge, value.powers)):
             return _by_mul(value)
         known = _learn(value.powers)
         order = known.order(value.powers)
@@ -98,9 +113,20 @@ def _product_to_sympy(value: Factored) -> Expr:
 
 def _by_mul(value: Factored) -> Expr:
     """SymPy's own product, in which opaque terms may merge, as sqrt(2)*sqrt(3) does."""
-    constant, body = sympy.Mul(*starmap(_power_to_sympy, value.powers.items())).as_coeff_Mul()
-    arguments = () if body == 1 else sympy.Mul.make_args(body)
-    return _scaled(value.constant * mpq(constant.p, constant.q), arguments)
+    powers = list(starmap(_power_to_sympy, value.powers.items()))
+    # A power of a sum merges with no other base, and SymPy takes long to find that out.
+    sums = [power for power in powers if _base(power).is_Add]
+    for apart, merging in (sums, [x for x in powers if not _base(x).is_Add]), ([], powers):
+        constant, body = sympy.Mul(*merging).as_coeff_Mul()
+        arguments = apart + ([] if body == 1 else list(sympy.Mul.make_args(body)))
+        if len(set(map(_base, arguments))) == len(arguments):
+            break
+    arguments.sort(key=_canonical)
+    return _scaled(value.constant * mpq(constant.p, constant.q), tuple(arguments))
+
+
+def _base(power: Expr) -> Expr:
+    return power.args[0] if power.is_Pow else power
 
 
 def _scaled(constant: mpq, arguments: tuple[Expr, ...]) -> Expr:

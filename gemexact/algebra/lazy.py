@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gemexact.algebra.factored import Exact
@@ -14,7 +16,12 @@ else:
     Expr = Any
 
 
-def to_sympy(value: Exact) -> Expr:
+@cache
+def _converter() -> Callable[[Exact], Expr]:
     from gemexact.algebra import expressions
 
-    return expressions.to_sympy(value)
+    return expressions.to_sympy
+
+
+def to_sympy(value: Exact) -> Expr:
+    return _converter()(value)

@@ -66,7 +66,9 @@ def read_sizes(parts: Iterable[object] | str, symbols: Symbols | None = None) ->
     """
     if isinstance(parts, str):
         parts = _parse_sizes(parts)
-    elif isinstance(parts, Mapping | Set | bytes) or not isinstance(parts, Iterable):
+    elif type(parts) is not tuple and (
+        isinstance(parts, Mapping | Set | bytes) or not isinstance(parts, Iterable)
+    ):
         raise InputError(
             f"{quote(parts)} is not a list of block sizes. Pass them in order, as (2, 1) or (3,); "
             "for a mapping of counts, pass its .values()."

@@ -9,14 +9,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import mul
 from typing import Any
 
 from gemexact import limits
 from gemexact.algebra.convert import Symbols
 from gemexact.algebra.factored import ONE, Exact, Factored, is_symbolic, product, total
-from gemexact.algebra.signs import Condition
+from gemexact.algebra.signs import Condition, can_hold
 from gemexact.algebra.special import factorial, rising
 from gemexact.algebra.text import text
 from gemexact.combinatorics.partitions import partitions, shape_weight
@@ -120,6 +120,11 @@ class GibbsKernel(Kernel):
     def __setstate__(self, state: dict[str, Any]) -> None:
         GibbsKernel.__init__(self, state["alpha"], {})
         vars(self).update(state)
+
+    @cached_property
+    def allows_positive_alpha(self) -> bool:
+        """Whether alpha >= 0 anywhere in the domain."""
+        return can_hold([Condition(self.alpha, strict=False), *self.domain])
 
     def _block_weight(self, m: Size) -> Exact:
         """w(m), (2.13)."""

@@ -22,7 +22,7 @@ def with_values(model: Kernel, job: str) -> GibbsKernel:
     mend = 'The other orders are "appearance", "uniform", "ranked", and a pseudo-size'
     if not isinstance(model, GibbsKernel):
         raise InputError(f"{job} needs a Gibbs model, and {model!r} is none. {mend}.")
-    if not can_hold([Condition(model.alpha, strict=False), *model.domain]):
+    if not model.allows_positive_alpha:
         raise InputError(
             f"{job} needs 0 <= alpha < 1, and {model!r} has alpha = {text(model.alpha)[:60]}. "
             f'{mend} such as "m - alpha", which is not known to be the order of values there.'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from gemexact.algebra.factored import ONE, Exact
@@ -29,9 +30,20 @@ class Move(NamedTuple):
         return (*before, after[0] + 1, *after[1:])
 
 
-def _first_pick(alpha: Exact, m: Size, nu: Size, j: int) -> Exact:
-    """h_alpha, (2.18): a (size - alpha)-biased pick from j blocks of total nu takes that of m."""
-    return (m - alpha) / (nu - j * alpha)
+@lru_cache(maxsize=2**12)
+def _first_pick(alpha: Exact, m: Size, nu: Size, j: int) -> tuple[Exact, Exact]:
+    """h_alpha, (2.18): a (size - alpha)-biased pick from j blocks of total nu takes that of m.
+
+    With it comes the chance that it does not.
+    """
+    own, mass = m - alpha, nu - j * alpha
+    return own / mass, (mass - own) / mass
+
+
+@lru_cache(maxsize=2**8)
+def _new_or_old(model: GibbsKernel, n: Size, k: int) -> tuple[Exact, Exact]:
+    new = model.discovery(n, k)
+    return new, ONE - new
 
 
 def crp(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
@@ -39,10 +51,9 @@ def crp(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
     n, k = sum(sizes), len(sizes)
     if not isinstance(model, GibbsKernel):
         return _by_ratios(model, sizes)
-    new = model.discovery(n, k)
-    old = 1 - new
+    new, old = _new_or_old(model, n, k)
     moves = {
-        Move("join", i): old * _first_pick(model.alpha, m, n, k) for i, m in enumerate(sizes, 1)
+        Move("join", i): old * _first_pick(model.alpha, m, n, k)[0] for i, m in enumerate(sizes, 1)
     }
     return moves | {Move("open", k + 1): new}
 
@@ -61,14 +72,13 @@ def ocrp(model: Kernel, sizes: Sizes) -> dict[Move, Exact]:
     """(3.3) and (3.4), for tables in order of value. The customer tries each place in turn."""
     model = with_values(model, "the ordered restaurant")
     alpha, nu, k = model.alpha, sum(sizes), len(sizes)
-    new = model.discovery(nu, k)
-    old = ONE - new
+    new, old = _new_or_old(model, nu, k)
     opens, joins = {}, {}
     for i, m in enumerate(sizes, 1):
         j = k - i + 1
-        opens_here = _first_pick(alpha, 1, nu + 1, j + 1)
-        joins_here = _first_pick(alpha, m + 1, nu + 1, j)
+        opens_here, opens_later = _first_pick(alpha, 1, nu + 1, j + 1)
+        joins_here, joins_later = _first_pick(alpha, m + 1, nu + 1, j)
         opens[Move("open", i)] = new * opens_here
         joins[Move("join", i)] = old * joins_here
-        new, old, nu = new * (1 - opens_here), old * (1 - joins_here), nu - m
+        new, old, nu = new * opens_later, old * joins_later, nu - m
     return opens | {Move("open", k + 1): new} | joins

@@ -10,7 +10,7 @@ from gemexact import LimitError
 from gemexact.algebra.border import from_sympy
 from gemexact.algebra.convert import exact
 from gemexact.algebra.expressions import Multiplier, to_sympy
-from gemexact.algebra.factored import Factored, variable
+from gemexact.algebra.factored import Factored, product, variable
 from gemexact.algebra.packing import Packing, pack
 from gemexact.algebra.ring import Ring
 from gemexact.algebra.text import text
@@ -74,6 +74,22 @@ def test_a_multiplier_gives_the_same_expression_as_the_product(a, others):
     multiplier = Multiplier(a)
     for b in [*others, *others, *(b / a for b in others * 2 if a)]:
         assert multiplier * b == to_sympy(a * b)
+
+
+OPAQUE = ["sqrt(2)", "sqrt(3)", "1 + sqrt(2)", "x + 1", "sqrt(x + 1)", "rf(x, n)", "exp(x)", "2^n"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(OPAQUE), st.integers(-2, 3)), max_size=5))
+def test_opaque_products_have_that_structure_too(powers):
+    value = product(exact(base) ** exponent for base, exponent in [("y + 2", -1), *powers])
+    expr = to_sympy(value)
+    assert not expr.is_Mul or sympy.Mul(*expr.args) == expr
+    assert sympy.Mul(*(sympy.sympify(f"({b})**{e}") for b, e in [("y + 2", -1), *powers])) == expr
+
+
+def test_a_long_product_has_that_structure_too():
+    expr = to_sympy(exact("rf(1 - alpha, 70)^2/rf(theta + 3*alpha - 5, 70)"))
+    assert sympy.Mul(*reversed(expr.args)) == expr
 
 
 def test_a_constant_is_not_spread_over_a_sum():
