@@ -35,6 +35,13 @@ def test_the_example_files_have_their_published_totals():
     ({7: 12, 8: 5, 9: 3}, {"shape": "labelled"}, "labelled"), (LONG, {}, "labelled"),
     (LONG.set_index("species"), {}, "labelled"), (LONG.iloc[[0, 1, 2]], {}, "labelled"),
     (pd.Series({**TREES, "All": 20}), {"totals": "drop"}, "labelled"),
+    ({"Total": 20, **TREES}, {"totals": "drop"}, "labelled"),
+    (Counter(total=12, all=5, sum=3), {}, "labelled"),
+    ([12, 5, 3, 20], {"totals": "drop"}, "counts"),
+    (["Baum", *SEEN], {"header": True}, "observations"),
+    (["OAK", *SEEN[1:]], {"ignore_case": True}, "observations"),
+    (pd.Series(["OAK", *SEEN[1:]], range(5, 45, 2)), {"ignore_case": True}, "observations"),
+    (LONG.assign(site="A").set_index(["site", "species"])["count"], {}, "labelled"),
     (SEEN, {}, "observations"), (np.array(SEEN), {}, "observations"),
     (pd.Series(SEEN, dtype="category"), {}, "observations"),
     (pd.DataFrame({"Baum": SEEN}), {}, "observations"),
@@ -62,12 +69,29 @@ def test_each_container_gives_the_same_counts(source, options, shape):
     (pd.Series({**TREES, "Total": 20}), "--totals"), ([("oak", 1.234), ("elm", 2)], "fractional"),
     (pd.DataFrame({"site": ["A", "A", "B"], "count": [1, 2, 3]}), "--site"),
     (pd.Series([1, 2, 3], index=["A", "A", "B"]), "'A' stands in"),
+    ({**TREES, "Total": 20}, "entry 4.*--totals"), (["oak", "", "oak"], "entry 2.*missing"),
+    (pd.Series([*"aabcd"]).value_counts().value_counts(), "--shape frequencies"),
+    (LONG.assign(site=[*"AAB"]).set_index(["site", "species"])["count"], "--site"),
     ("absent.csv", "absent.csv: cannot read"), (DATA, "cannot read"), ("a\0", "cannot read"),
     (io.BytesIO("é,5".encode("latin-1")), "UTF-8"), (io.BytesIO("5".encode("utf-16")), "UTF-8"),
 ])  # fmt: skip
 def test_a_source_that_cannot_be_used(source, message):
     with pytest.raises(InputError, match=message):
         read_counts(source)
+
+
+def test_a_named_index_is_data():
+    frame = pd.DataFrame({"types": [3, 1]}, pd.RangeIndex(1, 3, name="frequency"))
+    assert read_counts(frame).frequencies == {1: 3, 2: 1}
+
+
+@pytest.mark.parametrize(("source", "options"), [
+    ([5, 3], {"sheet": 1}), ([5, 3], {"row": 1}), (Counts([5, 3]), {"shape": "observations"}),
+    ({1: 3}, {"shape": "frequencies", "totals": "drop"}),
+])  # fmt: skip
+def test_an_option_that_cannot_apply_is_refused(source, options):
+    with pytest.raises(InputError):
+        read_counts(source, **options)
 
 
 def test_a_file_past_the_limit(monkeypatch):

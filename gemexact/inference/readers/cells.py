@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 from enum import Enum, auto
+from string import ascii_lowercase
 
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.limits import COUNT_DIGITS
@@ -35,6 +36,11 @@ def is_missing(cell: str) -> bool:
 def is_name(cell: str) -> bool:
     """A cell that can head a column, because it is no attempt at a count."""
     return not (is_number(cell) or is_missing(cell) or _SPOILT.fullmatch(cell))
+
+
+def mixes_case(text: str) -> bool:
+    """Whether a letter may occur in both cases. If not, no two labels differ in case alone."""
+    return not text.isascii() or any(c in text and c.upper() in text for c in ascii_lowercase)
 
 
 def read_cell(cell: str, thousands: str | None = None) -> int:

@@ -57,8 +57,7 @@ def _labels(table: Table, keys: list[Column], choices: Choices) -> list[str] | N
         return None
     named = [key for key in keys if key.role is Role.LABEL and key.name.lower() != "id"]
     for key in named or keys:
-        spellings = key.cells if choices.ignore_case is False else map(str.lower, key.cells)
-        if len(set(spellings)) == len(key.cells):
+        if len(key.distinct if choices.ignore_case is False else key.caseless) == len(key.cells):
             return key.cells
         if not key.repeats:
             i, j = first_repeat(list(map(str.lower, key.cells)))

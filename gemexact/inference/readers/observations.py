@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError, quote
-from gemexact.inference.readers.cells import MISSING, is_number, uncalculated
+from gemexact.inference.readers.cells import MISSING, is_number, mixes_case, uncalculated
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.table import Column, Table
 
@@ -27,8 +27,8 @@ def observed(table: Table, column: Column, choices: Choices) -> Counts:
             raise InputError(f"{table.place(cells.index(cell), column)}: {uncalculated(cell)}")
     seen = merged_spellings(seen, choices)
     label, times = next(iter(seen.items()))
-    may_head = times == 1 and not (table.headed or is_number(label) or choices.header is False)
-    may_head &= table.lines[0] != table.lines[-1]
+    may_head = times == 1 and not (table.headed or choices.header is False)
+    may_head &= table.lines[0] != table.lines[-1] and not all(map(is_number, cells[:2]))
     if choices.shape is None:
         if len(seen) == len(cells):
             raise InputError(
@@ -52,7 +52,7 @@ def merged_spellings(seen: Counter[str], choices: Choices) -> Counter[str]:
     if not joined.isascii() or ".0" in joined:
         seen = _merged(seen, _same)
     plain = joined.isascii() and ".\0" not in joined
-    if choices.ignore_case is False or (plain and joined in (joined.lower(), joined.upper())):
+    if choices.ignore_case is False or (plain and not mixes_case(joined)):
         return seen
     if len(set(map(str.lower if plain else loose, seen))) == len(seen):
         return seen

@@ -135,6 +135,8 @@ def _observations(
         raise InputError(
             f"{table.place(i)}: {quote(chosen.cells[i])} is not a count, but other cells are. "
             "Correct it, or pass --shape observations if they are all labels."
+            + " If the first line is a header, pass --header."
+            * (i == 1 and not table.headed)
         )
     kept = without_named_totals(table, [], choices)
     return observed(kept, kept.columns[table.columns.index(chosen)], choices)

@@ -14,6 +14,7 @@ from gemexact.inference.readers.cells import (
     Role,
     is_missing,
     is_number,
+    mixes_case,
     read_cell,
     role_of,
 )
@@ -42,6 +43,11 @@ class Column:
     @cached_property
     def distinct(self) -> set[str]:
         return set(self.cells)
+
+    @cached_property
+    def caseless(self) -> set[str]:
+        """One spelling of each label that differs from the others in more than letter case."""
+        return set(map(str.lower, self.cells)) if mixes_case("".join(self.cells)) else self.distinct
 
     @property
     def repeats(self) -> bool:

@@ -21,7 +21,7 @@ from gemexact.inference.readers.table import (
     long_cell,
     require_cells,
 )
-from gemexact.limits import CELL_CHARACTERS
+from gemexact.limits import CELL_CHARACTERS, TABLE_CELLS
 
 _END = "\0"  # No text holds it, so it can stand for the end of a line.
 _COMMENT = re.compile(r"^[ \t]*+(#++( .*)?|```.*)$", re.M)
@@ -117,11 +117,14 @@ def _columns(text: str, line: int, separator: str) -> tuple[list[list[str]], Seq
         marks = content.translate(None, bytes(set(range(256)) - set(f'"\n{separator}'.encode())))
         if b'"""' not in marks and b'"' not in marks.replace(b'""', b""):
             text = content.translate(None, b'"').decode(errors="surrogatepass")
-    lines: Sequence[int] = range(line, line + text.count("\n") + 1)
-    require_cells(len(lines) + (text.count(separator) if separator not in (NONE, " ") else 0))
+    lines: Sequence[int]
     if separator == NONE and '"' not in text:
-        columns = [text.split("\n")]
+        columns = [text.split("\n", TABLE_CELLS)]
+        lines = range(line, line + len(columns[0]))
+        require_cells(len(lines))
     else:
+        lines = range(line, line + text.count("\n") + 1)
+        require_cells(len(lines) + (text.count(separator) if separator != " " else 0))
         if "\n\n" in text:
             rows = text.split("\n")
             text, lines = "\n".join(filter(None, rows)), list(compress(lines, rows))

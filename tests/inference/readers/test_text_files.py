@@ -30,7 +30,8 @@ THE_SAME = {
         "Survey 2024/count/12/5/3", "Oaks of Kent//12/5/3", "Xdh alleles/12 5 3",
         "# 3 types/12/# more/5/3", "```/12/5/3/```", '"","x"/"1",12/"2",5/"3",3',
         ",0/0,12/1,5/2,3", "rank,abundance/1,12/2,5/3,3", "Girdled: 12 5 3", "12,/5,/3,/,",
-        "site,count/A,12/A,5/A,3",
+        "site,count/A,12/A,5/A,3", '"x"/"1" 12/"2" 5/"3" 3', ("types/12/5/3", {"shape": "counts"}),
+        ("20/12/5/3", {"totals": "drop"}), ("2024//12/5/3", {"header": True}),
         ("12 5/3", {"shape": "counts"}), ("12/5/3/20", {"totals": "drop"}),
         ("site,count/A,12/B,9/A,5/A,3", {"site": "a"}), ("A,12/B,9/A,5/A,3", {"site": "A"}),
         ("site,n/A,12/a,5/B,1/A.,3", {"site": "A", "ignore_case": True}),
@@ -51,6 +52,10 @@ THE_SAME = {
         "family,species,count,percent/A,oak,12,60.0/A,elm,5,25.0/B,ash,3,15.0",
         "species,count,dbh/oak,12,31/elm,5,20/ash,3,9", "species,2024/oak,12/elm,5/ash,3",
         "#OTU ID\tS1/a\t12/b\t5/c\t3", "#1,12/#2,5/#3,3", "oak,12,a note/elm,5/ash,3",
+        "Survey 2024/species count/oak 12/elm 5/ash 3", "Plot,7/species,count/oak,12/elm,5/ash,3",
+        ("Crew,2//species,count/oak,12/elm,5/ash,3", {"header": True}),
+        ("0,1/oak,12/elm,5/ash,3", {"header": True}), ("a,12/A,5/b,3", {"ignore_case": False}),
+        ("a,12/b,5/Gesamt,20/c,3", {"totals": "drop"}), ("f1,12/f2,5/f3,3", {"shape": "labelled"}),
         ("1,12/2,5/3,3", {"shape": "labelled"}),
         ("12 1/5 2/3 3", {"shape": "labelled", "column": 1}),
         ("species,count/7,12/8,5/9,3", {"shape": "labelled"}),
@@ -103,7 +108,7 @@ def test_each_way_of_writing_gives_the_same_counts(shape, text, options):
 
 @pytest.mark.parametrize(("text", "options"), cases(
     "a/b/a/c/a/b", "Species/c/a/b/a/a/b", "Trees seen//species/c/a/b/a/a/b", "a,b,a,c,a,b",
-    "a b a c a b", "red oak/ red oak/red\xa0oak/é/e\u0301/Carex sp 1",
+    "a/b/\ufeffa/c/a/b", "a b a c a b", "red oak/ red oak/red\xa0oak/é/e\u0301/Carex sp 1",
     '"","x"/"1","a"/"2","a"/"3","a"/"4","b"/"5","b"/"6","c"',
     "date,species/1.5.,a/1.5.,a/1.5.,a/2.5.,b/2.5.,b/3.5.,c",
     ("c/a/b/a/a/b", OBSERVATIONS), ("c/a/b/a/a/b", {"header": False}),
@@ -170,7 +175,18 @@ def test_marks_with_one_meaning_need_none(text):
     ("species,count", "no counts"), ("count", "no counts"), ("0/0", "every count is 0"),
     ("species,count,dbh/oak,many,31/elm,few,20", "line 2"),
     ("a,5/b,3/Total species,2", "line 3.*--totals"),
-    ("5\0/\0", "not plain text"),
+    ("5\0/\0", "not plain text"), ("species,count/a,5//species,count/b,1", "line 4.*second table"),
+    ("oak,12//species,count/ash,1", "line 3.*--header"), ("2024//12/5", "line 1.*--header"),
+    ("Survey 2024/oak 12/elm 5", "line 1.*--header"), ("Table 1/a 12/b 5", "line 1.*--header"),
+    ("0,1/oak,5/elm,3", "line 1.*--header"), ("0/oak/oak", "--header"),
+    ("Gesamt,20/a,12/b,5/c,3", "line 1.*--totals"), ("a,5/b,3/c,1/Gesamt,9", "line 4.*--totals"),
+    ("oak,12/Oak,5", "line 2.*--ignore-case"), ("oak,12/,5/ash,1", "line 2 has no label"),
+    ("f1,30/f2,5", "line 1.*--shape frequencies"), ("1: 30/2: 5", "line 1.*--shape frequencies"),
+    ("number of species/30/5", "types or individuals"),
+    ("species,n,freq/a,1,25/b,3,75", "--column"),
+    ('"","x"/"1",30/"2",5/"7",1', "--shape frequencies"), ("a,b,c/5,many,3", "column 'b'"),
+    ("species/Carex, a/Carex, b/Poa/Poa/Poa/Poa", "line 2.*quotes"),
+    ("a/a/#REF!", "line 3.*missing"),
 ])  # fmt: skip
 def test_doubt_and_faults_are_named(text, message):
     with pytest.raises(InputError, match=message):
@@ -191,6 +207,8 @@ def test_doubt_and_faults_are_named(text, message):
     ("9 1/4 2/1 3", FREQUENCIES, "--column"), ("5/3", FREQUENCIES, "two columns"),
     ("1,346/2,57", {"shape": "counts"}, "--column"), ("5/3", {"shape": "labelled"}, "no labels"),
     ("5/3", {"shape": "list"}, "shape cannot be"), ("5/3", {"sheet": 1}, "no sheets"),
+    ("site,a,b,c/A,about 9,1,1/B,2,3,1", {"row": "A"}, "line 2, column 'a'"),
+    ("0,1,2/12,5,3", {"row": 1}, "--header"), ("a,1/,2/a,4", {"pool": "rows"}, "line 2 has no"),
     ("a,b,c/9,1,1/2,3,1/11,4,2", {"pool": "rows"}, "line 4.*--totals"),
 ])  # fmt: skip
 def test_an_option_that_does_not_settle_it(text, options, message):
@@ -214,7 +232,17 @@ def test_a_huge_count_is_refused(count):
         read(f"1/{count}")
 
 
+@pytest.mark.parametrize("above", [0, 3, 40_000])
+def test_a_huge_cell_is_refused(above):
+    rows = "".join(f"s{i},1/" for i in range(above)) + "a,2/"
+    assert read(rows + "x" * 100_000 + ",4/").n == above + 6
+    with pytest.raises(LimitError, match=f"line {above + 2}:"):
+        read(rows + "x" * 100_001 + ",5/")
+
+
 def test_what_was_chosen_is_repeated():
+    assert read("species,dbh/oak,31/elm,20").description == "labelled, column dbh: n = 51, k = 2"
+    assert "without 'c'" in read("a,b,c/5,3,many").description
     counts = read("plot,year,a,b,c/7,2020,12,0,3/9,2020,1,1,1", row=7)
     assert counts.description == "matrix, row 7, without 'plot', 'year': n = 15, k = 2"
     assert counts.labels == ("a", "c")

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.worksheet.formula import ArrayFormula
 
 from gemexact import InputError, LimitError, read_counts
 
@@ -55,6 +56,22 @@ def test_a_cell_that_is_no_count_is_named(cell, row):
         read_counts(workbook(one=rows), thousands=".")
 
 
+@pytest.mark.parametrize("cell", ["=A2", ArrayFormula("A4", "=A2"), "#REF!"])
+def test_a_formula_without_a_result_is_no_observation(cell):
+    with pytest.raises(InputError, match="row 4:"):
+        read_counts(workbook(one=[["species"], ["oak"], ["oak"], [cell]]))
+
+
+def test_merged_cells():
+    def merged(cells, rows):
+        ranges = f'</sheetData><mergeCells><mergeCell ref="{cells}"/></mergeCells>'
+        return read_counts(workbook(b"</row></sheetData>", b"</row>" + ranges.encode(), one=rows))
+
+    assert list(merged("A1:B1", [["Trees 2024"], *ROWS[2:]])) == [12, 5]
+    with pytest.raises(InputError, match="row 2 has no label"):
+        merged("A1:A2", [["oak", 12], [None, 5], ["elm", 3]])
+
+
 def test_a_wrong_stated_size_cuts_nothing_off():
     book = workbook(b'ref="A1:A3"', b'ref="A1:A2"', one=[[7], [5], [4]])
     assert list(read_counts(book)) == [7, 5, 4]
@@ -71,5 +88,7 @@ def test_a_small_file_cannot_unpack_without_end(monkeypatch):
     monkeypatch.setattr("gemexact.inference.readers.table.TABLE_CELLS", 10**4)
     with pytest.raises(LimitError, match="unpacks"):
         read_counts(workbook(b"</row>", b"</row>" + b" " * 10**6, one=[[1]]))
+    with pytest.raises(LimitError, match=r"row 1.*characters"):
+        read_counts(workbook(b"oak", b"x" * 100_001, one=[["oak", 1]]))
     with pytest.raises(LimitError, match="cells"):
         read_counts(workbook(b'<row r="2"', b'<row r="2000000000"', one=[[1], [2]]))
