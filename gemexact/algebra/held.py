@@ -27,3 +27,7 @@ class polygamma(_Held, sympy.polygamma):  # type: ignore[misc]
 
 class RisingFactorial(_Held, sympy.RisingFactorial):  # type: ignore[misc]
     pass
+
+
+class gamma(_Held, sympy.gamma):  # type: ignore[misc]
+    pass

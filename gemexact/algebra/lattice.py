@@ -57,8 +57,8 @@ class Lattice:
         with precise(self.precision):
             self.step = arb.const_log2() / self.steps
             error = 2 / (arb(angle).cos() ** order * (2 * arb.pi() * angle / self.step).expm1())
-            self._scale = self.step / arb(1, error.upper())
-            self._tolerance = arb(2) ** -bits
+            self._error = arb(1, error.upper())
+            self._tolerance = arb(2) ** (3 - bits)
 
     def point(self, j: int) -> arb:
         return (j * self.step).exp()
@@ -66,6 +66,10 @@ class Lattice:
     def index(self, x: arb) -> int:
         """That of a point just below x."""
         return int((x.log() / self.step).lower().floor().mid().fmpz())
+
+    def sum_of(self, integral: arb) -> arb:
+        """The sum over all points of an f whose integral is known."""
+        return integral * self._error / self.step
 
     def integral(self, term: Term, origin: Origin, above: Term, below: Term, start: int = 0) -> arb:
         """`term(j)` is f at point j. `above(j)` and `below(j)` hold the sums of those beyond j.
@@ -81,7 +85,7 @@ class Lattice:
                 total += sum(map(term, range(j + sign, j + sign * (_RUN + 1), sign)))
                 if total.rel_accuracy_bits() < self.bits // 2:
                     return arb.nan()
-                if (rest := tail(j + sign * _RUN)).rad() < total * self._tolerance:
+                if (rest := tail(j + sign * _RUN)).rad() < (total + rest) * self._tolerance:
                     total += rest
                     break
                 if abs(j - start) > INTEGRAL_NODES:
@@ -89,7 +93,7 @@ class Lattice:
                         f"an integral needs over {INTEGRAL_NODES:,} points. Ask for fewer digits, "
                         "or use less extreme parameters."
                     )
-        return total * self._scale
+        return total * self.step / self._error
 
     def _extrapolated(self, term: Term, origin: Origin, first: int, total: arb) -> arb:
         """The sum of the terms from `first` down, by Romberg's method on one halving at a time.

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from math import asinh, factorial, log
+from math import asinh, factorial
 from operator import add, mul
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ from gemexact.algebra.enclosure import _FUNCTIONS, ball
 from gemexact.algebra.expressions import Expr
 from gemexact.errors import InputError
 
-HALVINGS = 9
+_HALVINGS = 8
 
 Vector: TypeAlias = Sequence[arb]
 Real: TypeAlias = Callable[[arb], arb]
@@ -46,31 +46,47 @@ def compiled(expr: Expr, variable: Expr) -> Real:
 
 
 def unsettled() -> InputError:
-    return InputError("a numerical integral does not settle. Ask for fewer digits.")
+    return InputError(
+        "a numerical integral does not settle. Ask for fewer digits, or use a density that is "
+        "smoother, or further from the edge of being integrable."
+    )
 
 
-def line_integral(f: Callable[[arb], Vector], reach: int, bits: int) -> list[arb]:
-    """The integrals of the positive entries of f(s) over |s| < reach log 2, where they have fallen
-    like exp(-c |s|). It is the trapezoid rule in asinh(s), halved until three quarters of the bits
-    stand still: each halving about doubles those that are right.
+def line_integral(
+    f: Callable[[arb], Vector], reach: int, bits: int, scan: bool = True
+) -> list[arb]:
+    """The integrals of the positive entries of f(s) over |s| < reach, where they have fallen like
+    exp(-c |s|). It is the trapezoid rule in asinh(s), halved until two thirds of the bits stand
+    still: each halving about doubles those that are right.
+
+    Without `scan`, f has one peak, and is not taken beyond where it has become small.
     """
 
     def terms(t: float) -> list[arb]:
         s, slope = arb(t).sinh_cosh()
-        if not all((values := f(s)) and (value.is_finite() for value in values)):
+        values = f(s)
+        if not all(value.is_finite() for value in values):
             raise unsettled()
         return [value.mid() * slope for value in values]
 
-    step, last = 0.5, int(2 * asinh(reach * log(2))) + 1
-    rows = {i: terms(i * step) for i in range(-last, last + 1)}
-    sums = [sum(column) * step for column in zip(*rows.values())]
-    small = [(total * arb(2) ** -bits).mid() for total in sums]
-    kept = [i for i, row in rows.items() if any(map(arb.__gt__, row, small))] or [0]
-    low, high = kept[0] - 1, kept[-1] + 1
+    def matters(row: Vector) -> bool:
+        return any(x > total * small for x, total in zip(row, sums))
+
+    step, small = 0.25, arb(2) ** -bits
+    last, rows = int(asinh(reach) / step) + 1, {0: terms(0)}
+    sums = [x * step for x in rows[0]]
+    for sign in (1, -1):
+        for i in range(sign, sign * (last + 1), sign):
+            rows[i] = terms(i * step)
+            sums = [(total + x * step).mid() for total, x in zip(sums, rows[i])]
+            if not (scan or matters(rows[i])) and all(total > 0 for total in sums):
+                break
+    kept = [i for i, row in rows.items() if matters(row)] or [0]
+    low, high = min(kept) - 1, max(kept) + 1
     if low < -last or high > last:
         raise unsettled()
-    tolerance = arb(2) ** -(3 * bits // 4)
-    for _ in range(HALVINGS):
+    tolerance = arb(2) ** -(2 * bits // 3)
+    for _ in range(_HALVINGS):
         step, low, high = step / 2, 2 * low, 2 * high
         between = zip(*(terms(i * step) for i in range(low + 1, high, 2)))
         old, sums = sums, [(x / 2 + step * sum(column)).mid() for x, column in zip(sums, between)]

@@ -38,7 +38,7 @@ class Unevaluated(sympy.Expr):  # type: ignore[misc]
         raise NotImplementedError
 
     def _eval_rewrite_as_Integral(self, *args: Any, **hints: Any) -> Expr:
-        return self._definition()
+        return self._definition().rewrite(sympy.Integral)
 
     def _latex(self, printer: Any) -> str:
         return str(printer._print(self._definition()))
@@ -53,13 +53,9 @@ class Unevaluated(sympy.Expr):  # type: ignore[misc]
         return enclose(self, bits * 3 // 10 + 1)
 
     def _eval_evalf(self, prec: int) -> Expr | None:
-        """Every digit is right, or else it stays unevaluated."""
-        try:
-            value = self._estimate(prec).mid() if self.is_number else None
-        except InputError:
+        if self.free_symbols:
             return None
-        if value is None:
-            return None
+        value = self._estimate(prec).mid()
         mantissa, exponent = map(int, value.man_exp())
         return sympy.Float(mantissa, precision=prec) * sympy.Float(2, precision=prec) ** exponent
 

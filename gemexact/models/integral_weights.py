@@ -149,11 +149,7 @@ class NormalizedGammaWeight(_Weight):
     def _definition(self) -> Expr:
         (n, k, alpha, beta), (u,) = self.args, fresh("u", self)
         body = u ** (n - 1) * (1 + u) ** (k * alpha - n) * sympy.exp(beta - beta * (1 + u) ** alpha)
-        return (
-            (alpha * beta) ** k
-            / sympy.gamma(n, evaluate=False)
-            * sympy.Integral(body, (u, 0, sympy.oo))
-        )
+        return (alpha * beta) ** k / held.gamma(n) * sympy.Integral(body, (u, 0, sympy.oo))
 
 
 class MixedGammaWeight(_Weight):
@@ -163,7 +159,7 @@ class MixedGammaWeight(_Weight):
         (n, k, alpha, beta, r), (u,) = self.args, fresh("u", self)
         mean = (1 - beta + beta * (1 + u) ** alpha) ** (-r - k)
         body = u ** (n - 1) * (1 + u) ** (k * alpha - n) * mean
-        front = held.RisingFactorial(r, k) * (alpha * beta) ** k / sympy.gamma(n, evaluate=False)
+        front = held.RisingFactorial(r, k) * (alpha * beta) ** k / held.gamma(n)
         return front * sympy.Integral(body, (u, 0, sympy.oo))
 
 

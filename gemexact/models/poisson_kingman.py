@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import sympy
 
@@ -33,7 +34,7 @@ class PoissonKingman(Model):
 
     >>> from gemexact import TruncatedStable
     >>> PoissonKingman(TruncatedStable("1/2"), r=2).eppf((2,))
-    (-2 + pi)/(2*pi)
+    -(2 - pi)/(2*pi)
     """
 
     _kernel: KingmanKernel
@@ -103,8 +104,7 @@ class _AsGibbs(KingmanKernel, IntegralKernel):
 class _Exchangeable(KingmanKernel):
     def eppf(self, sizes: Sizes) -> Exact:
         self.require_room(sum(sizes))
-        shape = sorted(map(to_sympy_spread, sizes), key=sympy.default_sort_key, reverse=True)
-        return self._value(KingmanEppf, *shape) if shape else ONE
+        return _eppf(sizes, self.jumps.levy, *self.jumps.r) if sizes else ONE
 
     def _blocks(self, n: int) -> list[Exact]:
         return [self.block_count(n, k) for k in range(1, n + 1)]
@@ -113,10 +113,13 @@ class _Exchangeable(KingmanKernel):
         limits.KINGMAN_BLOCKS.require(n)
         if k in (1, n):  # One set partition, which then cancels in sums.
             return self.eppf((n // k,) * k)
-        return self._value(KingmanBlocks, n, k)
+        return from_sympy(KingmanBlocks((n, k), self.jumps.levy, *self.jumps.r))
 
-    def _value(self, kind: type, *asked: object) -> Exact:
-        return from_sympy(kind(sympy.Tuple(*asked), self.jumps.levy, *self.jumps.r))
+
+@lru_cache(maxsize=2**12)
+def _eppf(sizes: Sizes, levy: Levy, *r: Expr) -> Exact:
+    shape = sorted(map(to_sympy_spread, sizes), key=sympy.default_sort_key, reverse=True)
+    return from_sympy(KingmanEppf(tuple(shape), levy, *r))
 
 
 def kingman_kernel(given: object, r: object = None) -> KingmanKernel:

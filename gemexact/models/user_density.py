@@ -1,16 +1,15 @@
-"""A user's Levy density: read, recognized or checked, and integrated numerically."""
+"""A user's Levy density, and the numbers that are found from it without proof."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
 from flint import arb, ctx
-from sympy.core.relational import Relational
 
 from gemexact.algebra.balls import precise
 from gemexact.algebra.border import from_sympy, sympy_text
@@ -20,15 +19,11 @@ from gemexact.algebra.evaluate import RELATIONS, Evaluator, evaluator
 from gemexact.algebra.expressions import Expr, to_sympy_spread
 from gemexact.algebra.numerical import Real, Vector, compiled, line_integral, placed
 from gemexact.algebra.parser import Node, parse
-from gemexact.algebra.signs import can_hold
 from gemexact.algebra.unevaluated import Unevaluated, fresh
 from gemexact.errors import InputError, LimitError
 from gemexact.limits import DENSITY_OPERATIONS, NUMERICAL_BITS
-from gemexact.models.levy import Levy, Tempered, V
-
-_FINITE_MASS = "has finite mass, so there may be no jumps. It must grow at least like 1/v at 0"
-_NEGATIVE = "is negative or not real for some v > 0"
-_HEAVY = "gives jumps whose sum is infinite: min(1, v) rho(v) must have a finite integral"
+from gemexact.models.density_checks import as_tempered, smooth_pieces
+from gemexact.models.levy import Levy, V
 
 
 def read_levy(given: object) -> Levy:
@@ -47,7 +42,7 @@ def read_levy(given: object) -> Levy:
                 "the density must be a function of one SymPy symbol. Write it with sympy.exp "
                 f"and sympy.Piecewise, not with math, NumPy or if. It raised: {error}"
             ) from None
-    expr = to_sympy_spread(exact(given))
+    expr = to_sympy_spread(exact(given)).replace(sympy.Piecewise, _by_steps)
     variables = [x for x in expr.free_symbols if x.name == "v"] or list(expr.free_symbols)
     if len(variables) != 1:
         raise InputError(f"the density {sympy_text(expr)[:60]} is no formula in v. Write it in v.")
@@ -62,90 +57,28 @@ def _as_calls(tree: Node) -> Node:
 def _indicator(sign: str, sides: list[Evaluator]) -> Evaluator:
     """In text, (v < 1) is 1 or 0."""
     holds = sympy.Rel(*(to_sympy_spread(side({})) for side in sides), sign)
-    return lambda scope: from_sympy(sympy.Piecewise((1, holds), (0, True)))
+    return lambda scope: from_sympy(_step(holds))
 
 
-def _refused(expr: Expr, reason: str) -> InputError:
-    return InputError(f"the density {sympy_text(expr)[:60]} {reason}. Choose a Levy density.")
+def _by_steps(*cases: Any) -> Expr:
+    """SymPy's `Integral` would move a Piecewise out of the integrals inside it, which is wrong."""
+    total, open_ = sympy.S.Zero, sympy.S.One
+    for value, condition in cases:
+        total, open_ = total + open_ * _step(condition) * value, open_ * (1 - _step(condition))
+    return total
 
 
-def _tempered(expr: Expr) -> Tempered | None:
-    power = rate = sympy.S.Zero
-    for factor in sympy.Mul.make_args(sympy.expand_power_base(expr)):
-        base, exponent = factor.as_base_exp()
-        if base == V and not exponent.has(V):
-            power += exponent
-        elif base == sympy.E and exponent.is_polynomial(V) and not exponent.diff(V).has(V):
-            rate -= exponent.diff(V)
-        elif factor.has(V):
-            return None
-    levy = Tempered(expr.subs(V, 1) * sympy.exp(rate), -1 - power, rate)
-    if not can_hold(levy.domain) or (power, rate) == (-1, 0):
-        light = (power + 1).is_positive and not rate.is_nonpositive
-        reason = _NEGATIVE if levy.form.scale.is_negative else _FINITE_MASS if light else _HEAVY
-        raise _refused(expr, reason)
-    return levy
-
-
-class _Piece(NamedTuple):
-    low: Expr
-    high: Expr
-    formula: Expr
-    inside: Expr
-
-
-def _cuts(expr: Expr) -> Iterator[Expr]:
-    """Where the formula changes, and where a polynomial in it may have a zero or cause a pole."""
-    for relation in expr.atoms(Relational):
-        found = sympy.solveset(relation.lhs - relation.rhs, V, sympy.Interval.open(0, sympy.oo))
-        if not found.is_FiniteSet and not found.is_empty:
-            raise InputError(f"cannot tell where {relation} holds. Write it as in v < 1.")
-        yield from found
-    for part in expr.atoms(sympy.Add):
-        if part.is_polynomial(V) and (poly := sympy.Poly(part, V)).domain in (sympy.ZZ, sympy.QQ):
-            yield from (x for x in poly.real_roots() if x > 0) if poly.degree() < 10 else ()
-
-
-@lru_cache(maxsize=32)
-def _pieces(expr: Expr) -> list[_Piece]:
-    """Smooth pieces, if nothing can be found against the density. It has no symbol but v."""
-    cases, pieces = (
-        expr.rewrite(sympy.Abs, sympy.Min, sympy.Max, sympy.Heaviside, sympy.Piecewise),
-        [],
-    )
-    for low, high in pairwise([sympy.S.Zero, *sorted({sympy.S.One, *_cuts(cases)}), sympy.oo]):
-        inside = sympy.Min(low + 1, (low + high) / 2)
-        formula = cases.xreplace({x: x.subs(V, inside) for x in cases.atoms(Relational)})
-        pieces.append(_Piece(low, high, formula, inside))
-    if any(map(_is_negative, pieces)):
-        raise _refused(expr, _NEGATIVE)
-    first, last, far = pieces[0].formula, pieces[-1].formula, sympy.log(V)
-    ends = [(-first * V**2 * far, 0, "+"), (last * V * far, sympy.oo, "-")]
-    ends += [(x.formula * (V - x.low), x.low, "+") for x in pieces[1:]]
-    ends += [(x.formula * (x.high - V), x.high, "-") for x in pieces[:-1]]
-    if any(_limit(*end).is_extended_positive for end in ends):
-        raise _refused(expr, _HEAVY)
-    if _limit(first * V * (-far) ** sympy.Rational(101, 100), 0, "+").is_finite:
-        raise _refused(expr, _FINITE_MASS)
-    return pieces
-
-
-def _limit(expr: Expr, point: Expr, side: str) -> Expr:
-    """nan where SymPy does not know."""
-    if point not in (0, sympy.oo) and (value := expr.subs(V, point)).is_finite:
-        return value
-    with suppress(ArithmeticError, NotImplementedError, ValueError, TypeError, sympy.PoleError):
-        if (value := sympy.limit(expr, V, point, side)).is_comparable:
-            return value
-    return sympy.nan
-
-
-def _is_negative(piece: _Piece) -> bool:
-    with precise():
-        f, low = compiled(piece.formula, V), ball(piece.low)
-        high = None if piece.high == sympy.oo else ball(piece.high)
-        points = (placed(low, high, (arb(i) / 8).exp())[0] for i in range(-300, 300))
-        return not f(ball(piece.inside)).is_finite() or any(f(v) < 0 for v in points)
+def _step(condition: Any) -> Expr:
+    """1 where it holds and else 0, but for single points."""
+    if hasattr(condition, "gts"):
+        return sympy.Heaviside(condition.gts - condition.lts)
+    if isinstance(condition, sympy.And):
+        return sympy.Mul(*map(_step, condition.args))
+    if isinstance(condition, sympy.Or):
+        return 1 - sympy.Mul(*(1 - _step(part) for part in condition.args))
+    if condition not in (sympy.true, sympy.false):
+        raise InputError(f"cannot tell where {condition} holds. Write it as in v < 1.")
+    return sympy.Integer(int(bool(condition)))
 
 
 class NumericalDensity(Levy):
@@ -154,14 +87,18 @@ class NumericalDensity(Levy):
     def __new__(cls, function: sympy.Lambda) -> Any:
         if sympy.count_ops(expr := function(V)) > DENSITY_OPERATIONS:
             raise LimitError(f"the density has over {DENSITY_OPERATIONS} operations. Shorten it.")
-        if known := _tempered(expr):
+        if known := as_tempered(expr):
             return known
         if not function.free_symbols:
-            _pieces(expr)
+            smooth_pieces(expr)
         return super().__new__(cls, function)
 
     def density(self, v: Expr) -> Expr:
         return self.args[0](v)
+
+    def source(self) -> str:
+        written = self.density(V).replace(sympy.Heaviside, lambda x, _: sympy.Symbol(f"({x} > 0)"))
+        return f'"{sympy_text(written)}"'
 
     def psi(self, x: Expr) -> Expr:
         return LaplaceExponent(self, x)
@@ -169,9 +106,7 @@ class NumericalDensity(Levy):
     def mass(self, low: Expr, high: Expr) -> Expr:
         return LevyMass(self, low, high)
 
-    def integrals(
-        self, f: Callable[[arb], Vector], cuts: list[arb], reach: int, bits: int
-    ) -> list[arb]:
+    def integrals(self, f: Callable[[arb], Vector], cuts: list[arb], bits: int) -> list[arb]:
         """Of f(v) rho(v) dv, in the variable log v. `cuts` are the logs where f changes."""
         pieces = _in_logs(self.density(V), ctx.prec, bits)
         spans = [
@@ -188,7 +123,7 @@ class NumericalDensity(Levy):
                 rows.append([weight * value for value in f(v)])
             return list(map(sum, zip(*rows)))  # type: ignore[arg-type]
 
-        return line_integral(terms, reach, bits)
+        return line_integral(terms, ctx.prec // 2, bits)
 
 
 def _within(low: arb | None, x: arb, high: arb | None) -> bool:
@@ -200,7 +135,7 @@ def _in_logs(expr: Expr, precision: int, bits: int) -> list[tuple[arb | None, ar
     def end(x: Expr) -> arb | None:
         return None if x in (0, sympy.oo) else ball(x).log().mid()
 
-    pieces = [piece for piece in _pieces(expr) if piece.formula != 0]
+    pieces = [piece for piece in smooth_pieces(expr) if piece.formula != 0]
     return [(end(x.low), end(x.high), _steady(x.formula, bits)) for x in pieces]
 
 
@@ -232,6 +167,11 @@ class Numerical(Unevaluated):
     def is_numerical(self) -> bool:
         return bool(self.has(NumericalDensity))
 
+    @property
+    def is_number(self) -> bool:
+        """SymPy evaluates numbers whenever it prints a sum, and these take seconds."""
+        return super().is_number and not self.is_numerical
+
     def _approximate(self, bits: int) -> arb:
         raise NotImplementedError
 
@@ -241,8 +181,8 @@ class Numerical(Unevaluated):
     def _ball(self, bits: int) -> arb:
         if self.is_numerical:
             raise InputError(
-                f"there is no rigorous bound for {sympy_text(self)[:80]}: it is only numerical. "
-                "Use sympy.N for a value without proof."
+                "there is no rigorous bound under this density: its values are only numerical. "
+                'Use sympy.N, or "gemexact kingman --estimate", for digits without proof.'
             )
         return self._enclosure(bits)
 
@@ -262,7 +202,7 @@ def _approximated(value: Numerical, bits: int) -> arb:
 
 
 def exponent(levy: NumericalDensity, x: arb, bits: int) -> arb:
-    return levy.integrals(lambda v: [-(-x * v).expm1()], [-x.log().mid()], 2 * bits, bits)[0]
+    return levy.integrals(lambda v: [-(-x * v).expm1()], [-x.log().mid()], bits)[0]
 
 
 class LaplaceExponent(Numerical):
@@ -297,4 +237,4 @@ class LevyMass(Numerical):
         def inside(v: arb) -> Vector:
             return [arb(int(_within(ends[0], v, ends[1] if ends[1:] else None)))]
 
-        return self.args[0].integrals(inside, [x.log().mid() for x in ends], 2 * bits, bits)[0]  # type: ignore[no-any-return]
+        return self.args[0].integrals(inside, [x.log().mid() for x in ends], bits)[0]  # type: ignore[no-any-return]

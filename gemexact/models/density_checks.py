@@ -1,0 +1,109 @@
+"""A formula in v: is it a known Levy density, and can anything be found against it?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import sympy
+from flint import arb
+from sympy.core.relational import Relational
+
+from gemexact.algebra.balls import precise
+from gemexact.algebra.border import sympy_text
+from gemexact.algebra.enclosure import ball
+from gemexact.algebra.expressions import Expr
+from gemexact.algebra.numerical import compiled, placed
+from gemexact.algebra.signs import can_hold
+from gemexact.errors import InputError
+from gemexact.models.levy import Tempered, V
+
+_FINITE_MASS = "has finite mass, so there may be no jumps. It must grow at least like 1/v at 0"
+_NEGATIVE = "is negative or not real for some v > 0"
+_HEAVY = "gives jumps whose sum is infinite: min(1, v) rho(v) must have a finite integral"
+
+
+def _refused(expr: Expr, reason: str) -> InputError:
+    return InputError(f"the density {sympy_text(expr)[:60]} {reason}. Choose a Levy density.")
+
+
+def as_tempered(expr: Expr) -> Tempered | None:
+    power = rate = sympy.S.Zero
+    for factor in sympy.Mul.make_args(sympy.expand_power_base(expr)):
+        base, exponent = factor.as_base_exp()
+        if base == V and not exponent.has(V):
+            power += exponent
+        elif base == sympy.E and exponent.is_polynomial(V) and not exponent.diff(V).has(V):
+            rate -= exponent.diff(V)
+        elif factor.has(V):
+            return None
+    levy = Tempered(expr.subs(V, 1) * sympy.exp(rate), -1 - power, rate)
+    if not can_hold(levy.domain) or (power, rate) == (-1, 0):
+        light = (power + 1).is_positive and not rate.is_nonpositive
+        reason = _NEGATIVE if levy.form.scale.is_negative else _FINITE_MASS if light else _HEAVY
+        raise _refused(expr, reason)
+    return levy
+
+
+class _Piece(NamedTuple):
+    low: Expr
+    high: Expr
+    formula: Expr
+    inside: Expr
+
+
+def _cuts(expr: Expr) -> Iterator[Expr]:
+    """Where the formula changes, and where a polynomial in it may have a zero or cause a pole."""
+    for relation in expr.atoms(Relational):
+        found = sympy.solveset(relation.lhs - relation.rhs, V, sympy.Interval.open(0, sympy.oo))
+        if not found.is_FiniteSet and not found.is_empty:
+            raise InputError(f"cannot tell where {relation} holds. Write it as in v < 1.")
+        yield from found
+    for part in expr.atoms(sympy.Add):
+        if part.is_polynomial(V) and (poly := sympy.Poly(part, V)).domain in (sympy.ZZ, sympy.QQ):
+            yield from (x for x in poly.real_roots() if x > 0) if poly.degree() < 10 else ()
+
+
+@lru_cache(maxsize=32)
+def smooth_pieces(expr: Expr) -> list[_Piece]:
+    """Smooth pieces, if nothing can be found against the density. It has no symbol but v."""
+    cases, pieces = (
+        expr.rewrite(sympy.Abs, sympy.Min, sympy.Max, sympy.Heaviside, sympy.Piecewise),
+        [],
+    )
+    for low, high in pairwise([sympy.S.Zero, *sorted({sympy.S.One, *_cuts(cases)}), sympy.oo]):
+        inside = sympy.Min(low + 1, (low + high) / 2)
+        formula = cases.xreplace({x: x.subs(V, inside) for x in cases.atoms(Relational)})
+        pieces.append(_Piece(low, high, formula, inside))
+    if any(map(_is_negative, pieces)):
+        raise _refused(expr, _NEGATIVE)
+    first, last, far = pieces[0].formula, pieces[-1].formula, sympy.log(V)
+    ends = [(-first * V**2 * far, 0, "+"), (last * V * far, sympy.oo, "-")]
+    ends += [(x.formula * (V - x.low), x.low, "+") for x in pieces[1:]]
+    ends += [(x.formula * (x.high - V), x.high, "-") for x in pieces[:-1]]
+    if any(_limit(*end).is_extended_positive for end in ends):
+        raise _refused(expr, _HEAVY)
+    if _limit(first * V * (-far) ** sympy.Rational(101, 100), 0, "+").is_finite:
+        raise _refused(expr, _FINITE_MASS)
+    return pieces
+
+
+def _limit(expr: Expr, point: Expr, side: str) -> Expr:
+    """nan where SymPy does not know."""
+    if point not in (0, sympy.oo) and (value := expr.subs(V, point)).is_finite:
+        return value
+    with suppress(ArithmeticError, NotImplementedError, ValueError, TypeError, sympy.PoleError):
+        if (value := sympy.limit(expr, V, point, side)).is_comparable:
+            return value
+    return sympy.nan
+
+
+def _is_negative(piece: _Piece) -> bool:
+    with precise():
+        f, low = compiled(piece.formula, V), ball(piece.low)
+        high = None if piece.high == sympy.oo else ball(piece.high)
+        points = (placed(low, high, (arb(i) / 8).exp())[0] for i in range(-300, 300))
+        return not f(ball(piece.inside)).is_finite() or any(f(v) < 0 for v in points)
