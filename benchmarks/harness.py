@@ -5,6 +5,7 @@
 
 import gc
 import math
+import sys
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,6 +13,13 @@ from typing import NamedTuple
 RUNS = 3
 ONCE_IS_ENOUGH = 10  # seconds
 HEADER = "| Job | Size | gemexact | Peer | Peer's time | Ratio | Target |\n" + "|---" * 7 + "|"
+
+
+class Timed(NamedTuple):
+    """What a side returns if it has its own clock, as another process does."""
+
+    result: object
+    seconds: float
 
 
 class Peer(NamedTuple):
@@ -45,8 +53,10 @@ def measure(job, size, runs=RUNS):
             if best[i] == math.inf or best[i] < ONCE_IS_ENOUGH:
                 gc.collect()
                 start = time.perf_counter()
-                results[i] = side(data)
-                best[i] = min(best[i], time.perf_counter() - start)
+                result = side(data)
+                seconds = time.perf_counter() - start
+                results[i], seconds = result if isinstance(result, Timed) else (result, seconds)
+                best[i] = min(best[i], seconds)
     for peer, result in zip(job.peers, results[1:]):
         if not job.same(results[0], result):
             raise AssertionError(f"{job.name} at {size}: {peer.name} gives another result")
@@ -70,4 +80,5 @@ def main(jobs, words):
             late = ours >= job.most_seconds
             print(f"{start} | | | | under {job.most_seconds} s{', missed' * late} |")
             missed |= late
+        sys.stdout.flush()
     return missed

@@ -111,3 +111,37 @@ ranked(n, a, t, order) = {
     v[row++] = head[#p] * prod(i = 1, #sizes, run[sizes[i]][counts[i]]));
   v;
 }
+
+\\ The input of single calls: every composition of a small n, or one long one.
+compositions(n) = if (n, concat(vector(n, m, [concat(m, c) | c <- compositions(n - m)])), [[]]);
+inputs(n) = {
+  if (n <= 8, return(compositions(n)));
+  my(c = vector(n / 20 - 1, i, 1 + (7 * i^2 + i) % 37));
+  [concat(c, n - vecsum(c))];
+}
+rf(x, n) = vecprod(vector(n, i, x + i - 1));
+
+pmf(c, a, t) = {
+  my(k = #c, n = vecsum(c), nu = n);
+  n! * vecprod(vector(k - 1, i, t + i*a)) / rf(t + 1, n - 1)
+    * vecprod(vector(k, i, my(m = c[i]); nu -= m; rf(1 - a, m) / m! / (nu + m - (k - i + 1)*a)));
+}
+pmf_calls(n, a, t, order) = [pmf(c, a, t) | c <- inputs(n)];
+
+ocrp(c, a, t) = {
+  my(k = #c, nu = vecsum(c), new = (t + k*a) / (t + nu), old = 1 - new, v = vector(2*k + 1));
+  for (i = 1, k,
+    my(j = k - i + 1, opens = (1 - a) / (nu + 1 - (j + 1)*a), joins = (c[i] + 1 - a) / (nu + 1 - j*a));
+    v[i] = new * opens; v[k + 1 + i] = old * joins;
+    new *= 1 - opens; old *= 1 - joins; nu -= c[i]);
+  v[k + 1] = new;
+  v;
+}
+ocrp_calls(n, a, t, order) = concat([ocrp(c, a, t) | c <- inputs(n)]);
+
+\\ The mean of the largest part: the table from shared suffixes, summed by each row's largest part.
+mean_of_max(n, a, t, order) = {
+  my(v = shared_values(n, a, t, order), top = vector(n + 1, i, [0]));
+  for (nu = 1, n, top[nu + 1] = concat(vector(nu, m, [max(m, x) | x <- top[nu - m + 1]])));
+  [v * top[n + 1]~];
+}

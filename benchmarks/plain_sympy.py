@@ -14,19 +14,39 @@ def compositions(n):
             yield (first, *rest)
 
 
-def one_call_a_row(n, a, t):
+def inputs(n):
+    """For single calls: every composition of a small n, or one long one."""
+    if n <= 8:
+        return list(compositions(n))
+    parts = [1 + (7 * i**2 + i) % 37 for i in range(1, n // 20)]
+    return [(*parts, n - sum(parts))]
+
+
+def pmf(c, a, t):
     """As people write it: a function of the composition."""
+    k, nu = len(c), sum(c)
+    factors = [sympy.factorial(nu), 1 / sympy.rf(t + 1, nu - 1)]
+    factors += [t + i * a for i in range(1, k)]
+    for i, m in enumerate(c):
+        factors += sympy.rf(1 - a, m), 1 / sympy.factorial(m), 1 / (nu - (k - i) * a)
+        nu -= m
+    return sympy.Mul(*factors)
 
-    def pmf(c):
-        k, nu = len(c), n
-        factors = [sympy.factorial(n), 1 / sympy.rf(t + 1, n - 1)]
-        factors += [t + i * a for i in range(1, k)]
-        for i, m in enumerate(c):
-            factors += sympy.rf(1 - a, m), 1 / sympy.factorial(m), 1 / (nu - (k - i) * a)
-            nu -= m
-        return sympy.Mul(*factors)
 
-    return [(c, pmf(c)) for c in compositions(n)]
+def ocrp(c, a, t):
+    k, nu, opens, joins = len(c), sum(c), [], []
+    new, old = (t + k * a) / (t + nu), (nu - k * a) / (t + nu)
+    for j, m in zip(range(k, 0, -1), c):
+        opens.append(new * (1 - a) / (nu + 1 - (j + 1) * a))
+        joins.append(old * (m + 1 - a) / (nu + 1 - j * a))
+        new *= (nu - j * a) / (nu + 1 - (j + 1) * a)
+        old *= (nu - m - (j - 1) * a) / (nu + 1 - j * a)
+        nu -= m
+    return [*opens, new, *joins]
+
+
+def one_call_a_row(n, a, t):
+    return [(c, pmf(c, a, t)) for c in compositions(n)]
 
 
 def with_stored_factors(n, a, t):

@@ -23,10 +23,14 @@ def main(job, n, alpha, theta, order, path):
     n = int(n)
     a, t = sympy.sympify(alpha), sympy.sympify(theta)
 
+    inputs = plain_sympy.inputs(n) if job.startswith(("pmf", "ocrp")) else ()
     sympy.Symbol("x") + 1  # SymPy imports more of itself at the first sum.
 
     def law():
         return GEM(a, t).ordered(order)
+
+    def each(call):
+        return [call(c) for c in inputs]
 
     def typeset(rows):
         return [(c, sympy.latex(value)) for c, value in rows]
@@ -39,6 +43,11 @@ def main(job, n, alpha, theta, order, path):
         "latex": lambda: latex(law().table(n)),
         "total": lambda: [law().total(n)],
         "blocks": lambda: GEM(a, t).blocks(n).values(),
+        "mean": lambda: [law().expect(max, n)],
+        "pmf": lambda: each(law().pmf),
+        "pmf-sympy": lambda: each(lambda c: plain_sympy.pmf(c, a, t)),
+        "ocrp": lambda: [p for moves in each(GEM(a, t).ocrp) for p in moves.values()],
+        "ocrp-sympy": lambda: [p for c in inputs for p in plain_sympy.ocrp(c, a, t)],
         "sympy": lambda: plain_sympy.one_call_a_row(n, a, t),
         "sympy-stored": lambda: plain_sympy.with_stored_factors(n, a, t),
         "sympy-latex": lambda: typeset(plain_sympy.one_call_a_row(n, a, t)),

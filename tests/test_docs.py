@@ -64,7 +64,8 @@ def test_the_table_of_limits_is_current():
     page = (ROOT / "docs" / "limits.md").read_text()
     for name, limit in vars(limits).items():
         if isinstance(limit, limits.Limit):
-            assert f"| {limit.job.capitalize()} | {limit.rational:,} | {limit.symbolic:,} |" in page
+            job = limit.job[0].upper() + limit.job[1:]
+            assert f"| {job} | {limit.rational:,} | {limit.symbolic:,} |" in page
         elif name.isupper():
             assert f" | {limit:,} |\n" in page
 

@@ -1,0 +1,53 @@
+"""Single calls: on every composition of 8, as papers use them, and on one with 500 parts."""
+
+import sys
+
+from harness import Job, Peer, Timed, main
+from processes import COMMAND, Point, gp, job, output_of, python, symbolic, whole_process
+
+AWKWARD = ("9973/10007", "-1/7")
+
+
+def call(name, point):
+    """GP has no factored form, so it is a peer for rational values only."""
+    peers = [Peer("SymPy", python(f"{name}-sympy"), 2)]
+    if point.alpha == AWKWARD[0]:
+        # At n = 8 a call is a few dozen operations, and costs what Python's interpreter costs.
+        peers.append(Peer("PARI/GP", gp(f"{name}_calls"), 2 if point.n > 8 else None))
+    return job(f"`{name}`", point, python(name), peers)
+
+
+def mean(point):
+    peers = [Peer("PARI/GP", gp("mean_of_max"), 2)]
+    return job("`expect(max)`", point, python("mean"), peers)
+
+
+def started(command):
+    return lambda size: Timed(None, whole_process(command))
+
+
+def start_up():
+    command = [COMMAND, "eppf", "2,1", "--alpha", "1/3", "--theta", "2/5"]
+    return Job(
+        "`gemexact eppf 2,1`, whole process",
+        Point(3),
+        Point(3),
+        started(command),
+        [Peer("`import sympy`", started([sys.executable, "-c", "import sympy"]), 1)],
+        lambda *results: output_of(command) == "55/378\n",
+    )
+
+
+JOBS = [
+    *(
+        call(name, point)
+        for name in ("pmf", "ocrp")
+        for n in (8, 10_000)
+        for point in (Point(n, *AWKWARD), symbolic(n), Point(n, "sqrt(2)/2", "1"))
+    ),
+    mean(Point(20, *AWKWARD)),
+    start_up(),
+]
+
+if __name__ == "__main__":
+    sys.exit(main(JOBS, sys.argv[1:]))
