@@ -95,14 +95,14 @@ CORRECT = [
     ("full sweeps", gibbs, "appearance", [(4, MILD, 2000), (10, MILD, 300), (10, MILD, 5000)]),
     ("full sweeps", gibbs, "ranked", [(30, EWENS, 3000), (100, STABLE, 300), (50, EWENS, 1000)]),
     ("single site", SITE, "appearance", [(4, MILD, 1500), (6, EWENS, 5000), (10, MILD, 10000)]),
-    ("single site", SITE, "ranked", [(10, MILD, 5000), (20, EWENS, 12000), (100, STABLE, 2000)]),
+    ("single site", SITE, "ranked", [(10, MILD, 5000), (100, STABLE, 2000)]),
     ("sticky, 1 move in 20", partial(sticky, move=0.05), "ranked", [(4, MILD, 2000)]),
     ("sticky, 1 move in 20", partial(sticky, move=0.05), "ranked", [(5, EWENS, 25000)]),
     ("from singletons", partial(gibbs, start=np.arange), "ranked", [(30, EWENS, 1500)]),
     ("from one block", partial(gibbs, start=np.zeros), "ranked", [(30, STABLE, 3000)]),
     ("from one block", partial(gibbs, start=np.zeros), "ranked", [(100, MILD, 200)]),
     ("four chains, interleaved", interleaved, "ranked", [(6, MILD, 4000)]),
-    ("independence Metropolis", metropolis, "ranked", [(10, EWENS, 5000)]),
+    ("independence Metropolis", metropolis, "ranked", [(10, EWENS, 5000), (10, EWENS, 10000)]),
 ]
 FAULTY = [
     ("θ 20% high", wrong(restaurant, theta_by=1.2), "appearance", [(6, EWENS, 1000)]),

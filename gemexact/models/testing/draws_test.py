@@ -24,6 +24,7 @@ from gemexact.models.testing.scores import Score, scores
 from gemexact.models.testing.series import Waves, memory
 
 _NAMED = 5
+_TAIL = 0.05
 _ARRANGED = {"appearance": "in order of appearance", "ranked": "ranked by size"}
 _MERE_NAMES = (
     "this law takes the order of the labels for that of the blocks. If the labels are mere "
@@ -95,6 +96,10 @@ def _effective_draws(draws: Draws, tested: list[Score], blocks: dict[int, arb]) 
             "is stuck, or mixes too slowly. Run it longer. If that number is fixed, pass it as k."
         )
     time, slowest = max((memory(series), name) for name, series in watched.items())
+    if time > 1:  # A chain can linger in a tail far longer than its mean shows.
+        low, high = np.quantile(draws.ks, [_TAIL, 1 - _TAIL])
+        tails = (("few blocks", draws.ks <= low), ("many blocks", draws.ks >= high))
+        time, slowest = max((time, slowest), *((memory(1.0 * x), name) for name, x in tails))
     if time > 1 and size / time < limits.EFFECTIVE_DRAWS:
         raise InputError(
             f"the draws seem to depend on each other too strongly for so short a run: by the "

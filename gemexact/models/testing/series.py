@@ -78,9 +78,9 @@ class Waves:
         if overlap := (np.triu(gram, 1) ** 2).sum() / (count * (count - 1) / 2):
             freedom = min(max(noise**2 / overlap, 1), freedom)
         # A run that missed a rare outcome is off in its mean and too calm, both at once.
-        varies = seen > 1e-9 * variance
-        ratio = noise / min(seen, variance) if varies else self.size / self.effective
-        statistic = self.size * (mean @ mean) / (variance * max(ratio, 1))
+        ratio = noise / min(seen, variance) if seen > 1e-9 * variance else 0
+        # No statistic is trusted to mix faster than the slowest one.
+        statistic = (mean @ mean) / variance * min(self.size / max(ratio, 1), self.effective)
         return _f_tail(statistic, freedom, freedom * count)
 
 

@@ -44,6 +44,11 @@ def test_a_correct_chain_keeps_the_level_where_the_plain_test_does_not():
     assert rejected <= 7 and refused <= 3 and plain >= 50
 
 
+def test_a_chain_that_lingers_in_a_tail_keeps_the_level():
+    rejected, refused, _ = LEVELS["measure"](LEVELS["metropolis"], "ranked", 10, (0, 2), 5000, 30)
+    assert rejected <= 1 and 13 < refused < 30
+
+
 @pytest.mark.parametrize("n", [6, 100])
 def test_faults_in_independent_draws_are_found(n):
     draws = labels(n, 4000)
