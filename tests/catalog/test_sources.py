@@ -1,12 +1,14 @@
 import json
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from misprinting import misprint
 
 from gemexact import InputError, prove, verify
-from gemexact.catalog.paper import built_in
+from gemexact.catalog.paper import Paper, built_in
 from gemexact.cli.main import cli
 from gemexact.inference import fitting
 from gemexact.models import moments
@@ -81,6 +83,7 @@ def test_the_moments_hold_at_the_edges(label, edge):
         ("YS:total", "k!/rf(rho + 1, k)", "k!/rf(rho, k)", False),
         ("YS:mean", '"rho/(rho - 1)"', '"1/(rho - 1)"', False),
         ("YS:moments", "rho + 6 +", "rho + 3 +", False),
+        ("YS:moments", "Variance*(rho + 1)^2/", "-Variance*(rho + 1)^2/", False),
         ("YS:urn", '"(1 - 1/rho)*f', '"f', False),
         ("YS:M_X", "theta == 1 - alpha, n", "theta == 1, n", False),
         ("YS:fixed-point", "(N + a - 1)/(b", "(N + a)/(b", False),
@@ -93,6 +96,34 @@ def test_a_wrong_formula_is_refuted(label, right, wrong, by_route, monkeypatch):
     verdict = verify(label, up_to=4)
     assert verdict.status == "refuted"
     assert ("the stated formula gives" in verdict.method) == by_route
+
+
+OWN = ["new:blocks", "new:blocks-at-0", "new:spectrum", "new:sampling-formula"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [built_in().find(label)[0] for label in OWN] + built_in().group("YS"),
+    ids=lambda entry: entry.label,
+)
+def test_each_route_by_itself_refutes_a_formula_that_is_slightly_off(entry, monkeypatch):
+    routes = [route for route in entry.routes if ": " in route]
+    assert routes
+    for route in routes:
+        wrong = entry._replace(parts=(), routes=(route.replace(": ", ": 1.001*"),), uses=())
+        monkeypatch.setattr(
+            import_module("gemexact.catalog.verify"), "built_in", partial(Paper, (wrong,))
+        )
+        verdict = verify(entry.label, up_to=3)
+        assert verdict.status == "refuted" and "the stated formula gives" in verdict.method
+
+
+def test_the_docs_list_the_labels_of_each_further_source():
+    page = (Path(__file__).parents[2] / "docs" / "verification.md").read_text("utf-8")
+    for prefix in ("new:", "IM:", "YS:"):
+        row = next(line for line in page.splitlines() if line.startswith(f"| `{prefix}`"))
+        labels = [entry.label.removeprefix(prefix) for entry in built_in().group(prefix)]
+        assert row.split("|")[3].split("`")[1::2] == labels
 
 
 @pytest.mark.parametrize(
