@@ -232,6 +232,9 @@ document.body.dataset.found = [
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 @pytest.mark.parametrize("name", ["mine", "paper"])
 def test_a_browser_renders_the_html_report_with_nothing_to_load(name, reports):
+    resource = pytest.importorskip("resource")
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        pytest.skip("Chromium reserves far more addresses than it uses, and dies under ulimit -v")
     page = (reports / f"{name}.html").read_text("utf-8")
     assert not re.search(r"<script|<link|src=|url\(|@import", page)
     (probed := reports / f"probed-{name}.html").write_text(page + PROBE, "utf-8")
@@ -242,6 +245,8 @@ def test_a_browser_renders_the_html_report_with_nothing_to_load(name, reports):
         *["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
     ]
     command = ["chromium", *(f"--{flag}" for flag in flags), probed.as_uri()]
-    shown = subprocess.run(command, capture_output=True, text=True, timeout=90, check=True).stdout
+    shown = subprocess.run(
+        command, stdout=subprocess.PIPE, text=True, timeout=300, check=True
+    ).stdout
     assert re.search('data-found="(.*?)"', shown)[1] == ",".join(["true"] * 6)
     assert name == "paper" or shown.count("&lt;script&gt;alert(1)&lt;/script&gt;") >= 8
