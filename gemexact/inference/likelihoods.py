@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 
 from flint import arb
@@ -13,6 +14,8 @@ from gemexact.combinatorics.counts import Counts
 from gemexact.errors import InputError
 from gemexact.inference.jets import RisingSum, log_rising
 from gemexact.inference.roots import Local, search
+
+_MANY_SIZES = 1_000
 
 
 class NoEstimate(InputError):
@@ -140,6 +143,7 @@ class Yule(Likelihood):
                 "no estimate exists: the likelihood rises as rho grows without bound. A fit "
                 "needs a count above 1, or a prior with a positive rate."
             )
+        self._prior, self._bits = (shape, rate), bits
         self._below = RisingSum(counts.frequencies, bits)
         self._above = sum(types * arb(m).lgamma() for m, types in counts.frequencies.items())
 
@@ -160,5 +164,12 @@ class Yule(Likelihood):
             _, (slope,), ((bend,),) = self.at([rho])
             return rho * slope, rho * (slope + rho * bend)
 
+        # Each unit of rho that a search visits costs a series, so it starts on rounded counts.
+        rounded: Counter[int] = Counter()
+        for m, types in self._counts.frequencies.items():
+            rounded[m | (1 << max(m.bit_length() - 4, 0)) - 1] += types
+        if len(self._counts.frequencies) > len(rounded) + _MANY_SIZES:
+            (start,) = Yule(Counts.from_frequencies(rounded), self._bits, *self._prior).guess()
+            return [search(equation, start)]
         once = self._counts.frequencies.get(1, 0)  # Their share is rho/(rho + 1).
         return [search(equation, arb(once + 1) / (self._counts.k - once + 1))]

@@ -18,6 +18,10 @@ from gemexact.models.prediction import Prediction, approximate_interval, read_re
 from gemexact.output.summaries import readable
 
 INTERVAL_FROM_LAW = 2_000
+_ROUGH = (
+    "With no repeats and n - k alpha < 1, this interval can hold far less than its level. "
+    f"Up to m = {INTERVAL_FROM_LAW:,} it is certified."
+)
 
 
 class BallPosterior(Future):
@@ -51,7 +55,8 @@ class BallPosterior(Future):
         else:
             method, interval = "from the law", self._give(self._interval, m, level)
         method += "; takes the parameters as known"
-        return Prediction(self, m, interval, method, level, mixture)
+        rough = m > INTERVAL_FROM_LAW and self.counts.n - self.counts.k * self._alpha < 1
+        return Prediction(self, m, interval, method, level, mixture, (_ROUGH,) * rough)
 
     def cumulants(self, m: int) -> tuple[float, float, float]:
         """The mean, variance and third cumulant of the number of new types, rounded. m > 0."""

@@ -132,6 +132,15 @@ def test_yule_simon_has_the_right_error_and_takes_a_prior():
     assert fit([1], "yule-simon", prior=(1, "1/2")).exact() == 1
 
 
+def test_yule_simon_with_many_distinct_counts_solves_its_equation():
+    sizes = {1: 10**5} | {m**2: 1 for m in range(2, 1300)}
+    result = fit(Counts.from_frequencies(sizes), "yule-simon")
+    with precise():
+        rho = result.parameters["rho"]
+        rise = sum(t * ((rho + m + 1).digamma() - (rho + 1).digamma()) for m, t in sizes.items())
+        assert (rho * rise).contains(result.counts.k)
+
+
 def test_the_iterates_are_garcias():
     result, rho = fit(TEN, "yule-simon"), F(3)
     for ball in result.iterates(3, start=3):

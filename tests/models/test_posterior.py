@@ -110,6 +110,11 @@ def test_the_approximate_interval_is_near_the_exact_one(a, t, monkeypatch):
     assert rough.interval == pytest.approx(exact.interval, abs=2)
 
 
+def test_a_note_says_where_the_approximation_is_poor():
+    assert "far less than its level" in str(GEM("0.99", 1).given([1]).predict(3000))
+    assert not GEM("0.99", 1).given([2]).predict(3000).notes
+
+
 @pytest.mark.parametrize("a, t, share", [("1/2", 1, "0.9"), (0, 2, "0.99"), ("1/2", 1, "8/11")])
 def test_the_least_sample_for_a_coverage_even_at_a_tie(a, t, share):
     posterior = GEM(a, t).given(SAMPLE)
