@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: verify test lint bench
+.PHONY: verify test lint docs wheel bench
 
 verify: .venv/installed
 	$(BIN)/gemexact verify
@@ -15,7 +15,18 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build --strict
+
+# Builds the wheel, and tries it in a new environment away from the sources.
+wheel: .venv/installed
+	rm -rf build/lib dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	trial=$$(mktemp -d) && trap 'rm -rf "$$trial"' EXIT && $(PYTHON) -m venv "$$trial" \
+	  && "$$trial/bin/pip" install --quiet dist/*.whl && cd "$$trial" \
+	  && bin/gemexact --version && bin/gemexact verify > verdicts.txt
+
+bench: .venv/installed-dev
 	$(BIN)/python -m compileall -q gemexact
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/sums.py

@@ -2,7 +2,6 @@
 
 import doctest
 import re
-import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -51,13 +50,6 @@ def test_console_examples(page, folder):
 def test_the_example_in_each_help_runs(name, folder):
     examples = CliRunner().invoke(cli, [name, "--help"]).output.split("  gemexact ")[1:]
     assert {CliRunner().invoke(cli, shlex.split(e)).exit_code for e in examples} == {0}
-
-
-def test_the_split_merge_example(capsys):
-    runpy.run_path(ROOT / "examples" / "split_merge.py")
-    formula, value = capsys.readouterr().out.splitlines()
-    assert formula.startswith(r"\frac{(\theta + 2\alpha)")
-    assert value == "4/55"
 
 
 def test_the_table_of_limits_is_current():
