@@ -26,7 +26,8 @@ def find_header(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
     first = numbered[0]
     for i in range(first + 1, min(len(rows) - 1, 10)):
         if _ends_title(rows, i, choices):
-            return rows[i][1], i + 1
+            names, start = find_header(rows[i:], choices)
+            return names, i + start
     data = rows[first][1]
     headers = [(i, names) for i in range(first) if (names := _names(rows, i, first, choices))]
     for i, names in reversed(headers):
@@ -53,14 +54,16 @@ def _ends_title(rows: list[Row], i: int, choices: Choices) -> bool:
     """Whether row i is a header below a title that holds numbers, and not below another table."""
     line, names = rows[i]
     roles = set(map(role_of, names))
-    if Role.COUNT not in roles or not all(map(is_name, names)):
-        return False
-    if not (_gap_above(rows, i) or roles & {Role.LABEL, Role.TYPES}):
+    if not all(map(is_name, filter(None, names))):
         return False
     above = [cells for _, cells in rows[:i]]
+    titled = all(_is_title(cells) for cells in above if any(map(is_number, cells)))
+    if Role.COUNT not in roles or not (_gap_above(rows, i) or roles & {Role.LABEL, Role.TYPES}):
+        prose = above[-1][0].count(" ") > 3
+        return titled and (any(roles) or _gap_above(rows, i) or prose)
     if any(Role.COUNT in map(role_of, cells) and all(map(is_name, cells)) for cells in above):
         raise InputError(f"line {line} starts a second table. Keep one table in a file or sheet.")
-    if choices.header or all(_is_title(cells) for cells in above if any(map(is_number, cells))):
+    if choices.header or titled:
         return True
     raise InputError(
         f"line {line} looks like a header, but has numbers above it. "
@@ -89,11 +92,14 @@ def _names(rows: list[Row], i: int, first: int, choices: Choices) -> list[str] |
     """Row i, if it has a name for each number in the first row of data."""
     names, data = rows[i][1], rows[first][1]
     numbers = [j for j, cell in enumerate(data) if is_number(cell)]
-    if len(names) == len(data) - 1 == numbers[-1]:
+    if len(names) == len(data) - 1:
         # R writes no name above the names of the rows.
         counted = [cells[0] for _, cells in rows[first : first + 2]] in (["1", "2"], ["0", "1"])
-        if (counted and (len(names) > 1 or names == ["x"])) or (
-            numbers[0] > 0 and (len(numbers) > 1 or any(map(role_of, names)) or names == ["x"])
+        several = len(names) > 1
+        if (counted and (several or names == ["x"] or role_of(names[0]) is Role.LABEL)) or (
+            numbers[0] > 0
+            and numbers[-1] == len(names)
+            and (len(numbers) > 1 or any(map(role_of, names)) or names == ["x"])
         ):
             even = all(len(cells) == len(data) for _, cells in rows[first : first + 3])
             labels_a_number = role_of(names[0]) is Role.LABEL and is_number(data[1])
@@ -112,7 +118,7 @@ def _names(rows: list[Row], i: int, first: int, choices: Choices) -> list[str] |
 
 def _numbers_are_names(rows: list[Row], choices: Choices) -> bool:
     """Columns can be named by years or numbered, as in `species,2019,2020`."""
-    line, (corner, *rest) = rows[0]
+    corner, *rest = rows[0][1]
     if choices.header or (rest and not is_number(corner) and Role.COUNT in map(role_of, rest)):
         return True
     if len(rows) > 1 and rows[1][1][0] == corner:
@@ -130,8 +136,13 @@ def _numbers_are_names(rows: list[Row], choices: Choices) -> bool:
             return False
     elif not (years or (run and len(rest) > 2) or (len(rest) == 1 and _is_title(rows[0][1]))):
         return False
-    raise InputError(
-        f"line {line}, {quote(' '.join(rows[0][1][:9]))}, can be a header or data. "
+    raise _header_or_data(rows[0])
+
+
+def _header_or_data(row: Row) -> InputError:
+    line, cells = row
+    return InputError(
+        f"line {line}, {quote(' '.join(cells[:9]))}, can be a header or data. "
         "Pass --header or --no-header."
     )
 
@@ -147,8 +158,10 @@ def _above_text(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
         )
         if known and len(names) >= width and all(names != cells for _, cells in rows[i + 1 :]):
             titles = all(len(row) < width or " " in row[0] or row == ["NA"] for _, row in rows[:i])
-            if titles or _gap_above(rows, i):
+            if titles or _gap_above(rows, i) or (i == 1 and choices.header):
                 return names, i + 1
+            if i == 1:
+                raise _header_or_data(rows[i])
     if choices.header:
         i = next(i for i, (_, names) in enumerate(rows) if len(names) >= width)
         return rows[i][1], i + 1

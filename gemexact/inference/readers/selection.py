@@ -33,7 +33,8 @@ def has_index(table: Table, choices: Choices) -> bool:
         return False
     counted = all(cell == str(i) for i, cell in enumerate(first.cells, 1))
     if table.headed and first.name in ("", "Unnamed: 0"):
-        return len(others) > 1 or first.cells[0] == "0" or (counted and others[0].name == "x")
+        is_pair = len(others) == 1 and others[0].numeric
+        return not is_pair or first.cells[0] == "0" or (counted and others[0].name == "x")
     if len(others) < 2 or choices.shape in ("counts", "frequencies"):
         return False
     return counted and (first.name == "X" or len(first.cells) > 3)  # R renames its index to X.

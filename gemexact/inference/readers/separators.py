@@ -16,8 +16,10 @@ NONE = "\x1f"  # The separator of a file with one column.
 def find_separator(top: str, choices: Choices) -> str:
     """The one that sets a number apart in the most lines, or else splits the most."""
     lines = [line.strip(" ")[:1000] for line in top.split("\n") if line.strip()]
-    best = max("\t;|,", key=lambda separator: _score(lines, separator))
-    numbered, split = _score(lines, best)
+    scores = {separator: _score(lines, separator) for separator in "\t;|,"}
+    # Titles and labels hold commas too, as in `Poa L., 1753`, so a comma must lead clearly.
+    best = max(scores, key=lambda s: (scores[s][0] * (3 if s == "," else 5), scores[s][1]))
+    numbered, split = scores[best]
     spaced, _ = _score([line.replace("\t", " ") for line in lines], " ")
     alone = sum(line.isdecimal() or bool(GROUPED.fullmatch(line)) for line in map(str.strip, lines))
     observed = choices.shape == "observations"

@@ -83,7 +83,7 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
                 f"column {quote(chosen.name)} can count types or individuals. Pass --shape counts "
                 "for individuals, or add a column that says how often the types were seen."
             )
-        remarks = (f"column {chosen.name}",) if doubtful and chosen.name else ()
+        remarks = (f"column {chosen.name[:40]}",) if doubtful and chosen.name else ()
         keys = [column for column in keys if column is not chosen]
         if choices.pool == "rows":
             table = selection.pooled_rows(table, keys, chosen, choices)

@@ -191,7 +191,8 @@ def from_columns(
     table = Table(list(map(Column, chain(names, repeat("")), columns)), lines, unit)
     for column in table.columns[len(names) :] if names else ():
         for i, cell in enumerate(column.cells):
-            if is_number(cell):
+            # Notes can stand beside some rows. Beside all, the header may be out of step.
+            if is_number(cell) or (i == 0 and table.columns[0].numeric and all(column.cells)):
                 raise InputError(
                     f"{table.place(i)} has more cells than the header has names. Name every "
                     "column, or pass --thousands , if a comma groups digits, as in 1,234."

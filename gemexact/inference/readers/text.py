@@ -88,7 +88,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for row in reader:
             require_cells(cells := cells + len(row))
-            yield from filled([(line, row)])
+            if row:
+                yield from filled([(line, row)])
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: {error}. Check its quotes and separators.") from None

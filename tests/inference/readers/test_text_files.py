@@ -56,6 +56,10 @@ THE_SAME = {
         ("Crew,2//species,count/oak,12/elm,5/ash,3", {"header": True}),
         ("0,1/oak,12/elm,5/ash,3", {"header": True}), ("a,12/A,5/b,3", {"ignore_case": False}),
         ("a,12/b,5/Gesamt,20/c,3", {"totals": "drop"}), ("f1,12/f2,5/f3,3", {"shape": "labelled"}),
+        '"count" "word"/"1" 12 "a"/"2" 5 "b"/"3" 3 "c"',
+        "Kent, 2024/count;name/12;a L., 1753/5;b L., 1753/3;c L., 1753",
+        "Table 1. Trees of Kent, 2024/Art,Zahl/a,12/b,5/c,3",
+        'Survey 2024//"species" "n"/"1" "a" 12/"2" "b" 5/"3" "c" 3',
         ("1,12/2,5/3,3", {"shape": "labelled"}),
         ("12 1/5 2/3 3", {"shape": "labelled", "column": 1}),
         ("species,count/7,12/8,5/9,3", {"shape": "labelled"}),
@@ -112,6 +116,8 @@ def test_each_way_of_writing_gives_the_same_counts(shape, text, options):
     '"","x"/"1","a"/"2","a"/"3","a"/"4","b"/"5","b"/"6","c"',
     "date,species/1.5.,a/1.5.,a/1.5.,a/2.5.,b/2.5.,b/3.5.,c",
     ("c/a/b/a/a/b", OBSERVATIONS), ("c/a/b/a/a/b", {"header": False}),
+    ("Trees/species/c/a/b/a/a/b", {"header": True}),
+    '"species"/"1" "a"/"2" "a"/"3" "a"/"4" "b"/"5" "b"/"6" "c"',
     ("Baum/c/a/b/a/a/b", {"header": True}), ("Baum/c/a/b/a/a/b", {"column": "baum"}),
     ("allele/152/152.0/152/154/154/9.3", OBSERVATIONS), ("7 7 7 8 8 9", OBSERVATIONS),
     ("OTU 1/OTU 1/OTU 1/OTU 2/OTU 2/OTU 3", OBSERVATIONS),
@@ -186,6 +192,8 @@ def test_marks_with_one_meaning_need_none(text):
     ("species,n,freq/a,1,25/b,3,75", "--column"),
     ('"","x"/"1",30/"2",5/"7",1', "--shape frequencies"), ("a,b,c/5,many,3", "column 'b'"),
     ("species/Carex, a/Carex, b/Poa/Poa/Poa/Poa", "line 2.*quotes"),
+    (",species/1,oak/2,elm", "never repeat"), ("Trees/species/a/a/b", "line 2.*--header"),
+    ('"count" "word"/"7" 12 "a"/"4" 5 "b"', "line 2 has more cells"),
     ("a/a/#REF!", "line 3.*missing"),
 ])  # fmt: skip
 def test_doubt_and_faults_are_named(text, message):
