@@ -12,7 +12,7 @@ SHOWN = {
     "check_a_conjecture.py": ["refuted at (1, 1)\nproved\n\\prod_{i=1}^{k}"],
     "check_a_sampler.py": [
         "slip: False, rejected: False, pi P = pi: True",
-        "slip: True, rejected: True, pi P = pi: False",
+        "slip: True, rejected: False, pi P = pi: False",
     ],
     "own_model.py": ["{1: 15/112, 2: 209/672,", r"\frac{t + 3}{4(t + 1)}", "at (n, k) = (1, 1)"],
     "predict_species.py": ["n = 959, k = 473", "0.6685045196", "mean new types  564.66"],

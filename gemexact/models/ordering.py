@@ -38,7 +38,7 @@ Values = Callable[[Iterable[Composition]], Sequence[Any]]
 Term = Callable[[Any], tuple[Any, Exact]]
 Summer = Callable[[Shard], dict[Any, Exact]]
 
-_SHARD_ROWS = 2**17
+_SHARD_ROWS = 2**16
 
 
 def what_works(n: int, symbolic: bool) -> str:

@@ -22,8 +22,8 @@ from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.plots import plot_bars
 from gemexact.output.progress import with_progress
-from gemexact.output.shards import run_shards
 from gemexact.output.tables import Sheet, framed, read_format, render_for_notebook, row_writer
+from gemexact.output.text_shards import stream_shards
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -122,7 +122,7 @@ class Table(Mapping[Composition, Expr]):
         width = k - 1 + min(k * len(str(self.n)), k + (self.n - k) // 9)
         sheet = Sheet(law.outcome, (), width, not self._symbolic, digits=digits)
         prepare = partial(_writer, law, self.n, sheet, format, rising)
-        chunks = run_shards(prepare, law.shards(self.n, executor), executor)
+        chunks = stream_shards(prepare, law.shards(self.n, executor), executor)
         if progress:
             chunks = with_progress(chunks, len(self), lambda chunk: chunk.count("\n"))
         return framed(sheet, chunks, format)
@@ -172,9 +172,9 @@ class Table(Mapping[Composition, Expr]):
 
 def _writer(
     law: Ordering, n: int, sheet: Sheet, format: str, rising: bool
-) -> Callable[[Shard], str]:
+) -> Callable[[Shard], Iterator[str]]:
     walk, write = law.walker(n), row_writer(sheet, format, rising)
-    return lambda shard: "".join(map(write, chain.from_iterable(map(walk, shard))))
+    return lambda shard: map(write, chain.from_iterable(map(walk, shard)))
 
 
 class _Items(ItemsView[Composition, Expr]):

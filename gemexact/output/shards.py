@@ -63,17 +63,17 @@ def _run_packed(packed: bytes, shard: Any) -> Any:
     return _prepared(packed)(shard)
 
 
-def _workers(executor: Any) -> int:
-    """The interface does not tell, but the standard pools and Dask's executor hold it."""
-    if client := getattr(executor, "_client", None):
-        return int(sum(client.nthreads().values()))
-    return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+def window_of(executor: Any) -> int:
+    """Enough shards to keep the workers busy. The interface does not tell how many there are."""
+    client = getattr(executor, "_client", None)
+    workers = sum(client.nthreads().values()) if client else getattr(executor, "_max_workers", None)
+    return 2 * (workers or os.cpu_count() or 1) + 2
 
 
 def _in_order(job: Callable[[S], R], shards: Iterator[S], executor: Executor) -> Iterator[R]:
     """`Executor.map` would submit everything, and hold all results that a slow reader leaves."""
     pending: deque[Any] = deque()
-    window = 2 * _workers(executor) + 2
+    window = window_of(executor)
     try:
         while True:
             pending += (executor.submit(job, x) for x in islice(shards, window - len(pending)))

@@ -1,12 +1,14 @@
 """Executors give the serial result, and a failure loses nothing."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import count, islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -22,6 +24,7 @@ from gemexact.output.shards import run_shards
 
 PAPER = Path(__file__).parents[2] / "examples" / "my_paper.toml"
 RATIONAL = ["--alpha", "1/3", "--theta", "2/5"]
+LARGE = [sys.executable, "-m", "gemexact", "table", "25", *RATIONAL, "--jobs", "2", "-o"]
 MIXED = Mixture([("1/2", GEM(0, 1)), ("1/2", GEM("1/2", 1))])
 LAWS = [
     (GEM("1/3", "2/5").ordered("value"), 13, None),
@@ -112,6 +115,14 @@ def test_the_options(client):
     assert run("--scheduler", "no address").exit_code == 2
 
 
+@pytest.fixture
+def target(tmp_path, monkeypatch):
+    """An earlier output file, in the folder that also takes temporary files."""
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    (path := tmp_path / "table.csv").write_text("earlier")
+    return path
+
+
 @pytest.mark.parametrize(
     ("whom", "number", "status"),
     [
@@ -121,11 +132,10 @@ def test_the_options(client):
         ("command", signal.SIGKILL, -9),
     ],
 )
-def test_a_stop_leaves_the_earlier_file_and_no_process(tmp_path, whom, number, status):
-    (target := tmp_path / "table.csv").write_text("earlier")
-    words = [sys.executable, "-m", "gemexact", "table", "25", *RATIONAL, "-j", "2", "-o", target]
+def test_a_stop_leaves_the_earlier_file_and_no_process(target, whom, number, status):
+    words = [*LARGE, target]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-        while not any(path.stat().st_size for path in tmp_path.glob(".*")):
+        while not any(path.stat().st_size for path in target.parent.glob(".*")):
             assert run.poll() is None
             time.sleep(0.01)
         workers = psutil.Process(run.pid).children(recursive=True)
@@ -135,4 +145,13 @@ def test_a_stop_leaves_the_earlier_file_and_no_process(tmp_path, whom, number, s
         finally:
             run.kill()
     assert (run.returncode, target.read_text()) == (status, "earlier")
-    assert len(list(tmp_path.iterdir())) == 1 + (status == -9)
+    assert status == -9 or list(target.parent.iterdir()) == [target]
+
+
+@pytest.mark.parametrize("room", [10**5, 3 * 10**7], ids=["for a shard", "for the table"])
+def test_so_does_a_lack_of_room(target, room):
+    cap = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    run = subprocess.run([*LARGE, target], capture_output=True, preexec_fn=cap, timeout=30)
+    assert (run.returncode, target.read_text()) == (2, "earlier")
+    assert run.stderr.startswith(b"Error: cannot write")
+    assert list(target.parent.iterdir()) == [target]
