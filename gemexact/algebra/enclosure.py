@@ -69,7 +69,10 @@ def enclose(value: object, digits: int = 30) -> arb:
         names = ", ".join(sorted(map(str, expr.free_symbols)))
         raise InputError(f"the value depends on {names}. Substitute numbers first.")
     needed = ceil(digits * log2(10)) + 4
-    has_series = any(hasattr(part, "_ball") for part in sympy.preorder_traversal(expr))
+    hooked = [part for part in sympy.preorder_traversal(expr) if hasattr(part, "_ball")]
+    has_series, most = bool(hooked), limits.WORKING_BITS
+    if any(hasattr(part, "_definition") for part in hooked):  # An integral: bits are dear.
+        most = min(most, 2 * needed + limits.INTEGRAL_CANCELLATION)
     bits, before = needed + 16, None
     while True:
         with precise(bits):
@@ -78,19 +81,19 @@ def enclose(value: object, digits: int = 30) -> arb:
                 return result
             # More bits do not help a series whose tail is what makes the ball wide.
             stuck = has_series and before is not None and 2 * result.rad() >= before
-            if stuck or bits == limits.WORKING_BITS:
-                raise _failure(result, digits, stuck)
+            if stuck or bits == most:
+                raise _failure(result, digits, stuck, most)
         before = result.rad() if result.is_finite() else None
-        bits = min(2 * bits, limits.WORKING_BITS)
+        bits = min(2 * bits, most)
 
 
-def _failure(result: arb, digits: int, stuck: bool) -> InputError:
+def _failure(result: arb, digits: int, stuck: bool, most: int) -> InputError:
     if not result.is_finite():
         return InputError("the value cannot be shown to be real and finite, so it has no ball.")
     cause = (
         "the bound on the tail of its series falls too slowly, or not to 0"
         if stuck
-        else f"it may be 0, or cancel beyond {limits.WORKING_BITS:,} bits"
+        else f"it may be 0, or cancel beyond {most:,} bits"
     )
     mend = " Ask for fewer digits." if result.rel_accuracy_bits() > 8 else ""
     return InputError(

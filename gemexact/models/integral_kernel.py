@@ -33,7 +33,8 @@ class IntegralKernel(GibbsKernel):
         self._form, self._r, self.symbolic = form, r, True
 
     def _weight(self, n: Size, k: Size) -> Exact:
-        return from_sympy(tempered_weight(*map(to_sympy_spread, (n, k)), self._form, self._r))
+        weight = tempered_weight(to_sympy_spread(n), to_sympy_spread(k), self._form, self._r)
+        return from_sympy(weight)
 
     def _is_long(self, n: int) -> bool:
         """Whether S(n, k) would be a long polynomial in an irrational number."""
@@ -62,14 +63,14 @@ class StirlingNumber(Unevaluated):
 
     def _ball(self, bits: int) -> arb:
         n, k, alpha = self.args
-        return _stirling_row(int(n), alpha, bits)[k - 1]
+        return _stirling_row(int(n), alpha, bits)[int(k) - 1]
 
 
 @lru_cache(maxsize=4)
 def _stirling_row(n: int, alpha: Expr, bits: int) -> list[arb]:
     with precise(bits + 2 * n.bit_length()):
-        discount, row = ball(alpha), [arb(1)]
+        discount, row, end = ball(alpha), [arb(1)], [arb(0)]
         shifts = [k * discount for k in range(1, n + 1)]
         for m in map(arb, range(1, n)):
-            row = [(m - s) * same + fewer for s, same, fewer in zip(shifts, [*row, 0], [0, *row])]
+            row = [(m - s) * same + fewer for s, same, fewer in zip(shifts, row + end, end + row)]
         return row

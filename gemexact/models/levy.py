@@ -194,7 +194,7 @@ class TruncatedStable(_Named):
 
     @property
     def stable(self) -> Stable:
-        return Stable(*self.args)
+        return Stable(*self.args)  # type: ignore[no-any-return]
 
     def density(self, v: Expr) -> Expr:
         return sympy.Piecewise((self.stable.density(v), v < 1), (0, True))

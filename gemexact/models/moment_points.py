@@ -26,4 +26,4 @@ class Point:
         while len(large) * width < n:
             large.append((large[-1] * small[-1]).truncate(n + 1))
         left = arb_mat([[p[i] for i in range(n + 1)] for p in large])
-        return (left * arb_mat([[p[n - i] for p in small] for i in range(n + 1)])).entries()  # type: ignore[no-any-return]
+        return (left * arb_mat([[p[n - i] for p in small] for i in range(n + 1)])).entries()

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
-from math import ceil, log, log1p
+from itertools import count
 
 import sympy
-from flint import arb, arb_poly
+from flint import arb
 
 from gemexact import limits
 from gemexact.algebra.balls import precise
 from gemexact.algebra.enclosure import ball
 from gemexact.algebra.expressions import Expr
-from gemexact.algebra.lattice import Lattice, Origin, require_bits, up_to
+from gemexact.algebra.lattice import Lattice, Origin, up_to
 from gemexact.algebra.unevaluated import Unevaluated, fresh, positive_ball, rough
 from gemexact.models.levy import TruncatedStable
-from gemexact.models.total_mass import TotalDensity, laplace_transform, require_total
+from gemexact.models.total_mass import TotalDensity, laplace_transform
+from gemexact.models.trimmed_series import later_terms
+from gemexact.models.truncated_integral import truncated_point
 
 
 class TemperedMoment(Unevaluated):
@@ -47,32 +48,36 @@ class TemperedMoment(Unevaluated):
             def term(j: int) -> arb:
                 return (p * j * lattice.step).exp() * transform(lattice.point(j) + c)
 
-            origin = Origin(p, c, arb(1))
+            radius = c.min(rate / (alpha * beta * (1 if r is None else r)))
+            origin = Origin(p, radius, transform(c - radius))
             if r is None:
-                return lattice.peaked_integral(term, origin, c + rate) * p.rgamma()
+                return lattice.peaked_integral(term, origin, radius) * p.rgamma()
 
             def above(j: int) -> arb:
-                """Beyond x, (1 + psi(x + c)) / (beta (x/rate)^alpha) stays within `slack` of 1."""
+                """Far out, 1 + psi(x + c) is 1 - beta + power, within a factor of 1 + slack. The
+                binomial series of that has geometric sums, and terms that at least halve.
+                """
                 x = lattice.point(j)
-                power = beta * (x / rate) ** alpha
-                slack = (rate + c) / x + abs(1 - beta) / power
-                if not slack < 0.5:
+                power, slack = beta * (x / rate) ** alpha, 2 * (rate + c) / x
+                if not abs(ratio := (beta - 1) / power) * (r + 1) < 0.5:
                     return arb.nan()
-                ends = ((power * (1 + sign * slack)) ** -r for sign in (1, -1))
-                return x**p * arb.union(*ends) / ((r * alpha - p) * lattice.step).expm1()
+                total, share, small = arb(0), arb(1), slack.max(arb(2) ** -lattice.precision)
+                for m in count():
+                    part = share / (((r + m) * alpha - p) * lattice.step).expm1()
+                    if m and not abs(share) > small:
+                        break
+                    total, share = total + part, share * ratio * (r + m) / (m + 1)
+                total += arb(0, 2 * part.abs_upper())
+                return x**p * power**-r * total * ((1 + slack) ** -r).union(1)
 
             def below(j: int) -> arb:
                 return up_to(lattice.point(j) ** p * transform(c) / (p * lattice.step).expm1())
 
-            return lattice.integral(term, origin, above, below, lattice.index(c)) * p.rgamma()
+            return lattice.integral(term, origin, above, below, lattice.index(radius)) * p.rgamma()
 
 
 class TrimmedMoment(Unevaluated):
-    """E(T^-p; T < top) under the trimmed stable law. The arguments are p, top, alpha and r.
-
-    As in `TotalDensity`, the density is a sum of terms that start at i = 0, 1, .... Term i is a
-    power t^((r + i) alpha - 1), convolved i times with h(t) = alpha (1 + t)^(-alpha-1).
-    """
+    """E(T^-p; T < top) under the trimmed stable law. The arguments are p, top, alpha and r."""
 
     def _first(self, top: Expr) -> Expr:
         p, _, alpha, r = self.args
@@ -87,46 +92,36 @@ class TrimmedMoment(Unevaluated):
         return sympy.Integral(s**-p * TotalDensity(s, TruncatedStable(alpha), r), (s, 0, top))
 
     def _ball(self, bits: int) -> arb:
-        require_total(top := self.args[1])
-        require_bits(bits * int(sympy.ceiling(top)) // limits.TRUNCATED_TOTAL * 4)
-        terms = (self._term(i, bits) for i in range(1, sympy.ceiling(top)))
-        return sum(terms, ball(self._first(top)))
+        p, top, alpha, r = self.args
+        positive_ball(1 - alpha, "1 - alpha")
+        whole, beyond = self._whole(bits)
+        if beyond < whole * arb(2) ** (12 - bits) or top > limits.TRUNCATED_TOTAL:
+            return whole - up_to(beyond)
+        return ball(self._first(top)) + later_terms(top, alpha, r, bits, p)
 
-    def _term(self, i: int, bits: int) -> arb:
-        """It is y^(c + i) times a function of y = top - i that is analytic and bounded for
-        Re y > -1/2. So that has a power series in w = y/(1 + y), with bounded coefficients.
-        """
-        reach = max(float(self.args[1] - i), 0.01)
-        length = ceil(bits * log(2) / log1p(1 / reach)) + 2
-        with precise(bits + 2 * length):
-            p, alpha, r = (positive_ball(self.args[m], "a parameter") for m in (0, 2, 3))
-            y, c = ball(self.args[1] - i), (r + i) * alpha + i
-            steps, one = range(length - 1), arb(1)
+    def _whole(self, bits: int) -> tuple[arb, arb]:
+        """E T^-p, and Chernoff's bound on the part of it from beyond the top."""
+        lattice = Lattice(rough(self.args[0], "p"), bits)
+        with precise(lattice.precision):
+            p, top, alpha, r = (positive_ball(x, "a parameter") for x in self.args)
 
-            def series(ratios: list[arb]) -> list[arb]:
-                return list(accumulate(ratios, arb.__mul__, initial=one))
+            def transform(x: arb) -> arb:
+                return (-r * truncated_point(alpha, x).psi.log1p()).exp()
 
-            def times(f: list[arb], g: list[arb]) -> list[arb]:
-                both = arb_poly(f) * arb_poly(g)
-                return [both[m] for m in range(length)]
+            def term(j: int) -> arb:
+                return (x := lattice.point(j)) ** p * transform(x)
 
-            # A convolution multiplies the series of t^m m!.
-            derivatives = series([-(alpha + 1 + m) for m in steps])
-            joint = _power(arb_poly(derivatives), i, length)
-            density = [joint[m] * x for m, x in enumerate(series([1 / (c + m) for m in steps]))]
-            weighted = times(density, series([-(p + m) / (i * (m + 1)) for m in steps]))
-            first, *later = (x / (c + m) for m, x in enumerate(weighted))
-            inverses = series([one / (m + 1) for m in steps])
-            euler = times([x * inverse for x, inverse in zip(later, inverses)], inverses)
-            w = y / (1 + y)
-            value = first + w * arb_poly([x / f for x, f in zip(euler[:-1], inverses)])(w)
-            rest = 2 ** (p + 2 * i) / c * w**length * (1 + y)
-            front = r.rising(i) / arb.fac_ui(i) * (-alpha) ** i * (1 - alpha).rgamma() ** (r + i)
-            return front * c.rgamma() * y**c * i**-p * (value + arb(0, rest.abs_upper()))
+            def above(j: int) -> arb:
+                """(1 + psi(x))/x^alpha falls to its limit."""
+                last = lattice.point(j) ** (p - r * alpha) * (1 - alpha).rgamma() ** r
+                return term(j).union(last) / ((r * alpha - p) * lattice.step).expm1()
 
+            def below(j: int) -> arb:
+                return up_to(lattice.point(j) ** p / (p * lattice.step).expm1())
 
-def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
-    if exponent == 1:
-        return series
-    square = (_power(series, exponent // 2, length) ** 2).truncate(length)
-    return (square * series).truncate(length) if exponent % 2 else square
+            radius = (1 - alpha) / (4 * (1 + r))
+            whole = lattice.integral(term, Origin(p, radius, transform(-radius)), above, below)
+            rates = (15 * (1 - alpha) * 0.95**i for i in range(150))
+            bounds = [transform(-x) * (-x * top).exp() for x in rates]
+            least = min(x.upper() for x in [*bounds, arb(1)] if x.is_finite())
+            return whole * p.rgamma(), least * top**-p

@@ -2,31 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
-from operator import mul
 
 import sympy
 from flint import acb, arb, ctx
 
-from gemexact import limits
 from gemexact.algebra.balls import precise
 from gemexact.algebra.enclosure import ball
 from gemexact.algebra.expressions import Expr
-from gemexact.algebra.inversion import inverse_laplace
+from gemexact.algebra.inversion import Transform, inverse_laplace
 from gemexact.algebra.numerical import stehfest, unsettled
 from gemexact.algebra.unevaluated import fresh, positive_ball
-from gemexact.errors import LimitError
 from gemexact.models.levy import Form, Levy, Tempered, TruncatedStable
+from gemexact.models.trimmed_series import later_starts, later_terms
 from gemexact.models.user_density import Numerical, exponent
-
-
-def require_total(s: Expr) -> None:
-    if s > limits.TRUNCATED_TOTAL:
-        raise LimitError(
-            f"the truncated density is needed at a total over {limits.TRUNCATED_TOTAL}. Use a "
-            "smaller total, or smaller fractions."
-        )
 
 
 def laplace_transform(levy: Levy, r: tuple[Expr, ...], x: Expr) -> Expr:
@@ -46,11 +35,7 @@ class TotalDensity(Numerical):
         if s.is_nonpositive:
             return sympy.S.Zero
         if isinstance(levy, TruncatedStable) and (1 - s).is_nonnegative:  # No jump is cut off yet.
-            (alpha,) = levy.args
-            if not r:
-                return sympy.E * TotalDensity(s, levy.stable)
-            shape = r[0] * alpha
-            return s ** (shape - 1) / (sympy.gamma(shape) * sympy.gamma(1 - alpha) ** r[0])
+            return _uncut(s, levy.args[0], r[0]) if r else sympy.E * TotalDensity(s, levy.stable)
         if not isinstance(levy, Tempered):
             return None
         scale, alpha, rate = form = levy.form
@@ -89,46 +74,58 @@ class TotalDensity(Numerical):
             return value * unit
 
     def _enclosure(self, bits: int) -> arb:
-        s, levy, *_ = self.args
-        if not isinstance(levy, TruncatedStable):
-            return self._term(0, bits)
-        require_total(s)
-        return sum((self._term(i, bits) for i in range(sympy.ceiling(s))), arb(0))
-
-    def _term(self, i: int, bits: int) -> arb:
-        """For the truncated density, 1 + psi(z) is the stable psi(z) plus e^-z cut(z). This inverts
-        the term of the transform with e^(-iz), at s - i. Other densities have the term 0 alone.
-
-        cut and 1/(1 + psi) are Stieltjes functions: |G(mu w^2)| <= G(mu/4) exp(2 Im(w)^2).
-        """
         s, levy, *r = self.args
-        is_cut = isinstance(levy, TruncatedStable)
-        form: Form = levy.stable.form if is_cut else levy.form
-        shape = positive_ball(r[0], "r") if r else arb(0)
+        if not isinstance(levy, TruncatedStable):
+            return _mixed(s, levy.form, r[0], bits) if r else _stable(s, levy.form, 0, bits)
+        (alpha,), starts = levy.args, later_starts(s)
+        if r:
+            return ball(_uncut(s, alpha, r[0])) + later_terms(s, alpha, r[0], bits)
+        return arb.const_e() * sum(_stable(s, levy.stable.form, i, bits) for i in (0, *starts))
 
-        @cache
-        def at(precision: int) -> Callable[[acb], tuple[acb, acb]]:
-            alpha, rate, power = ball(form.alpha), ball(form.rate), ball(r[0]) if r else None
-            scale = ball(form.strength if form.alpha != 0 else form.scale)
-            front = (-1) ** i * (1 if power is None else power.rising(i)) / arb.fac_ui(i)
 
-            def factors(z: acb) -> tuple[acb, acb]:
-                grown = (z / rate).log1p() if form.alpha == 0 else (rate + z) ** alpha - rate**alpha
-                d, cut = scale * grown + (not is_cut), acb(1)
-                if i:
-                    with precise(2 * precision):  # FLINT's series cancels.
-                        exact = ball(form.alpha)
-                        cut = exact * z.hypgeom_u(1, 1 - exact)
-                return front * cut**i, (1 - d).exp() if power is None else d ** (-power - i)
+def _uncut(s: Expr, alpha: Expr, r: Expr) -> Expr:
+    return s ** (r * alpha - 1) / (sympy.gamma(r * alpha) * sympy.gamma(1 - alpha) ** r)
 
-            return factors
 
-        def growth(mu: arb) -> tuple[arb, arb]:
-            cut, rest = map(abs, at(ctx.prec)(acb(mu / 4)))
-            if r:
-                return cut * rest, 2 * (shape + i)
-            # Without r, only the stable psi gets here. This bounds it at Im w = 0.
-            most = ball(form.strength) * (2.25 * mu) ** ball(form.alpha)
-            return cut * (most + 1).exp(), 2 * i + most / 2
+def _mixed(s: Expr, form: Form, r: Expr, bits: int) -> arb:
+    """1/(1 + psi) is a Stieltjes function G, so that |G(mu w^2)| <= G(mu/4) exp(2 Im(w)^2)."""
 
-        return inverse_laplace(lambda z: mul(*at(ctx.prec)(z)), growth, lambda: ball(s - i), bits)
+    def transform() -> Transform:
+        alpha, rate, power = ball(form.alpha), ball(form.rate), -positive_ball(r, "r")
+        scale = positive_ball(form.strength if form.alpha != 0 else form.scale, "the density")
+        if form.alpha == 0:
+            return lambda z: (1 + scale * (z / rate).log1p()) ** power
+        start = rate**alpha
+        return lambda z: (1 + scale * ((rate + z) ** alpha - start)) ** power
+
+    def growth(mu: arb) -> tuple[arb, arb]:
+        return abs(transform()(acb(mu / 4))), 2 * ball(r)
+
+    return inverse_laplace(transform, growth, lambda: ball(s), bits)
+
+
+def _stable(s: Expr, form: Form, i: int, bits: int) -> arb:
+    """The stable density for i = 0. Truncation adds e^-z cut(z) - 1 to psi(z), with a Stieltjes
+    function cut <= 1, and this inverts the term of the transform that has e^(-iz).
+    """
+
+    def transform() -> Transform:
+        alpha, strength, bits = ball(form.alpha), ball(form.strength), ctx.prec
+        with precise(3 * bits):
+            a, gamma = ball(form.alpha), ball(form.strength)
+
+        def cut(z: acb) -> acb:
+            if abs(z) > bits:
+                return alpha * z.hypgeom_u(1, 1 - alpha)
+            with precise(3 * bits):  # Nearer 0, FLINT's U would cancel, or try slower ways.
+                return 1 - z.exp() * z**a * gamma + z * z.hypgeom([1, 1], [2 - a, 1]) / (1 - a)
+
+        if not i:
+            return lambda z: (-strength * z**alpha).exp()
+        return lambda z: (-strength * z**alpha).exp() * (-cut(z)) ** i / arb.fac_ui(i)
+
+    def growth(mu: arb) -> tuple[arb, arb]:
+        """-Re w^(2 alpha) is at most Im(w)^2."""
+        return 1 / arb.fac_ui(i), 2 * i + ball(form.strength) * mu ** ball(form.alpha)
+
+    return inverse_laplace(transform, growth, lambda: ball(s - i), bits)

@@ -29,7 +29,7 @@ def _series(s: arb, x: arb) -> arb:
     return total + arb(0, (term * ratio / (1 - ratio)).abs_upper()) if ratio < 1 else arb.nan()
 
 
-def _point(alpha: arb, x: arb) -> Point:
+def truncated_point(alpha: arb, x: arb) -> Point:
     decay = (-x).exp()
 
     @cache
@@ -51,8 +51,8 @@ class TruncatedIntegrals:
         self.n, self.lattice = n, Lattice(n, bits)
         with precise(self.lattice.precision):
             self.alpha = a = ball(alpha)
-        self._points = lru_cache(2**13)(lambda j: _point(a, self.lattice.point(j)))
-        self._near_0 = lru_cache(4)(lambda x: _point(a, x))
+        self._points = lru_cache(2**13)(lambda j: truncated_point(a, self.lattice.point(j)))
+        self._near_0 = lru_cache(4)(lambda x: truncated_point(a, x))
         # Its kappa_m are those of the stable density at x = 1.
         self._stable = Point(a, lambda m: a * (m - a).gamma())
 
