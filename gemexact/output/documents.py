@@ -106,10 +106,11 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{3pt}
 \raggedright
-% A formula that is wider than the line is scaled down to it.
+% A formula that is wider than the line is scaled down, with room for punctuation.
 \newsavebox{\formula}
 \newcommand{\fit}[1]{\sbox{\formula}{$\displaystyle #1$}%
-\ifdim\wd\formula>\linewidth\resizebox{\linewidth}{!}{\usebox{\formula}}\else\usebox{\formula}\fi}
+\ifdim\wd\formula>.98\linewidth\resizebox{.98\linewidth}{!}{\usebox{\formula}}%
+\else\usebox{\formula}\fi}
 \newenvironment{facts}{\begin{list}{}{\setlength{\leftmargin}{7.5em}\setlength{\labelwidth}{7em}%
 \setlength{\itemsep}{0pt}\renewcommand{\makelabel}[1]{\textit{##1}\hfil}}}{\end{list}}
 \begin{document}
