@@ -38,9 +38,7 @@ def test_python_examples(page, folder):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_console_examples(page, folder):
     for content in blocks(page, "toml"):
-        assert (
-            content == Path(shutil.copy(ROOT / "examples" / "my_paper.toml", folder)).read_text()
-        )
+        assert content == Path(shutil.copy(ROOT / "examples" / "my_paper.toml", folder)).read_text()
     for example in "".join(blocks(page, "console")).split("$ gemexact ")[1:]:
         command, _, printed = example.partition("\n")
         assert CliRunner().invoke(cli, shlex.split(command)).output.strip() == printed.strip()

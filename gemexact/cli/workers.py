@@ -15,6 +15,7 @@ from gemexact import limits
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, quote
 from gemexact.models.ordering import Ordering
+from gemexact.models.sharding import is_large
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -43,7 +44,7 @@ class Workers(NamedTuple):
         """The higher limit of an executor is for those who ask for one."""
         if self == (None, None):
             law.require(limit, read_count(n))
-        return self.executor(large=law.is_large(read_count(n)))
+        return self.executor(large=is_large(law, read_count(n)))
 
 
 def _cores() -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, combinations, repeat
 from operator import add, sub
@@ -25,7 +25,7 @@ def compositions(n: int, k: int | None = None) -> Iterator[Composition]:
     [(1, 3), (2, 2), (3, 1)]
     """
     blocks = composition_blocks(read_count(n), None if k is None else read_count(k, "k"))
-    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
+    return rows_of(blocks)
 
 
 def composition_blocks(
@@ -120,3 +120,7 @@ def _blocks_with_parts(n: int, k: int) -> Iterator[tuple[Composition, list[Compo
         tail += 1
     for parts in _by_cuts(n - tail + 1, k - tail + 1):
         yield parts[:-1], _with_parts(parts[-1] + tail - 1, tail)
+
+
+def rows_of(blocks: Iterable[tuple[Composition, Sequence[Composition]]]) -> Iterator[Composition]:
+    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)

@@ -24,7 +24,7 @@ from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.stirling import stirling_number
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.models.kernel import GibbsKernel, Kernel, TwoParameterKernel
-from gemexact.models.ordering import in_order, merged
+from gemexact.models.keyed_sums import in_order, merged
 from gemexact.models.ranked import Ranked
 
 # Listing one partition takes about as long as working through this many packed bits.

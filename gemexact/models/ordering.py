@@ -26,19 +26,18 @@ from gemexact.combinatorics.walk import Block, Lift, Walker
 from gemexact.errors import LimitError
 from gemexact.models import sampling
 from gemexact.models.kernel import GibbsKernel, Kernel, impossible, require_fillable
+from gemexact.models.keyed_sums import in_order, merged
 from gemexact.models.orders import Order, name_of, read_order
+from gemexact.models.sharding import Shard, shards
 from gemexact.models.statistics import Statistic, read_outcomes, read_statistic
 from gemexact.output.shards import run_shards
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Shard = list[Composition]
 Values = Callable[[Iterable[Composition]], Sequence[Any]]
 Term = Callable[[Any], tuple[Any, Exact]]
 Summer = Callable[[Shard], dict[Any, Exact]]
-
-_SHARD_ROWS = 2**16
 
 
 def what_works(n: int, symbolic: bool) -> str:
@@ -128,32 +127,9 @@ class Ordering:
         """Beginnings that cover the outcomes once, in order."""
         return [()]
 
-    def _branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
+    def branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
         """The same, each with its number of rows, which should not be above `most`."""
         return branches(n, self.k, most)
-
-    def shards(self, n: int, executor: object) -> Iterator[Shard]:
-        """Runs of beginnings. An executor gets several even of a small job."""
-        most = (
-            min(_SHARD_ROWS // self._row_cost(n), self.count(n) // 16 if executor else 2**64) or 1
-        )
-        shard, rows = [], 0
-        for start, count in self._branches(n, most):
-            shard.append(start)
-            if (rows := rows + count) >= most:
-                yield shard
-                shard, rows = [], 0
-        if shard:
-            yield shard
-
-    def _row_cost(self, n: int) -> int:
-        """Roughly, in rows of a usual rational table."""
-        plain = self.is_symbolic(n) or not isinstance(self.model, GibbsKernel)
-        return (32 if plain else 1) * (n // 64 + 1)
-
-    def is_large(self, n: int) -> bool:
-        """Whether the table repays the start of other processes."""
-        return self.count(n) * self._row_cost(n) >= 2**19
 
     def keys(self, n: int, start: Composition) -> Iterable[tuple[Composition, list[Composition]]]:
         """The outcomes with one beginning, as prefixes with the suffixes that follow each."""
@@ -217,7 +193,7 @@ class Ordering:
         read_outcomes(statistic, self.model.scope)  # A mistake in it is found before any work.
         self.require(self.summed if executor is None else limits.SHARDED, n)
         prepare = partial(self._prepare_sums, statistic, n, mean)
-        return merged(run_shards(prepare, self.shards(n, executor), executor))
+        return merged(run_shards(prepare, shards(self, n, executor, summed=True), executor))
 
     def _prepare_sums(self, statistic: Statistic | str, n: int, mean: bool) -> Summer:
         """A mean is one sum of weighted rows, and a distribution one sum for each label."""
@@ -259,25 +235,3 @@ class Ordering:
     @property
     def _by_appearance(self) -> bool:
         return name_of(self.order) == "appearance"
-
-
-def rows_of(blocks: Iterable[tuple[Composition, Sequence[Composition]]]) -> Iterator[Composition]:
-    return chain.from_iterable(map(add, repeat(prefix), suffixes) for prefix, suffixes in blocks)
-
-
-def merged(parts: Iterable[dict[Any, Exact]]) -> dict[Any, Exact]:
-    """The sums by key."""
-    terms = defaultdict(list)
-    for part in parts:
-        for key, value in part.items():
-            terms[key].append(value)
-    return {key: total(values) for key, values in terms.items()}
-
-
-def in_order(law: dict[Any, Exact]) -> dict[Any, Exact]:
-    """The values that can occur, in increasing order, or else in that of their text."""
-    values = [value for value, p in law.items() if p]
-    try:
-        return {value: law[value] for value in sorted(values)}
-    except TypeError:
-        return {value: law[value] for value in sorted(values, key=str)}

@@ -7,14 +7,15 @@ from typing import Any
 
 from gemexact import limits
 from gemexact.algebra.factored import Exact
-from gemexact.combinatorics.compositions import composition_blocks
+from gemexact.combinatorics.compositions import composition_blocks, rows_of
 from gemexact.combinatorics.forms import ProductForm
 from gemexact.combinatorics.pseudo_sizes import Affine, PseudoSize, biased_form, simplest
 from gemexact.combinatorics.sizes import Composition, Sizes, read_count
 from gemexact.combinatorics.sums import run_summer, state_sum
 from gemexact.combinatorics.walk import Lift, Walker, walker, walker_with_parts
 from gemexact.models.kernel import GibbsKernel
-from gemexact.models.ordering import Ordering, Summer, Term, Values, merged, rows_of
+from gemexact.models.keyed_sums import merged
+from gemexact.models.ordering import Ordering, Summer, Term, Values
 
 
 class ProductOrdering(Ordering):

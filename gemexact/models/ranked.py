@@ -66,7 +66,7 @@ class Ranked(Ordering):
         self.model.require_room(n)
         return large_parts(n, self.k)
 
-    def _branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
+    def branches(self, n: int, most: int) -> Iterable[tuple[Composition, int]]:
         return ((large, len(small_parts(n, self.k, large))) for large in self.starts(n))
 
     def keys(self, n: int, start: Composition) -> Iterable[tuple[Composition, list[Composition]]]:

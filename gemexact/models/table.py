@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any, TextIO
 from gemexact import limits
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.lazy import Expr, to_sympy
+from gemexact.combinatorics.compositions import rows_of
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
 from gemexact.errors import InputError, LimitError, quote
-from gemexact.models.ordering import Ordering, Shard, rows_of, what_works
+from gemexact.models.ordering import Ordering, what_works
 from gemexact.models.orderings import ordering
 from gemexact.models.orders import Order, name_of
+from gemexact.models.sharding import Shard, shards
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.mappings import ROWS_DISPLAYED, mapping_sheet
 from gemexact.output.plots import plot_bars
@@ -122,7 +124,7 @@ class Table(Mapping[Composition, Expr]):
         width = k - 1 + min(k * len(str(self.n)), k + (self.n - k) // 9)
         sheet = Sheet(law.outcome, (), width, not self._symbolic, digits=digits)
         prepare = partial(_writer, law, self.n, sheet, format, rising)
-        chunks = stream_shards(prepare, law.shards(self.n, executor), executor)
+        chunks = stream_shards(prepare, shards(law, self.n, executor), executor)
         if progress:
             chunks = with_progress(chunks, len(self), lambda chunk: chunk.count("\n"))
         return framed(sheet, chunks, format)

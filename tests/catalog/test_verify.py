@@ -121,7 +121,11 @@ def run(*arguments):
 )
 def test_a_wrong_formula_in_a_model_turns_it_red(owner, name, label, monkeypatch):
     right = getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *a: right(*a) * 1001 / 1000 if 2 in a else right(*a))
+
+    def off(x):
+        return tuple(map(off, x)) if isinstance(x, tuple) else x * 1001 / 1000
+
+    monkeypatch.setattr(owner, name, lambda *a: off(right(*a)) if 2 in a else right(*a))
     result = run("verify", label, "--up-to", "3")
     assert result.exit_code == 1
     assert "gemexact's" in result.stdout

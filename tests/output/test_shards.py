@@ -17,6 +17,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 from distributed import Client, LocalCluster
+from shard_cost import costs
 
 from gemexact import GEM, InputError, Mixture, check, verify
 from gemexact.cli.main import cli
@@ -64,6 +65,12 @@ def test_tables_and_sums_are_the_serial_ones(executor):
         for job in (law.expect, law.distribution):
             serial = job(lambda c: sum(c[:2]), n, k)
             assert repr(job(lambda c: sum(c[:2]), n, k, executor=executor)) == repr(serial)
+
+
+def test_the_cost_of_a_shard_is_measured_on_shards_that_cover_the_table(client):
+    (_, shards, *_, size), _ = costs(client, 12, sampled=1000)
+    table = GEM("1/3", "2/5").ordered("value").table(12)
+    assert round(shards * size) == sum(map(len, table.render("csv")))
 
 
 def test_verdicts_are_the_serial_ones(executor):

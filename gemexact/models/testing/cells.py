@@ -15,9 +15,10 @@ from gemexact import limits
 from gemexact.algebra.balls import precise, to_fmpq
 from gemexact.algebra.factored import ONE, Exact, Factored
 from gemexact.algebra.lazy import to_sympy
+from gemexact.combinatorics.compositions import rows_of
 from gemexact.combinatorics.set_partitions import set_partitions
 from gemexact.errors import InputError
-from gemexact.models.ordering import Ordering, rows_of
+from gemexact.models.ordering import Ordering
 from gemexact.models.testing.reading import Draws
 from gemexact.models.testing.series import Array
 
