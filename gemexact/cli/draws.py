@@ -8,10 +8,10 @@ from gemexact.cli.emit import Output
 from gemexact.cli.options import given_option, law_options, register
 from gemexact.models.ordering import Ordering
 
-DRAWS_COMMANDS: list[click.Command] = []
+COMMANDS: list[click.Command] = []
 
 
-@register("test draws.csv --alpha 1/3 --theta 2/5 --order appearance", DRAWS_COMMANDS)
+@register("test draws.csv --alpha 1/3 --theta 2/5 --order appearance", COMMANDS)
 @click.argument("file")
 @click.option("--labels/--sizes", default=None, help="What a line is, if it can be both.")
 @click.option("--level", default="0.05", help="Reject below this p-value. By default 0.05.")

@@ -10,7 +10,7 @@ import click
 
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
-from gemexact.cli.formulas import command
+from gemexact.cli.options import register
 from gemexact.cli.pictures import plot_option
 from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.sizes import read_count
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from gemexact.models.future import Future
     from gemexact.output.summaries import Summary
 
-FIT_COMMANDS: list[click.Command] = []
+COMMANDS: list[click.Command] = []
 
 
 def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
@@ -30,7 +30,7 @@ def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
     return Summary([(label.format(i), readable(x)) for i, x in values.items()], {key: values})
 
 
-@command("fit xdh_alleles.txt --model ewens", FIT_COMMANDS)
+@register("fit xdh_alleles.txt --model ewens", COMMANDS)
 @counts_argument
 @click.option(
     "--model", default="pitman-yor", help="pitman-yor (the default), ewens or yule-simon."
@@ -74,7 +74,7 @@ def fit(
     out.write([summary.render(out.format)])
 
 
-@command("predict xdh_alleles.txt --more 100", FIT_COMMANDS)
+@register("predict xdh_alleles.txt --more 100", COMMANDS)
 @counts_argument
 @click.option("--more", metavar="M", help="The number of further draws. By default n.")
 @click.option("--level", default="0.95", help="Of the interval. By default 0.95.")

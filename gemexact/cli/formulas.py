@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 
 import click
 
 from gemexact import limits
 from gemexact.cli.emit import Output
-from gemexact.cli.options import Command, given_option, law_options, model_options, register, words
+from gemexact.cli.options import given_option, law_options, model_options, register, words
 from gemexact.cli.pictures import plot_option
 from gemexact.cli.workers import Workers, worker_options
 from gemexact.combinatorics.sizes import read_count
@@ -28,10 +28,7 @@ from gemexact.output.tables import Sheet, render
 COMMANDS: list[click.Command] = []
 _sizes, _n = words("sizes"), click.argument("n")
 _parts = click.option("-k", "--k", help="Only those with K parts.")
-
-
-def command(example: str, group: list[click.Command] = COMMANDS) -> Callable[[Command], None]:
-    return register(example, group)
+command = partial(register, group=COMMANDS)
 
 
 @command("eppf 2,1 --alpha 1/3 --theta 2/5")

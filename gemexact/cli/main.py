@@ -32,10 +32,7 @@ _MODULES = (
 
 def _commands() -> Iterator[click.Command]:
     for name in _MODULES:
-        if not os.path.exists(os.path.dirname(__file__) + f"/{name}.py"):
-            continue
-        module = vars(import_module(f"gemexact.cli.{name}"))
-        yield from (c for key, x in module.items() if key.endswith("COMMANDS") for c in x)
+        yield from import_module(f"gemexact.cli.{name}").COMMANDS
 
 
 class _Commands(click.Group):

@@ -131,4 +131,4 @@ def sum_command(
     raise SystemExit(exit_status([found.verdict]))
 
 
-PROOF_COMMANDS = [prove, check, recheck, sum_command]
+COMMANDS = [prove, check, recheck, sum_command]

@@ -19,8 +19,8 @@ from gemexact.models.kernel import Kernel
 from gemexact.models.ordering import Ordering
 from gemexact.output.tables import Sheet, render
 
-STATISTIC_COMMANDS: list[click.Command] = []
-command = partial(register, group=STATISTIC_COMMANDS)
+COMMANDS: list[click.Command] = []
+command = partial(register, group=COMMANDS)
 _n = click.argument("n")
 _order = click.option("-r", "--r", default="1", help="The order of the falling moment.")
 

@@ -10,11 +10,11 @@ from gemexact.models import decrements, sticks
 from gemexact.models.kernel import Kernel
 from gemexact.models.waiting import DiscoveryTime, FirstValueTime
 
-STICK_COMMANDS: list[click.Command] = []
+COMMANDS: list[click.Command] = []
 _tail = click.option("--sf", is_flag=True, help="The chance that it takes more than N draws.")
 
 
-@register("stick-moment 2 2 1 --alpha 1/3 --theta 2/5", STICK_COMMANDS)
+@register("stick-moment 2 2 1 --alpha 1/3 --theta 2/5", COMMANDS)
 @click.argument("i")
 @click.argument("r")
 @click.argument("s")
@@ -24,7 +24,7 @@ def stick_moment(i: str, r: str, s: str, model: Kernel, out: Output) -> None:
     out.value(sticks.stick_moment(model.gem("a stick"), i, r, s), "moment")
 
 
-@register("sample-probability 2,1,2", STICK_COMMANDS)
+@register("sample-probability 2,1,2", COMMANDS)
 @words("values")
 @model_options
 def sample_probability(values: str, model: Kernel, out: Output) -> None:
@@ -32,7 +32,7 @@ def sample_probability(values: str, model: Kernel, out: Output) -> None:
     out.value(sticks.sample_probability(model.gem("a sample value"), values))
 
 
-@register("frequency 3 --alpha 1/2", STICK_COMMANDS)
+@register("frequency 3 --alpha 1/2", COMMANDS)
 @click.argument("k")
 @model_options
 def frequency(k: str, model: Kernel, out: Output) -> None:
@@ -40,7 +40,7 @@ def frequency(k: str, model: Kernel, out: Output) -> None:
     out.value(sticks.frequency(model.gem("a frequency"), k), "frequency")
 
 
-@register("oldest 2,1", STICK_COMMANDS)
+@register("oldest 2,1", COMMANDS)
 @words("sizes")
 @model_options
 def oldest(sizes: str, model: Kernel, out: Output) -> None:
@@ -48,7 +48,7 @@ def oldest(sizes: str, model: Kernel, out: Output) -> None:
     out.mapping(sticks.oldest(model, model.sizes(sizes)), "position")
 
 
-@register("discovery 3 5 --alpha 1/3 --theta 2/5", STICK_COMMANDS)
+@register("discovery 3 5 --alpha 1/3 --theta 2/5", COMMANDS)
 @click.argument("k")
 @click.argument("n")
 @_tail
@@ -59,7 +59,7 @@ def discovery(k: str, n: str, sf: bool, model: Kernel, out: Output) -> None:
     out.value(time.sf(n) if sf else time.pmf(n))
 
 
-@register("discovery-moment 3 2", STICK_COMMANDS)
+@register("discovery-moment 3 2", COMMANDS)
 @click.argument("k")
 @click.argument("r")
 @model_options
@@ -71,7 +71,7 @@ def discovery_moment(k: str, r: str, model: Kernel, out: Output) -> None:
     out.value(DiscoveryTime(model.gem("a waiting time"), k).inverse_moment(r), "moment")
 
 
-@register("first-value 3 --sf", STICK_COMMANDS)
+@register("first-value 3 --sf", COMMANDS)
 @click.argument("n")
 @_tail
 @model_options
@@ -81,7 +81,7 @@ def first_value(n: str, sf: bool, model: Kernel, out: Output) -> None:
     out.value(time.sf(n) if sf else time.pmf(n))
 
 
-@register("decrement 3 --alpha 1/3 --theta 2/5", STICK_COMMANDS)
+@register("decrement 3 --alpha 1/3 --theta 2/5", COMMANDS)
 @click.argument("n")
 @click.argument("m", required=False)
 @model_options

@@ -9,7 +9,7 @@ from gmpy2 import mpz
 
 from gemexact.algebra.factored import Exact
 from gemexact.cli.emit import Output
-from gemexact.cli.formulas import command
+from gemexact.cli.options import register
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.output.latex import latex
@@ -18,7 +18,7 @@ from gemexact.output.tables import Sheet, render
 if TYPE_CHECKING:
     from gemexact.models.yule_kernel import YuleKernel
 
-YULE_SIMON_COMMANDS: list[click.Command] = []
+COMMANDS: list[click.Command] = []
 # The arguments that follow each.
 _QUANTITIES = {
     **dict.fromkeys(["pmf", "cdf", "sf", "mixture"], "K"),
@@ -54,7 +54,7 @@ def _value(value: Any, heading: str, out: Output) -> None:
         out.expression(sympy_text(value), heading)
 
 
-@command("yule-simon pmf 3 --rho 5", YULE_SIMON_COMMANDS)
+@register("yule-simon pmf 3 --rho 5", COMMANDS)
 @click.argument("quantity", type=click.Choice(list(_QUANTITIES)), metavar="QUANTITY")
 @click.argument("arguments", nargs=-1)
 @click.option("--rho", help="A positive number or a formula. By default a symbol.")

@@ -26,8 +26,8 @@ def find_header(rows: list[Row], choices: Choices) -> tuple[list[str], int]:
     first = numbered[0]
     for i in range(first + 1, min(len(rows) - 1, 10)):
         if _ends_title(rows, i, choices):
-            names, start = find_header(rows[i:], choices)
-            return names, i + start
+            below, start = find_header(rows[i:], choices)
+            return below, i + start
     data = rows[first][1]
     headers = [(i, names) for i in range(first) if (names := _names(rows, i, first, choices))]
     for i, names in reversed(headers):
