@@ -41,6 +41,8 @@ class _Dirichlet(TwoParameterKernel):
         domain = require_domain(self.name, parameters, conditions, "weight > 0 and m >= 1")
         super().__init__(-each, parameters, domain)
         self.theta = self.types * each
+        if isinstance(self.types, Factored) and str(self.types).isidentifier():
+            self.integers = [self.types]
 
     def discovery(self, n: Size, k: int) -> Exact:
         if not isinstance(self.types, Factored) and k > self.types:

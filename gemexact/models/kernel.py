@@ -38,6 +38,7 @@ class Kernel(ABC):
     name = ""
     # If it is a mixture: each weight with its model.
     components: Sequence[tuple[Exact, Kernel]] = ()
+    integers: Sequence[Exact] = ()  # The symbols that stand for whole numbers.
 
     def __init__(self, parameters: Mapping[str, Exact], domain: Iterable[Condition] = ()) -> None:
         self.parameters, self.domain = dict(parameters), list(domain)
@@ -125,6 +126,11 @@ class GibbsKernel(Kernel):
     def allows_positive_alpha(self) -> bool:
         """Whether alpha >= 0 anywhere in the domain."""
         return can_hold([Condition(self.alpha, strict=False), *self.domain])
+
+    @cached_property
+    def alpha_may_vanish(self) -> bool:
+        sides = (Condition(x, strict=False) for x in (self.alpha, -self.alpha))
+        return can_hold([*sides, *self.domain])
 
     def _block_weight(self, m: Size) -> Exact:
         """w(m), (2.13)."""

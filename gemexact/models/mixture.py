@@ -70,6 +70,7 @@ class _Mixed(Kernel):
         if not can_hold(self.domain):
             raise InputError("a weight of the mixture is negative. Use weights of 0 or more.")
         self.domain += chain.from_iterable(part.domain for _, part in parts)
+        self.integers = [x for _, part in parts for x in part.integers]
         if not can_hold(self.domain):
             raise InputError(
                 "no value of the symbols suits all models of the mixture. Rename some."

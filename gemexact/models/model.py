@@ -49,7 +49,8 @@ class Model:
         import sympy
 
         sides = ((to_sympy(value), strict) for value, strict in self._kernel.domain)
-        return sympy.And(*(side > 0 if strict else side >= 0 for side, strict in sides))
+        whole = (sympy.Contains(to_sympy(x), sympy.Integers) for x in self._kernel.integers)
+        return sympy.And(*(side > 0 if strict else side >= 0 for side, strict in sides), *whole)
 
     def eppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one set partition with these block sizes, (2.12)."""

@@ -37,9 +37,9 @@ def check(
     """
     largest = read_count(up_to, "up_to")
     if not callable(statement):
-        reader = Input()
+        reader = Input(given)
         return _check_statement(
-            Decision(reader.statement(reader.equation(statement), given), TIME_LIMIT), largest
+            Decision(reader.statement(reader.equation(statement)), TIME_LIMIT), largest
         )
     if given is not None:
         raise InputError("given is for a statement. In a function, use the values that you mean.")

@@ -44,8 +44,8 @@ def prove(statement: object, given: object = None, *, time_limit: float = TIME_L
     >>> prove("Sum((-1)^k*binomial(n, k), (k, 0, n)) == 0").counterexample
     {'n': 0}
     """
-    reader = Input()
-    return decide(reader.statement(reader.equation(statement), given), read_seconds(time_limit))
+    reader = Input(given)
+    return decide(reader.statement(reader.equation(statement)), read_seconds(time_limit))
 
 
 def admitted(statement: Statement) -> tuple[Claim, list[str]]:

@@ -27,8 +27,9 @@ def read_seconds(limit: object) -> float:
 class Input:
     """Reads one statement. `symbols` are the SymPy symbols that came with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, given: object = None) -> None:
         self._reader: Reader | None = None
+        self._given = list(filter(None, self._relations(given)))
 
     @property
     def reader(self) -> Reader:
@@ -52,14 +53,21 @@ class Input:
                 "Eq(left, right, evaluate=False)."
             )
         if sympy and isinstance(statement, sympy.Rel) and statement.rel_op != "==":
-            return next(self.reader.relations(statement))
+            return f" {statement.rel_op} ".join(map(self.side, statement.args))
         sides = statement.args if sympy and isinstance(statement, sympy.Eq) else statement
         if not isinstance(sides, tuple | list) or len(sides) != 2:
             raise InputError(
                 f"{quote(statement)} is not an equation. "
                 "Pass text, a SymPy Eq or a pair (left, right)."
             )
-        return " == ".join(map(self.reader.text, sides))
+        return " == ".join(map(self.side, sides))
+
+    def side(self, value: Any) -> str:
+        if hasattr(value, "atoms") and value.has(sys.modules["sympy"].Piecewise):
+            from gemexact.proof.branches import selected
+
+            value = selected(value, self._given, self.reader)
+        return self.reader.text(value)
 
     def _relations(self, given: object) -> Iterator[str]:
         if isinstance(given, str):
@@ -72,8 +80,8 @@ class Input:
         elif given is not None and given is not True:
             yield from self.reader.relations(given)
 
-    def statement(self, equation: str, given: object) -> Statement:
-        relations = list(filter(None, self._relations(given)))
+    def statement(self, equation: str) -> Statement:
+        relations = list(self._given)
         if self._reader:
             free = set(read_statement(equation, ", ".join(relations)).symbols)
             relations += self._reader.assumptions(free)

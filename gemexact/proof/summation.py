@@ -87,12 +87,12 @@ def summation(
     >>> summation("Sum(binomial(n, k)*x^k, (k, 0, n))").closed_form
     (x + 1)**n
     """
-    reader, seconds = Input(), read_seconds(time_limit)
-    text = expression if isinstance(expression, str) else reader.reader.text(expression)
+    reader, seconds = Input(given), read_seconds(time_limit)
+    text = expression if isinstance(expression, str) else reader.side(expression)
     if re.search("[=<>≤≥≠]", text) and parse(text).kind == "relation":
         raise InputError("this is an equation. Give the sum alone, or use prove.")
     text = " ".join(text.split())
-    statement = reader.statement(f"{text} == 0", given)
+    statement = reader.statement(f"{text} == 0")
     try:
         with within(seconds):
             if node := divergent(statement.left, admitted(statement)[0]):

@@ -118,6 +118,8 @@ class Reader:
                 yield from self.relations(part)
         elif isinstance(given, sympy.Rel):
             yield f"{self.text(given.lhs)} {given.rel_op} {self.text(given.rhs)}"
+        elif isinstance(given, sympy.Contains) and given.args[1] == sympy.Integers:
+            yield f"integer({self.text(given.args[0])})"
         elif given is sympy.false:
             yield "0 > 0"
         elif given is not sympy.true:

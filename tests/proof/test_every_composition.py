@@ -100,7 +100,7 @@ def test_a_symbolic_composition_gives_what_each_composition_does(order):
 
     def at(formula, parts):
         reader = Input()
-        tree = reader.statement(reader.equation((formula, 0)), None).left
+        tree = reader.statement(reader.equation((formula, 0))).left
         return str(compiled(tree)(Point({"n": sum(parts), "k": len(parts)}, parts).scope()))
 
     for parts in compositions(4):
