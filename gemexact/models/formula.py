@@ -12,7 +12,7 @@ from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.algebra.factored import Exact, variable
 from gemexact.algebra.special import factorial
 from gemexact.combinatorics.forms import Suffix
-from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize, order_probability
+from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize
 from gemexact.combinatorics.sizes import Size, read_count, read_sizes
 from gemexact.errors import InputError
 from gemexact.models.kernel import GibbsKernel
@@ -35,14 +35,14 @@ class Formula:
     """A SymPy `expression` in n, k, size(i) and tail(i), or multiplicity(j) if it is ranked."""
 
     expression: Expr
-    _pseudo_size: PseudoSize = field(compare=False)
+    _ordering: Ordering = field(compare=False)
 
     def at(self, composition: Iterable[object]) -> Expr:
         """The value at one composition."""
         parts = [read_count(part, "a part") for part in read_sizes(composition)]
         if not parts:
             raise InputError("the formula is for k >= 1. Give at least one part.")
-        order_probability(self._pseudo_size, tuple(parts))  # Refuses one that is not positive here.
+        self._ordering.pmf(tuple(parts))  # Refuses a pseudo-size or weights that fail here.
         value = _written_out(self.expression.subs({n: sum(parts), k: len(parts)}), parts)
         return to_sympy(from_sympy(value))
 
@@ -111,7 +111,7 @@ def general_formula(ordering: Ordering) -> Formula:
         body = sympy.Product(_absorbed(weight * pick), (i, 1, k))
     else:  # The last pick is 1, where a pseudo-size of two arguments may give 0/0.
         body = sympy.Product(weight, (i, 1, k)) * sympy.Product(pick, (i, 1, k - 1))
-    return Formula(head * body, ordering.pseudo_size)
+    return Formula(head * body, ordering)
 
 
 def _affine(pseudo_size: PseudoSize) -> Affine | None:

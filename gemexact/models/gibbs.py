@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from gemexact import limits
 from gemexact.algebra.convert import exact, symbols_of
 from gemexact.algebra.evaluate import evaluator
-from gemexact.algebra.factored import ONE, Exact, Factored, is_opaque, is_symbolic
+from gemexact.algebra.factored import ONE, Exact, Factored, is_opaque, is_symbolic, total
 from gemexact.algebra.lazy import to_sympy
 from gemexact.algebra.parser import parse
 from gemexact.algebra.signs import Condition, can_hold
@@ -22,7 +23,6 @@ from gemexact.models.kernel import GibbsKernel
 from gemexact.models.model import Model
 from gemexact.models.parameters import read_parameters, require_domain
 
-_GENERAL_ROWS = 8  # Those that are checked before a weight is taken at a symbol.
 _RULE = "V(n, k) = (n - k*alpha)*V(n + 1, k) + V(n + 1, k + 1)"
 
 
@@ -106,6 +106,7 @@ class _OwnWeights(_Checked):
     def __init__(self, alpha: object, weight: Any) -> None:
         super().__init__(alpha)
         self._given, self._sound = weight, 0  # Rows up to `_sound` are checked whole.
+        self._reached: set[int] = set()
         self._raw = lru_cache(maxsize=2**12)(partial(self._call, _function(weight, self.scope)))
         self.weight(1, 1)
         self.symbolic |= is_symbolic(self._raw(2, 1), self._raw(2, 2))
@@ -133,7 +134,7 @@ class _OwnWeights(_Checked):
         return self._admit(value, n, k)
 
     def _weight(self, n: Size, k: Size) -> Exact:
-        last = min(n, limits.CHECKED_ROWS) if isinstance(n, int) else _GENERAL_ROWS
+        last = min(n, limits.CHECKED_ROWS) if isinstance(n, int) else limits.CHECKED_ROWS
         if _differ(first := self._raw(1, 1), ONE):
             raise InputError(
                 f"the weight at (n, k) = (1, 1) is {text(first)[:60]}, and must be 1. "
@@ -146,7 +147,32 @@ class _OwnWeights(_Checked):
         if isinstance(n, int) and isinstance(k, int) and n > self._sound:
             self._require_rule(n - 1, min(k, n - 1))
             self._require_rule(n, k)
+            # After a jump, the rule here would miss a break in the rows between.
+            far = n > limits.SUMMED_ROW.largest(self.symbolic or is_symbolic(self._raw(n, k)))
+            if not far and n > self._sound + 1 and self._reached.isdisjoint((n - 1, n)):
+                self._require_total(n)
+            self._reached.add(n)
         return self._raw(n, k)
+
+    def _blocks(self, n: int) -> list[Exact]:
+        law = super()._blocks(n)
+        if n > self._sound and _differ(total(law), ONE):
+            self._require_total(n)
+        return law
+
+    def _misses_total(self, n: int) -> bool:
+        from gemexact.combinatorics.stirling import weighted_stirling_row
+
+        ways = weighted_stirling_row(self.alpha, n, ONE, [ONE] * (n - 1))
+        return _differ(total(self._raw(n, k) * x for k, x in enumerate(ways, 1)), ONE)
+
+    def _require_total(self, n: int) -> None:
+        """The rule keeps the total mass, so it breaks in the row before one that loses it."""
+        if self._misses_total(n):
+            row = bisect(range(n), False, lo=self._sound + 1, key=self._misses_total) - 1
+            for k in range(1, row + 1):
+                self._require_rule(row, k)
+            raise InputError(f"the weights at n = {n} give no total of 1. Check them.")
 
     def _require_rule(self, n: int, k: int) -> None:
         own = self._raw(n, k)

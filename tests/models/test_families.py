@@ -145,3 +145,23 @@ def test_any_model_text_gives_a_model_or_an_input_error(pieces):
         assert read_model("".join(pieces)).eppf((1,)) == 1
     except InputError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda model: model.blocks(40),
+        lambda model: model.eppf((3,) * 100),
+        lambda model: model.ordered("ranked").total(40),
+        lambda model: model.ordered("value").sample(40, seed=1),
+    ],
+)
+def test_weights_that_break_in_a_row_that_is_skipped_are_refused(job):
+    with pytest.raises(InputError, match=r"at \(n, k\) = \(30, "):
+        job(Gibbs(0, "(1 + (n > 30))/n!"))
+
+
+def test_a_general_formula_is_not_evaluated_where_its_weights_break():
+    formula = Gibbs(0, "(1 + binomial(n, 30))/n!").ordered("value").formula()
+    with pytest.raises(InputError, match="the weights break"):
+        formula.at((35,))
