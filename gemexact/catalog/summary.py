@@ -56,7 +56,9 @@ def summarize(paper: Paper, verdicts: Sequence[Verdict]) -> Summary:
         if counts[heading]
     ]
     misprints = Counter(v.misprint.status for v in verdicts if v.misprint is not None)
-    tally += [f"{n} known misprint{'s' * (n > 1)} {status}" for status, n in misprints.items()]
+    for status, n in misprints.items():
+        failure = " as printed, which is a failure" * (status is not Status.REFUTED)
+        tally.append(f"{n} known misprint{'s' * (n > 1)} {status}{failure}")
     remarks = [
         f"{', '.join((entry.label, *entry.also))}: {entry.note}".removesuffix(": ")
         for entry in paper.entries

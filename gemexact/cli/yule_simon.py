@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from gmpy2 import mpz
 
+from gemexact.algebra.convert import exact
 from gemexact.algebra.factored import Exact
 from gemexact.cli.emit import Output
-from gemexact.cli.options import register
+from gemexact.cli.options import digits_option, register
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.output.latex import latex
@@ -44,8 +45,8 @@ def _law(rho: str | None, model: str | None) -> YuleKernel:
 
 
 def _value(value: Any, heading: str, out: Output) -> None:
-    if isinstance(value, Exact):
-        out.value(value, heading)
+    if isinstance(value, Exact) or out.digits:
+        out.value(exact(value), heading)
     elif out.format == "latex":
         out.write([latex(value, rising=out.rising), "\n"])
     else:
@@ -61,6 +62,7 @@ def _value(value: Any, heading: str, out: Output) -> None:
 @click.option("--model", help='The same as a constructor: "YuleSimon(5)".')
 @click.option("--size", help="The number of draws. By default 1.")
 @click.option("--seed", type=int, help="A whole number that makes the draws repeatable.")
+@digits_option
 def yule_simon(
     quantity: str,
     arguments: tuple[Any, ...],

@@ -170,8 +170,11 @@ class Future(ABC):
     def _expected_new(self, m: Any) -> Any:
         alpha, start = self._alpha, self._theta + self.counts.n
         if alpha == 0:
-            return self._theta * self._harmonic(start, m)
+            return self._without_discount(m)
         return self._opening() / alpha * (self._ratio(start + alpha, start, m) - 1)
+
+    def _without_discount(self, m: Any) -> Any:
+        return self._theta * self._harmonic(self._theta + self.counts.n, m)
 
     def _discovery(self, m: Any) -> Any:
         alpha, start = self._alpha, self._theta + self.counts.n

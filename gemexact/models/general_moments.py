@@ -8,7 +8,6 @@ from gemexact import limits
 from gemexact.algebra.border import from_sympy
 from gemexact.algebra.expressions import Expr, to_sympy, to_sympy_spread
 from gemexact.algebra.factored import ONE, Exact, Factored, total, variable
-from gemexact.algebra.signs import Condition, can_hold
 from gemexact.algebra.special import factorial, rising
 from gemexact.combinatorics.sizes import Size
 from gemexact.errors import LimitError
@@ -31,8 +30,7 @@ def general_blocks_moment(model: GibbsKernel, n: Size, r: int) -> Exact:
         return variable(_without_discount(model, n, r))
     front, terms = differences(model, n, r)
     moment = sympy.Add(*(to_sympy(front * term) for term in terms))
-    zero = [Condition(model.alpha, strict=False), Condition(-model.alpha, strict=False)]
-    if can_hold([*zero, *model.domain]):
+    if model.alpha_may_vanish:
         at_zero = sympy.Eq(to_sympy(model.alpha), 0)
         moment = sympy.Piecewise((_without_discount(model, n, r), at_zero), (moment, True))
     return variable(moment) if moment.is_Add else from_sympy(moment)
@@ -68,7 +66,8 @@ def general_spectrum(model: GibbsKernel, n: Size, j: Size, r: Size) -> Exact:
         k = variable(fresh_name("k", model, n, j, r))
         term = model.weight(n, k + r) * stirling_term(model, others, k)
         rest, plain = variable(_sum(k, term, 0, others)), chosen == 1
-    if plain:
+    if plain and isinstance(r, int):
         return ways * blocks * rest
-    fits = to_sympy_spread(n) >= to_sympy_spread(chosen)
-    return from_sympy(sympy.Piecewise((to_sympy(ways * blocks * rest), fits), (0, True)))
+    fits = plain or to_sympy_spread(n) >= to_sympy_spread(chosen)
+    none = (1, sympy.Eq(to_sympy_spread(r), 0))  # There is no weight at k = 0.
+    return from_sympy(sympy.Piecewise(none, (to_sympy(ways * blocks * rest), fits), (0, True)))

@@ -67,6 +67,16 @@ class Posterior(Future):
             return {key: to_sympy(item) for key, item in value.items()}
         return to_sympy(value)
 
+    def _expected_new(self, m: Size) -> Exact:
+        mean: Exact = super()._expected_new(m)
+        if not (self._alpha and self._kernel.alpha_may_vanish) or _is_written(m, 1, self._alpha):
+            return mean
+        from sympy import Eq, Piecewise
+
+        # A product that is not written out keeps its division by alpha.
+        ewens = to_sympy(self._without_discount(m))
+        return variable(Piecewise((ewens, Eq(to_sympy(self._alpha), 0)), (to_sympy(mean), True)))
+
     def _more(self, m: object) -> Size:
         return self._kernel.index(m, "m")
 

@@ -62,6 +62,14 @@ class Probabilities(Chances[K]):
         for own in self if hasattr(key, "denominator") else ():
             if hasattr(own, "denominator") and exact(own) == exact(key):
                 return self[own]
+        if hasattr(key, "evalf") and not key.is_Rational:  # Nor are log(4) and 2*log(2) one key.
+            from gemexact.algebra.equal_values import representatives
+
+            keys = {exact(own): own for own in self if hasattr(own, "evalf")}
+            same = representatives([*keys, exact(key)])
+            for value, own in keys.items():
+                if same[value] == same[exact(key)]:
+                    return self[own]
         raise KeyError(key)
 
     def __repr__(self) -> str:

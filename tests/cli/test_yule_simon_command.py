@@ -25,6 +25,7 @@ def run(line):
         ("variance --rho 5 --format csv", "variance\n25/48"),
         ("excess-kurtosis --rho 5 --format json", '"594/5"'),
         ("rising-moment 2 --rho 3", "6"),
+        ("mean --rho 7 --digits 5", "1.1667"),
         ("mixture 1 --rho 2", "Integral(2*exp(-3*w), (w, 0, oo))"),
         ("urn-shapes 2 --rho 3 --format csv", "sizes,probability\n2,1/3\n1 1,2/3"),
         ("urn-spectrum 2 1 --rho 3", "4/3"),

@@ -170,3 +170,9 @@ def test_log_eppf_of_huge_counts_is_short():
     with mpmath.workdps(60):
         assert close(value, mpmath.loggamma(10**12) - mpmath.loggamma(10**12 + 10**9 + 1))
     assert len(str(value)) < 100
+
+
+@pytest.mark.parametrize("more", [100, "m"])
+def test_a_long_symbolic_mean_holds_at_alpha_0(more):
+    mean = GEM().given([2, 1]).expected_new(more).subs({"alpha": 0, "theta": 1, "m": 100})
+    assert abs(mean.n() - sum(1 / (4 + i) for i in range(100))) < 1e-12

@@ -211,3 +211,19 @@ def test_seeds_and_shapes_of_draws():
             law.sample(5, **options)
     with pytest.raises(LimitError):
         law.sample(10**9)
+
+
+def test_equal_values_share_one_key():
+    """Of the permutations of 4, six are one cycle and three are two pairs."""
+    law = GEM(0, 1).additive("log(m)", 4)
+    assert len(law) == 4 and law[sympy.log(4)] == law[2 * sympy.log(2)] == sympy.Rational(9, 24)
+    ranked = GEM(0, 1).ordered("ranked")
+    assert len(ranked.distribution(lambda c: (sum(map(sympy.log, c)), "a"), 4)) == 4
+    assert len(ranked.distribution(lambda c: 1 + sympy.exp(-200 * len(c)), 3)) == 3
+    with pytest.raises(InputError, match="may be equal"):
+        ranked.distribution(lambda c: sympy.sin(len(c)) ** 2 + sympy.cos(len(c)) ** 2, 3)
+
+
+def test_a_symbolic_order_may_be_0():
+    n, j, r = sympy.symbols("n j r")
+    assert GEM("1/2", 0).spectrum(n, j, r).subs({n: 3, j: 1, r: 0}).doit() == 1
