@@ -18,10 +18,11 @@ from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.inference.readers.cells import is_missing, is_number
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import Row
+from gemexact.models.testing.columns import numbered_columns, require_plain
 
 _BLANKS = str.maketrans(dict.fromkeys(",;|()[]\"'", " "))
 _COMMENT = re.compile(r'^[ \t]*(#(?!N/A|[\w/]+[!?])|```|"?sep=).*', re.M)  # #REF! is a cell.
-_NUMBERED = re.compile(r"[^\W\d][\w.]*\d")
+_NUMPY = re.compile(r"\bnp\.\w+(?=\()|\barray(?=\()|, dtype=\w+")
 _HEADINGS = {"composition": False, "partition": False, "sizes": False, "labels": True}
 
 
@@ -73,7 +74,9 @@ def _sheet(content: bytes) -> str:
 
 def _split(text: str) -> tuple[list[str], list[Row]]:
     """The heading, if there is one, and the rows below it."""
-    text = _named_column(_COMMENT.sub("", text))
+    text = _named_column(_NUMPY.sub("", _COMMENT.sub("", text)))
+    if "\n" not in text.strip():  # A list of lists, as JSON has it.
+        text = re.sub(r"\],\s*\[", "\n", text)
     if re.search(r'\d"?;"?\d', text):  # Between semicolons, a comma is a decimal mark.
         text = re.sub(r"(?<![\d,])(\d++),(\d++)(?!,)", r"\1.\2", text)
     text = re.sub(r"\[(?<=\w\[)(\d+)\]", r"\1", text)  # The name z[1] is one word.
@@ -89,13 +92,23 @@ def _named_column(text: str) -> str:
     top = text.lstrip().partition("\n")[0].lower()
     for separator in ",;\t":
         names = [name.strip(' "') for name in top.split(separator)]
-        if len(names) > 1 and (found := _HEADINGS.keys() & names):
-            with suppress(csv.Error):
-                table = list(csv.reader(text.split("\n"), delimiter=separator))
-                if set(map(len, table)) <= {0, len(names)}:
-                    column = names.index(min(found))
-                    return "\n".join(row[column] if row else "" for row in table)
+        if len(names) < 2 or any(map(is_number, names)) or numbered_columns(names):
+            continue
+        with suppress(csv.Error):
+            table = list(csv.reader(text.split("\n"), delimiter=separator))
+            if set(map(len, table)) <= {0, len(names)}:
+                last = next(row for row in reversed(table) if row)
+                found = [i for i, name in enumerate(names) if name in _HEADINGS]
+                found = found or [i for i, cell in enumerate(last) if _is_list(cell)]
+                if len(found) == 1:
+                    return "\n".join(row[found[0]] if row else "" for row in table)
     return text
+
+
+def _is_list(cell: str) -> bool:
+    entries = cell.translate(_BLANKS).split()
+    decimal = re.fullmatch(r"\s*\d+,\d+\s*", cell)
+    return len(entries) > 1 and not decimal and all(map(str.isdecimal, entries))
 
 
 def _entries(rows: list[Row]) -> set[str]:
@@ -111,6 +124,8 @@ def _start(rows: list[Row]) -> int:
         heading = len(first) > 1 or first[0].lower() in _HEADINGS
         return int(heading and _entries(rows[1:]).isdisjoint(first))
     start = numeric.index(True)
+    if start == 1 and {"0", "1"} <= set(rows[0][1]) and len(set(rows[0][1])) == len(rows[0][1]):
+        return 1  # The numbered columns of pandas, beside named ones.
     for i, (line, cells) in enumerate(rows):
         odd = [] if numeric[i] else [entry for entry in cells if entry in words]
         if odd and (i > start or 2 * len(odd) < len(cells)):
@@ -122,15 +137,17 @@ def _start(rows: list[Row]) -> int:
 
 def _draws(names: list[str], rows: list[Row]) -> list[list[str]]:
     """Without the columns that are no part of a draw, and the padding of short lists of sizes."""
-    draws = _without_index([cells for _, cells in rows])
-    numbered, width = [bool(_NUMBERED.fullmatch(name)) for name in names], len(draws[0])
-    if sum(numbered) > 1 and set(map(len, draws)) == {width}:  # Of chain, z1, z2, logp: the z.
-        if not width <= len(names) <= len(rows[0][1]):
+    whole = [cells for _, cells in rows]
+    draws, width = _without_index(whole), len(whole[0])
+    if (kept := numbered_columns(names)) and set(map(len, whole)) == {width}:
+        if not width - 1 <= len(names) <= width:  # The index may have no name.
             raise InputError(
                 f"the heading has {len(names):,} names, and line {rows[0][0]:,} has "
-                f"{len(rows[0][1]):,} entries. Delete empty columns, and name all others."
+                f"{width:,} entries. Delete empty columns, and name all others."
             )
-        draws = [list(compress(draw, numbered[-width:])) for draw in draws]
+        draws = [list(compress(draw[-len(names) :], kept)) for draw in whole]
+    else:
+        require_plain(names[draws is not whole and len(names) == 2 :])
     missing = set(filter(is_missing, _entries(rows)))
     for (line, _), draw in zip(rows, draws) if missing else ():
         while len(draw) > 1 and draw[-1] in missing:

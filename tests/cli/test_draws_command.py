@@ -3,11 +3,12 @@
 import json
 import re
 
+import pandas
 import pytest
 from click.testing import CliRunner
 from openpyxl import Workbook
 
-from gemexact import GEM, limits
+from gemexact import GEM, InputError, limits
 from gemexact.cli.main import cli
 
 LAW = ["--alpha", "1/3", "--theta", "2/5", "--order", "appearance"]
@@ -52,6 +53,11 @@ def test_it_reads_what_sample_prints(format, kind):
         ("Run 3 of 2024\n", lambda i, row: ",".join(row)),
         ("[", lambda i, row: ",".join(row) + ";"),
         ("draw;z\n", lambda i, row: f"{i};" + ",".join(row)),
+        (",0,1,2,3\n", lambda i, row: f"{i % 100}," + ",".join(row)),
+        ("0,1,2,3,K\n", lambda i, row: ",".join([*row, max(row)])),
+        ("z1,z2,z3,z4,mu1,mu2\n", lambda i, row: ",".join([*row, "0.5", "7"])),
+        ("iter,z,K\n", lambda i, row: f"{i},[{' '.join(row)}],{max(row)}"),
+        ("", lambda i, row: "[" + ", ".join(f"np.int64({x})" for x in row) + "]"),
         ("w,x,y,z\n", lambda i, row: ",".join(f"c{x}" for x in row)),
     ],
 )
@@ -71,6 +77,9 @@ def test_saved_matrices_give_one_result(heading, line):
         ("12\n15\n" * 50, "Pass --labels"),
         ("2,2,0\n1,1,2\n" * 50 + "2,1,0\n", "draw 101 to 3.*--sizes"),
         ("composition\n", "holds no draws"),
+        ("iter,customer,table\n" + "0,0,0\n0,1,0\n0,2,1\n" * 9, "'iter' is no part of a draw"),
+        ("iter,z,K\n" + "".join(f"{i},[0, 0, 1],2\n" for i in range(20)), "no part of a draw"),
+        ("1,1,2,-1.5\n1,2,3,-2.5\n" * 50, "entry 4 of the draws has fractions"),
         ("#REF!,1\n2,1\n3\n", "line 1 has a missing entry"),
         ("chain,z1,z2,lp,note\n" + "1,1,2,-0.5,\n" * 3, "5 names, and line 2 has 4"),
         ("2 1\n1 2\n", "--sizes or --labels"),
@@ -89,6 +98,19 @@ def test_a_workbook_gives_the_result_of_its_text(tmp_path):
         book.active.append(row)
     book.save(path := tmp_path / "draws.xlsx")
     assert run(path.read_bytes()).output == run(written("", lambda i, row: " ".join(row))).output
+
+
+def test_json_on_one_line():
+    plain = run(written("", lambda i, row: " ".join(row)))
+    assert run(json.dumps([list(map(int, row)) for row in ROWS])).output == plain.output
+
+
+def test_a_data_frame_follows_the_rules_of_a_file():
+    law, frame = GEM("1/3", "2/5").ordered("appearance"), pandas.DataFrame(ROWS).astype(int)
+    for other in (frame.add_prefix("z").assign(logp=-1.5), frame.assign(K=3, chain=1)):
+        assert str(law.test(other)) == str(law.test(frame))
+    with pytest.raises(InputError, match="'K' is no part"):
+        law.test(frame.set_axis(list("abcK"), axis=1))
 
 
 def test_digits_are_labels_only_on_request():

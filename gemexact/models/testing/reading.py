@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from numbers import Real
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from gemexact.combinatorics.counts import is_absent
 from gemexact.combinatorics.sizes import Composition
 from gemexact.errors import InputError, quote
+from gemexact.models.testing.columns import numbered_columns, require_plain
 from gemexact.models.testing.series import Array
 
 _SEPARATOR = re.compile(r"[\s,;()\[\]]+")
@@ -97,6 +98,12 @@ def _require_one_reading(rows: Array, not_sizes: str, k: int | None) -> None:
     elif width == 1:
         raise InputError(f"each draw is one number, and {not_sizes}. {_MEND}")
     else:
+        fractional = np.mean(rows % 1 != 0, axis=0) if rows.dtype.kind == "f" else np.zeros(1)
+        if len(rows) > 20 and fractional.min() == 0 and fractional.max() > 0.9:
+            raise InputError(
+                f"entry {fractional.argmax() + 1:,} of the draws has fractions, and others have "
+                f"none. Leave it out if it is no label, as a log-probability is. {_SAY_WHICH}"
+            )
         totals = rows.sum(axis=1, dtype=float)
         if _ONE_TOTAL <= (totals == np.median(totals)).mean() < 1:
             raise InputError(
@@ -130,6 +137,12 @@ def _sizes(labels: Array, by_appearance: bool) -> tuple[Array, Array]:
 
 def _entries(source: Any, ordered: bool) -> tuple[Array, Array, bool]:
     """All entries as numbers, each draw's length, and whether they were numbers."""
+    if hasattr(source, "columns"):
+        names = list(map(str, source.columns))
+        if kept := numbered_columns(names):
+            source = source[list(compress(source.columns, kept))]
+        else:
+            require_plain(names)
     if hasattr(source, "__array__"):
         source = np.asarray(source)
         if source.ndim == 2 and source.size and source.dtype.kind in "iuf":
