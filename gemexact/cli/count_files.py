@@ -25,6 +25,8 @@ def counts_argument(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--column", metavar="NAME", help="The column to read, by name or number from 1.")
     @click.option("--site", metavar="NAME", help="One site of a table that holds several.")
     @click.option("--sheet", metavar="NAME", help="One sheet of an xlsx workbook.")
+    @click.option("--skip", metavar="NAME", multiple=True, help="Leave out this column or row.")
+    @_one_of("blanks", "What an empty cell among the counts means.")
     @_one_of("pool", "Add up the rows or the columns.")
     @_one_of("totals", "What to do with a row or column that may be a total.")
     @click.option("--thousands", metavar="MARK", help="What groups digits: ',', '.' or ' '.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import Any
 
@@ -30,6 +31,8 @@ def read_counts(
     thousands: str | None = None,
     header: bool | None = None,
     ignore_case: bool | None = None,
+    skip: str | int | Iterable[str | int] | None = None,
+    blanks: str | None = None,
 ) -> Counts:
     """The counts in a path, an open file, "-" (standard input), a list, mapping, array or frame.
 
@@ -41,9 +44,21 @@ def read_counts(
     >>> read_counts([(1, 3), (5, 1)], "frequencies")
     <frequencies: n = 8, k = 4>
     """
+    names = (skip,) if isinstance(skip, str | int) else tuple(() if skip is None else skip)
     try:
         choices = Choices(
-            shape, row, column, site, sheet, pool, totals, thousands, header, ignore_case
+            shape,
+            row,
+            column,
+            site,
+            sheet,
+            pool,
+            totals,
+            thousands,
+            header,
+            ignore_case,
+            names,
+            blanks,
         )
         if isinstance(source, str | os.PathLike) or _is_file(source):
             return read_file(source, choices)

@@ -20,7 +20,8 @@ _SPOILT = re.compile(r"=.*|\W*\d[\W\d]*+[a-z]?[\W\d]*+|(about|approx|ca?|over)\.
 GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’\xa0\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 TOTAL = re.compile(
     r"\W*((grand|sub|row|col(umn)?)[\W_]?)?"
-    r"(totals?([\W_]|$)|(sums?|(over)?all|mean|average|(species.)?richness)(\W*$| *\(| of ))",
+    r"(totals?([\W_]|$)|(sums?|(over)?all|mean|average|(species.)?richness)(\W*$| *\(| of )"
+    r"|(n|no|number)[\W_]+(of[\W_])?(species|taxa|individuals)\W*$)",
     re.I,
 )
 
@@ -54,7 +55,7 @@ def read_cell(cell: str, thousands: str | None = None) -> int:
         shown = f" ({cell})" if cell else ""
         raise InputError(
             f"the count is missing{shown}. Write 0 for a type that was not seen, "
-            "and start a line of notes with '# '."
+            "and start a line of notes with '# '." + " Or pass --blanks zero." * (not cell)
         )
     if cell.startswith("="):
         raise InputError(uncalculated(cell))
@@ -115,13 +116,14 @@ _VOCABULARY = [
     (role, set(needed.split()), set(f"{needed} {others}".split()))
     for role, needed, others in [
         (Role.SITE, "site plot sample location locality station population treatment "
-         "habitat transect quadrat library locus", f"{_NAMING} no number"),
+         "habitat transect quadrat library locus trap pitfall replicate releve relevé subplot",
+         f"{_NAMING} no number"),
         (Role.LABEL, f"{_TYPES} id name", _NAMING),
         (Role.TYPES, _PLURALS, f"{_HOW_MANY} of"),
         (Role.COUNT, f"{_COUNTS} n number", f"{_HOW_MANY} {_TYPES} of seen observed read"),
         (Role.NOTE, "note notes comment comments remark remarks year month day date rank "
          "percent percentage proportion share lat latitude lon longitude "
-         "elevation depth index", ""),
+         "elevation altitude depth index ph moisture temperature salinity", ""),
     ]
 ]  # fmt: skip
 
@@ -132,7 +134,7 @@ def role_of(name: str) -> Role | None:
     >>> [role_of(name).name for name in ("Species", "No. of species", "read_count")]
     ['LABEL', 'TYPES', 'COUNT']
     """
-    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])(?!H$)", " ", name).lower())
     if len(words) > 1 and words[0] in _HOW_MANY.split() and words[-1] == "species":
         return Role.TYPES
     # "Species number" can be an identifier or a count.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gemexact.errors import InputError, quote
@@ -10,6 +11,7 @@ ALLOWED = {
     "shape": ("counts", "labelled", "frequencies", "observations", "matrix"),
     "pool": ("rows", "columns"),
     "totals": ("drop", "keep"),
+    "blanks": ("zero",),
     "thousands": (",", ".", " "),
     "header": (True, False),
     "ignore_case": (True, False),
@@ -30,6 +32,8 @@ class Choices:
     thousands: str | None = None
     header: bool | None = None
     ignore_case: bool | None = None
+    skip: Sequence[str | int] = ()
+    blanks: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in ALLOWED.items():

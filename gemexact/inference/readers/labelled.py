@@ -11,7 +11,7 @@ from gemexact.inference.readers.cells import Role
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.frequencies import first_repeat
 from gemexact.inference.readers.table import Column, Table
-from gemexact.inference.readers.totals import is_total, without_named_totals
+from gemexact.inference.readers.totals import without_named_totals, without_sums
 
 _SEEN_ONCE = re.compile(r"f_?1|singletons?|once|1 ?[:=x×]|1 ?[-–] ?\d+")
 
@@ -25,11 +25,10 @@ def one_column(table: Table, keys: list[Column], column: Column, choices: Choice
     if choices.shape == "labelled" and labels is None:
         raise InputError("it has no labels beside its counts. Pass --shape counts.")
     counts = kept.counts(column, labels, choices)
-    if kept is whole and counts.k and 2 * max(counts.frequencies) == counts.n:
-        numbers = kept.integers(column, choices)
-        if is_total(kept, numbers, i := numbers.index(counts.n // 2), choices):
-            kept, labels = kept.without([i]), labels and labels[:i] + labels[i + 1 :]
-            counts = kept.counts(kept.columns[-1], labels, choices)
+    if (rest := without_sums(whole, kept, counts, choices)) is not kept:
+        kept, (*keys, column) = rest, rest.columns
+        labels = labels and _labels(kept, keys, choices)
+        counts = kept.counts(column, labels, choices)
     if labels and choices.shape != "labelled":
         require_labels(kept, labels)
         if _SEEN_ONCE.fullmatch(labels[0]):

@@ -49,7 +49,7 @@ def observed(table: Table, column: Column, choices: Choices) -> Counts:
 def merged_spellings(seen: Counter[str], choices: Choices) -> Counter[str]:
     """Each type under the first of its spellings."""
     joined = "\0".join(seen) + "\0"  # Looking at this is much faster than at each label.
-    if not joined.isascii() or ".0" in joined:
+    if not joined.isascii() or ".0" in joined or "  " in joined:
         seen = _merged(seen, _same)
     plain = joined.isascii() and ".\0" not in joined
     if choices.ignore_case is False or (plain and not mixes_case(joined)):
@@ -65,7 +65,7 @@ def merged_spellings(seen: Counter[str], choices: Choices) -> Counter[str]:
 
 def _same(label: str) -> str:
     """Accents and spaces have several encodings, and 152.0 is 152."""
-    label = unicodedata.normalize("NFC", label).replace("\xa0", " ")
+    label = " ".join(unicodedata.normalize("NFC", label).split())
     return label.partition(".")[0] if re.fullmatch(r"\d+\.0+", label) else label
 
 

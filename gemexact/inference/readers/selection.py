@@ -67,7 +67,9 @@ def one_row(table: Table, row: str | int) -> Table:
     keys, values = split_columns(table)
     if len(values) < 2:
         raise InputError("--row takes a row of a matrix. For the rows of one site, use --site.")
-    named = [c for c in keys if find(row, c.cells)] or [c for c in keys if not c.numeric] or keys
+    notes = [c for c in table.columns[:1] if c.role is Role.NOTE]  # Rows can go by year.
+    named = [c for c in keys + notes if find(row, c.cells)]
+    named = named or [c for c in keys if not c.numeric] or keys
     return table.rows([choose(row, named[0].cells if named else [""] * len(table.lines), "row")])
 
 

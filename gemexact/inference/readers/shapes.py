@@ -15,13 +15,18 @@ from gemexact.inference.readers.headers import HEAD_ROWS
 from gemexact.inference.readers.labelled import one_column
 from gemexact.inference.readers.observations import observed
 from gemexact.inference.readers.table import Column, Table, filled
-from gemexact.inference.readers.totals import without_named_totals
+from gemexact.inference.readers.tidying import tidied
+from gemexact.inference.readers.totals import without_footer, without_named_totals
 
 
 def table_counts(table: Table, choices: Choices) -> Counts:
+    if choices.skip and str(choices.column).isdecimal():
+        raise InputError("--skip changes the numbers of the columns. Give --column a name.")
+    table = tidied(table, choices)
     names = [column.name for column in table.columns]
     asked = {name: getattr(choices, name) for name in ("sheet", "site", "row", "column")}
     remarks = [f"{name} {value}" for name, value in asked.items() if value is not None]
+    remarks += [f"without {listed(list(map(str, choices.skip)))}"] * bool(choices.skip)
     table.columns[0].is_index = selection.has_index(table, choices)
     if choices.site is not None and choices.column is None and find(choices.site, names):
         choices = replace(choices, site=None, column=choices.site)
@@ -49,7 +54,7 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
     if shape == "frequencies" or (
         shape is None
         and roles.count(Role.COUNT) == roles.count(Role.TYPES) == 1
-        and not any(column.role is Role.LABEL for column in keys)
+        and not any(c.role is Role.LABEL or (c.role and len(c.distinct) > 1) for c in keys)
         and not (chosen or choices.pool or choices.row is not None)
     ):
         pair = sorted(values + identifiers, key=table.columns.index)
@@ -67,10 +72,20 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
             )
         keys.remove(values[0])
     wide = len(values) > 1
-    if chosen is None and wide and shape != "matrix" and not choices.pool and choices.row is None:
-        chosen = _count_column(values, bool(texts or identifiers), shape)
+    long = choices.pool == "rows" and any(column.role is Role.LABEL for column in keys)
+    if (
+        not chosen
+        and wide
+        and shape != "matrix"
+        and choices.row is None
+        and (long or not choices.pool)
+    ):
+        labels = [column for column in texts + identifiers if column.role is not Role.SITE]
+        chosen = _count_column(values, bool(labels), shape)
         wide = chosen is None
     if chosen is None and wide:
+        if choices.selects and not (keys or shape or choices.skip):
+            _require_counts_first(table, values)
         counts = _several_columns(table, keys, values, choices)
     else:
         chosen = chosen or values[0]
@@ -138,8 +153,9 @@ def _observations(
             + " If the first line is a header, pass --header."
             * (i == 1 and not table.headed)
         )
-    kept = without_named_totals(table, [], choices)
-    return observed(kept, kept.columns[table.columns.index(chosen)], choices)
+    kept, place = without_named_totals(table, [], choices), table.columns.index(chosen)
+    kept = without_footer(kept, kept.columns[place], choices)
+    return observed(kept, kept.columns[place], choices)
 
 
 def _count_column(values: list[Column], labelled: bool, shape: str | None) -> Column | None:
@@ -187,6 +203,16 @@ def _several_columns(
     counts = one_column(table, table.columns[:-1], table.columns[-1], choices)
     counts.remarks = (f"without {listed(remarks)}",) * bool(remarks)
     return counts
+
+
+def _require_counts_first(table: Table, values: list[Column]) -> None:
+    """Without a column of names, a first column that rises may number the samples."""
+    first = table.columns[0]
+    if first is values[0] and first.name and len(first.cells) > 2 and is_ascending(first.cells):
+        raise InputError(
+            f"column {quote(first.name)} can number the rows, or hold counts. Pass --skip with its "
+            "name to leave it out, or --shape matrix to count it."
+        )
 
 
 def _left_out(table: Table, values: list[Column], choices: Choices) -> list[str]:

@@ -290,3 +290,55 @@ def test_any_text_gives_a_sample_or_an_input_error(pieces, shape, options):
     except InputError:
         return
     assert counts.n == sum(counts) > 0
+
+
+POOLED, DROP = {"pool": "rows"}, {"totals": "drop"}
+SUMMED = "Site,Oak,Elm,Ash,Abundance,No. species/A,12,5,1,18,3/B,7,0,2,9,2"
+NUMBERED = "Grid,Oak,Elm,Ash/11,12,5,1/14,7,0,2/22,3,3,1"
+PIVOT = "Row Labels,Count/Trees,43/Oak,31/Elm,12/Herbs,11/Ivy,7/Fern,4/Grand Total,54"
+GENERA = "Genus,Species,Count/Quercus,alba,12/Quercus,rubra,5/Salix,alba,7/Ulmus,rubra,2"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "counts"),
+    [
+        ("Trap,Species,Count/1,Oak,12/1,Elm,5/2,Oak,7/2,Ash,2", POOLED, [19, 5, 2]),
+        ("Trap,Species,Count/1,Oak,12/1,Elm,5/2,Oak,7/2,Ash,2", {"site": 1}, [12, 5]),
+        ("Grid,Species,Count/1,Oak,12/1,Elm,5/2,Oak,7/2,Ash,2", POOLED, [19, 5, 2]),
+        (GENERA, {}, [12, 5, 7, 2]),
+        (GENERA, POOLED, [12, 5, 7, 2]),
+        ("Genus,Species/Quercus,alba/Salix,alba/Quercus,alba", {}, [2, 1]),
+        ("a,31/b,12/Trees Total,43/c,7/d,4/Herbs subtotal,11/Total,54", DROP, [31, 12, 7, 4]),
+        (PIVOT, {"skip": ["Trees", "Herbs"], **DROP}, [31, 12, 7, 4]),
+        ("Oak,31/Elm,12/Ash,7//Number of species,3/Number of individuals,50", DROP, [31, 12, 7]),
+        ("Art,Zahl/Eiche,31/Ulme,12/Esche,7/Summe,50/Artenzahl,3", DROP, [31, 12, 7]),
+        ("Oak,6/Elm,3/Ash,2/Yew,1/Total,12", DROP, [6, 3, 2, 1]),
+        (SUMMED, {"row": "A", **DROP}, [12, 5, 1]),
+        (SUMMED, POOLED | DROP, [19, 5, 3]),
+        (NUMBERED, {"skip": "grid", **POOLED}, [22, 8, 4]),
+        ("Plot,pH,Oak,Elm/1,7,12,5/2,6,7,3", POOLED, [19, 8]),
+        ("Year,Oak,Elm,Ash/2021,12,5,1/2022,7,0,2/2023,3,3,1", {"row": 2022}, [7, 2]),
+        ("Species,A,B/Oak,12,/Elm,5,3/Ash,,2", {"column": "A", "blanks": "zero"}, [12, 5]),
+        ("Species/Quercus robur/Quercus  robur/Ulmus minor", {}, [2, 1]),
+        ("Species/oak/elm/oak/ash//Recorded in May", DROP, [2, 1, 1]),
+    ],
+)  # fmt: skip
+def test_summaries_and_identifiers_are_no_types(text, options, counts):
+    assert list(read(text, **options)) == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        (PIVOT, DROP, "pivot table"),
+        (NUMBERED, POOLED, "'Grid' can number the rows"),
+        (SUMMED, {}, "--row or --column"),
+        (SUMMED, {"row": "A"}, "may be a total"),
+        (SUMMED, {"skip": "Yew"}, "no row or column 'Yew'"),
+        ("Eiche,31/Ulme,12/Esche,7/Summe,50/Artenzahl,3", {}, "line 4 may be a total"),
+        ("Species/oak/elm/oak/ash//Recorded in May", {}, "line 7 may be a total, or a note"),
+    ],
+)
+def test_what_may_be_a_summary_is_asked_about(text, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text, **options)
