@@ -18,10 +18,11 @@ from gemexact import limits
 from gemexact.algebra import held
 from gemexact.algebra.balls import precise
 from gemexact.algebra.enclosure import ball
-from gemexact.algebra.expressions import Expr
+from gemexact.algebra.expressions import Expr, to_sympy
+from gemexact.algebra.factored import Exact
 from gemexact.algebra.numerical import Vector, line_integral
 from gemexact.algebra.unevaluated import fresh, positive_ball, whole
-from gemexact.models.kernel import require_fillable
+from gemexact.models.kernel import Kernel, require_fillable
 from gemexact.models.levy import TruncatedStable
 from gemexact.models.moment_points import Point
 from gemexact.models.truncated_integral import truncated_integrals
@@ -58,6 +59,9 @@ class _Kingman(Numerical):
 
     def _written(self, x: Expr) -> Expr:
         """The polynomial."""
+        raise NotImplementedError
+
+    def _under(self, kernel: Kernel) -> Exact:
         raise NotImplementedError
 
     def _closed_form(self) -> Expr | None:
@@ -106,6 +110,11 @@ class _Kingman(Numerical):
 
     def _enclosure(self, bits: int) -> arb:
         n, k = map(whole, self._counts())
+        if not isinstance(self.args[1], TruncatedStable):  # `subs` made a user's density tempered.
+            from gemexact.models.poisson_kingman import kingman_kernel
+
+            require_fillable(n, k)
+            return ball(to_sympy(self._under(kingman_kernel(*self.args[1:]))))
         integrals = truncated_integrals(self.args[1].args[0], n, bits)
         with precise(integrals.lattice.precision):
             r = ball(self.args[2]) if self.args[2:] else None
@@ -126,6 +135,9 @@ class KingmanEppf(_Kingman):
         (v,), sizes = fresh("v", self), Counter(self.args[0]).items()
         return sympy.Mul(*(self.args[1].kappa(m, x, v) ** times for m, times in sizes))
 
+    def _under(self, kernel: Kernel) -> Exact:
+        return kernel.eppf(tuple(map(whole, self.args[0])))
+
 
 class KingmanBlocks(_Kingman):
     """It asks for k blocks among n points, given as (n, k)."""
@@ -143,3 +155,7 @@ class KingmanBlocks(_Kingman):
         (n, k), (z,), psi = self._counts(), fresh("z", self), self.args[1].psi
         bell = sympy.Derivative((psi(x) - psi(x - z)) ** k, (z, n))
         return sympy.Subs(bell, z, 0) / sympy.factorial(k)
+
+    def _under(self, kernel: Kernel) -> Exact:
+        n, k = map(whole, self._counts())
+        return kernel.block_count(n, k)
