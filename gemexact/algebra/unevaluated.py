@@ -50,7 +50,7 @@ class Unevaluated(sympy.Expr):  # type: ignore[misc]
         return f"{type(self).__name__}({printer.stringify(self.args, ', ')})"
 
     def _estimate(self, bits: int) -> arb:
-        return enclose(self, bits * 3 // 10 + 1)
+        return enclose(self, bits * 302 // 1000 + 1)
 
     def _eval_evalf(self, prec: int) -> Expr | None:
         if self.free_symbols:
