@@ -19,7 +19,7 @@ from gemexact.algebra.unevaluated import fresh
 from gemexact.combinatorics.sizes import read_size
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.models.levy import Levy, Tempered, TruncatedStable
-from gemexact.models.stick_integrals import TemperedMoment, TrimmedMoment
+from gemexact.models.stick_integrals import OverTotal, TemperedMoment, TrimmedMoment
 from gemexact.models.total_mass import TotalDensity, laplace_transform
 
 
@@ -106,7 +106,7 @@ class Jumps(NamedTuple):
             moment = TrimmedMoment(j * alpha, rest / sympy.Max(*shares), alpha, *later)
         else:
             (s,) = fresh("s", levy, *later, *us)
-            return sympy.Integral(self._picked([s * x for x in left]), (s, 0, sympy.oo))
+            return OverTotal(sympy.Lambda(s, self._picked([s * x for x in left])))
         picks = sympy.Mul(*(scale * share**-alpha for share in shares))
         return front * picks * rest ** (j * alpha - 1) * moment
 

@@ -134,6 +134,14 @@ class Tempered(Levy):
         sides = [scale, *((alpha, 1 - alpha) if alpha else ()), *([rate] * bool(rate))]
         return list(map(Condition, sides))
 
+    def checked_form(self) -> Form:
+        """`subs` checks no domain, and the bounds hold only inside it."""
+        values = dict(zip(Form._fields, map(from_sympy, self.form)))
+        some = Condition(values["alpha"] + values["rate"])
+        needs = "scale > 0, 0 <= alpha < 1 and rate >= 0, with alpha or rate above 0"
+        require_domain("scale v^(-alpha-1) e^(-rate v)", values, [*self.domain, some], needs)
+        return self.form
+
     def density(self, v: Expr) -> Expr:
         scale, alpha, rate = self.form
         return scale * v ** (-alpha - 1) * sympy.exp(-rate * v)

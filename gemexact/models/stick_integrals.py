@@ -13,10 +13,35 @@ from gemexact.algebra.enclosure import ball
 from gemexact.algebra.expressions import Expr
 from gemexact.algebra.lattice import Lattice, Origin, up_to
 from gemexact.algebra.unevaluated import Unevaluated, fresh, positive_ball, rough
+from gemexact.errors import InputError
 from gemexact.models.levy import TruncatedStable
 from gemexact.models.total_mass import TotalDensity, laplace_transform
 from gemexact.models.trimmed_series import later_terms
 from gemexact.models.truncated_integral import truncated_point
+
+
+class OverTotal(Unevaluated):
+    """The integral over T of a joint density, given as a Lambda, for which there is no method.
+
+    SymPy's own quadrature would run for hours on it, and check none of its digits.
+    """
+
+    is_positive = None
+    is_nonnegative = True
+
+    @property
+    def is_number(self) -> bool:
+        return False
+
+    def _definition(self) -> Expr:
+        (s,) = self.args[0].variables
+        return sympy.Integral(self.args[0].expr, (s, 0, sympy.oo))
+
+    def _ball(self, bits: int) -> arb:
+        raise InputError(
+            "under this density the law of the sticks alone is an integral that cannot be "
+            "evaluated. Give a total, for their joint density with T."
+        )
 
 
 class TemperedMoment(Unevaluated):
@@ -35,11 +60,13 @@ class TemperedMoment(Unevaluated):
         return sympy.Integral(body, (x, 0, sympy.oo)) / sympy.gamma(p)
 
     def _ball(self, bits: int) -> arb:
-        lattice, form = Lattice(rough(self.args[0], "p"), bits), self.args[2].form
+        lattice, form = Lattice(rough(self.args[0], "p"), bits), self.args[2].checked_form()
         with precise(lattice.precision):
             p, c = (positive_ball(x, "a fraction, and 1 less it,") for x in self.args[:2])
             alpha, rate, beta = (positive_ball(x, "a parameter") for x in (*form[1:], form.beta))
             r = positive_ball(self.args[3], "r") if self.args[3:] else None
+            if r is not None:
+                positive_ball(self.args[3] - self.args[0] / form.alpha, "r")
 
             def transform(x: arb) -> arb:
                 psi = beta * (alpha * (x / rate).log1p()).expm1()
@@ -94,6 +121,7 @@ class TrimmedMoment(Unevaluated):
     def _ball(self, bits: int) -> arb:
         p, top, alpha, r = self.args
         positive_ball(1 - alpha, "1 - alpha")
+        positive_ball(r - p / alpha, "r")  # That of the model. Else the moment is infinite.
         whole, beyond = self._whole(bits)
         if beyond < whole * arb(2) ** (12 - bits) or top > limits.TRUNCATED_TOTAL:
             return whole - up_to(beyond)
