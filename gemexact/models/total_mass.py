@@ -10,7 +10,7 @@ from flint import acb, arb, ctx
 from gemexact.algebra.balls import precise
 from gemexact.algebra.enclosure import ball
 from gemexact.algebra.expressions import Expr
-from gemexact.algebra.inversion import Transform, inverse_laplace
+from gemexact.algebra.inversion import Transform, inverse_laplace, inverse_on_line
 from gemexact.algebra.numerical import stehfest, unsettled
 from gemexact.algebra.unevaluated import fresh, positive_ball
 from gemexact.models.levy import Form, Levy, Tempered, TruncatedStable
@@ -29,6 +29,8 @@ def _gamma_density(shape: Expr, rate: Expr, s: Expr) -> Expr:
 
 class TotalDensity(Numerical):
     """g_r(s). The arguments are s, the Levy density, and r if there is one."""
+
+    _stride = 8  # Bits are dear here.
 
     def _closed_form(self) -> Expr | None:
         s, levy, *r = self.args
@@ -59,7 +61,7 @@ class TotalDensity(Numerical):
 
     def _approximate(self, bits: int) -> arb:
         s, levy, *r = self.args
-        order = bits // 3 + 4
+        order = bits // 3 + 8
         with precise(24 * order):
             unit = arb.const_log2() / ball(s)
 
@@ -68,19 +70,24 @@ class TotalDensity(Numerical):
                 psi = exponent(levy, j * unit, 8 * order)
                 return (1 + psi) ** -ball(r[0]) if r else (-psi).exp()
 
-            value, before = stehfest(transform, order), stehfest(transform, order - 2)
-            if not abs(value - before) < value * arb(2) ** (16 - bits):
+            # Near a kink the orders wander slowly, so two of them can agree by chance.
+            value, *before = (stehfest(transform, order - i) for i in range(5))
+            if not all(abs(value - x) < value * arb(2) ** (4 - bits) for x in before):
                 raise unsettled()
             return value * unit
 
     def _enclosure(self, bits: int) -> arb:
         s, levy, *r = self.args
-        if not isinstance(levy, TruncatedStable):
-            return _mixed(s, levy.form, r[0], bits) if r else _stable(s, levy.form, 0, bits)
+        cut_off = isinstance(levy, TruncatedStable)
+        form = levy.stable.form if cut_off else levy.checked_form()
+        if not r and (value := _peaked(s, form, cut_off, bits)) is not None:
+            return value
+        if not cut_off:
+            return _mixed(s, form, r[0], bits) if r else _stable(s, form, 0, bits)
         (alpha,), starts = levy.args, later_starts(s)
         if r:
             return ball(_uncut(s, alpha, r[0])) + later_terms(s, alpha, r[0], bits)
-        return arb.const_e() * sum(_stable(s, levy.stable.form, i, bits) for i in (0, *starts))
+        return arb.const_e() * sum(_stable(s, form, i, bits) for i in (0, *starts))
 
 
 def _uncut(s: Expr, alpha: Expr, r: Expr) -> Expr:
@@ -104,22 +111,43 @@ def _mixed(s: Expr, form: Form, r: Expr, bits: int) -> arb:
     return inverse_laplace(transform, growth, lambda: ball(s), bits)
 
 
-def _stable(s: Expr, form: Form, i: int, bits: int) -> arb:
-    """The stable density for i = 0. Truncation adds e^-z cut(z) - 1 to psi(z), with a Stieltjes
-    function cut <= 1, and this inverts the term of the transform that has e^(-iz).
+def _cut(form: Form) -> Transform:
+    """Truncation adds e^-z cut(z) - 1 to the stable psi(z). It is a Stieltjes function, <= 1."""
+    bits = ctx.prec
+    with precise(3 * bits):
+        a, gamma = ball(form.alpha), ball(form.strength)
+
+    def cut(z: acb) -> acb:
+        if abs(z) > bits:
+            return a * z.hypgeom_u(1, 1 - a)
+        with precise(3 * bits):  # Nearer 0, FLINT's U would cancel, or try slower ways.
+            return 1 - z.exp() * z**a * gamma + z * z.hypgeom([1, 1], [2 - a, 1]) / (1 - a)
+
+    return cut
+
+
+def _peaked(s: Expr, form: Form, cut_off: bool, bits: int) -> arb | None:
+    """The stable or truncated density for an alpha towards 1, where the transform is huge on a
+    parabola, but falls fast on a vertical line: Re z^alpha >= |Im z|^alpha cos(pi alpha/2).
     """
 
     def transform() -> Transform:
-        alpha, strength, bits = ball(form.alpha), ball(form.strength), ctx.prec
-        with precise(3 * bits):
-            a, gamma = ball(form.alpha), ball(form.strength)
+        alpha, strength, cut = ball(form.alpha), ball(form.strength), _cut(form)
+        if cut_off:
+            return lambda z: (1 - strength * z**alpha - (-z).exp() * cut(z)).exp()
+        return lambda z: (-strength * z**alpha).exp()
 
-        def cut(z: acb) -> acb:
-            if abs(z) > bits:
-                return alpha * z.hypgeom_u(1, 1 - alpha)
-            with precise(3 * bits):  # Nearer 0, FLINT's U would cancel, or try slower ways.
-                return 1 - z.exp() * z**a * gamma + z * z.hypgeom([1, 1], [2 - a, 1]) / (1 - a)
+    alpha, strength = ball(form.alpha), ball(form.strength)
+    if not alpha > 0.6 or (not cut_off and ball(s) ** alpha > 3 * strength):
+        return None
+    return inverse_on_line(transform, strength * (alpha / 2).cos_pi(), alpha, lambda: ball(s), bits)
 
+
+def _stable(s: Expr, form: Form, i: int, bits: int) -> arb:
+    """The stable density for i = 0. Else the term of the truncated one that has e^(-iz)."""
+
+    def transform() -> Transform:
+        alpha, strength, cut = ball(form.alpha), ball(form.strength), _cut(form)
         if not i:
             return lambda z: (-strength * z**alpha).exp()
         return lambda z: (-strength * z**alpha).exp() * (-cut(z)) ** i / arb.fac_ui(i)
@@ -128,4 +156,13 @@ def _stable(s: Expr, form: Form, i: int, bits: int) -> arb:
         """-Re w^(2 alpha) is at most Im(w)^2."""
         return 1 / arb.fac_ui(i), 2 * i + ball(form.strength) * mu ** ball(form.alpha)
 
+    if i and (bound := _chance_below(ball(s - i), form)) < arb(2) ** -bits:
+        return arb(0, bound.upper())  # The term is the stable density convolved with one under 1.
     return inverse_laplace(transform, growth, lambda: ball(s - i), bits)
+
+
+def _chance_below(y: arb, form: Form) -> arb:
+    """Chernoff's bound on the chance that the stable total is under y."""
+    alpha, strength = ball(form.alpha), ball(form.strength)
+    x = ((strength * alpha / y) ** (1 / (1 - alpha))).mid()
+    return (x * y - strength * x**alpha).upper().exp()

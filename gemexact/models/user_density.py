@@ -163,6 +163,8 @@ def _steady(formula: Expr, bits: int) -> Real:
 class Numerical(Unevaluated):
     """A number that may have no rigorous bound. Then `_approximate(bits)` serves `sympy.N`."""
 
+    _stride = 24
+
     @property
     def is_numerical(self) -> bool:
         return bool(self.has(NumericalDensity))
@@ -192,7 +194,7 @@ class Numerical(Unevaluated):
         if bits > NUMERICAL_BITS:
             raise LimitError(f"a numerical value has at most {NUMERICAL_BITS} bits.")
         # SymPy asks for a few more bits at each level of an expression. Rounding shares the work.
-        return _approximated(self, bits + -bits % 24)
+        return _approximated(self, bits + -bits % self._stride)
 
 
 @lru_cache(maxsize=1024)
