@@ -31,13 +31,16 @@ def has_index(table: Table, choices: Choices) -> bool:
     first, *others = (table.columns[0], *(c for c in table.columns[1:] if any(c.cells)))
     if not others or first.role or not first.numeric:
         return False
-    counted = all(cell == str(i) for i, cell in enumerate(first.cells, 1))
+
+    def counts_up() -> bool:
+        return all(cell == str(i) for i, cell in enumerate(first.cells, 1))
+
     if table.headed and first.name in ("", "Unnamed: 0"):
         is_pair = len(others) == 1 and others[0].numeric
-        return not is_pair or first.cells[0] == "0" or (counted and others[0].name == "x")
+        return not is_pair or first.cells[0] == "0" or (others[0].name == "x" and counts_up())
     if len(others) < 2 or choices.shape in ("counts", "frequencies"):
         return False
-    return counted and (first.name == "X" or len(first.cells) > 3)  # R renames its index to X.
+    return (first.name == "X" or len(first.cells) > 3) and counts_up()  # R renames its index to X.
 
 
 def site_rows(table: Table, choices: Choices) -> Table:
