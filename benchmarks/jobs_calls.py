@@ -44,6 +44,7 @@ JOBS = [
         for name in ("pmf", "ocrp")
         for n in (8, 10_000)
         for point in (Point(n, *AWKWARD), symbolic(n), Point(n, "sqrt(2)/2", "1"))
+        if (name, point) != ("ocrp", Point(10_000, "sqrt(2)/2", "1"))  # Its check takes minutes.
     ),
     mean(Point(20, *AWKWARD)),
     start_up(),

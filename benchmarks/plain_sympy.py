@@ -25,7 +25,9 @@ def inputs(n):
 def pmf(c, a, t):
     """As people write it: a function of the composition."""
     k, nu = len(c), sum(c)
-    factors = [sympy.factorial(nu), 1 / sympy.rf(t + 1, nu - 1)]
+    # rf remembers its results, but takes quadratic time for a long product.
+    below = sympy.rf(t + 1, nu - 1) if nu < 100 else sympy.Mul(*(t + i for i in range(1, nu)))
+    factors = [sympy.factorial(nu), 1 / below]
     factors += [t + i * a for i in range(1, k)]
     for i, m in enumerate(c):
         factors += sympy.rf(1 - a, m), 1 / sympy.factorial(m), 1 / (nu - (k - i) * a)
