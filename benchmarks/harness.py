@@ -70,7 +70,8 @@ def main(jobs, words):
         if not all(word in f"{job.name} {job.size}" for word in words):
             continue
         ours, *theirs = measure(job, job.size)
-        start = f"| {job.name} | {job.size} | {ours:.3g} s"
+        size = f"{job.size:,}" if isinstance(job.size, int) else job.size
+        start = f"| {job.name} | {size} | {ours:.3g} s"
         for peer, seconds in zip(job.peers, theirs):
             short = peer.target is not None and seconds / ours < peer.target
             goal = f"{peer.target}x{', missed' * short}" if peer.target else "none"

@@ -1,6 +1,7 @@
 """Proved Poisson-Kingman integrals beside `mpmath.quad` and the alternating sum."""
 
 import sys
+from typing import NamedTuple
 
 import mpmath
 from flint import arb, arb_poly, ctx
@@ -8,6 +9,17 @@ from harness import Job, Peer, main
 
 from gemexact import NormalizedGamma, PoissonKingman, TruncatedStable, enclose
 from gemexact.models import integral_weights, truncated_integral
+
+
+class Point(NamedTuple):
+    alpha: str
+    second: object  # r or beta.
+    size: object
+
+    def __str__(self):
+        if isinstance(self.size, int):
+            return f"n = {self.size:,}, α = {self.alpha}, β = {self.second}"
+        return f"{self.size}, α = {self.alpha}, r = {self.second}"
 
 
 def trimmed(point):
@@ -84,19 +96,19 @@ def alternating_sum(point):
 JOBS = [
     *(
         Job(
-            "a trimmed stable EPPF to 30 digits",
-            point,
+            "Trimmed stable EPPF, 30 digits",
+            Point(*point),
             ("1/2", "2", (2, 1)),
             trimmed,
-            (Peer("mpmath.quad", by_quad, 2),),
+            (Peer("`mpmath.quad`", by_quad, 2),),
             same_digits,
         )
         for point in [("1/2", "2", (10, 5, 3, 1, 1)), ("2/7", "3/5", (7, 4, 4, 2, 1, 1, 1))]
     ),
     *(
         Job(
-            "K_n under NormalizedGamma to 15 digits",
-            (*point, 1000),
+            "`blocks` of `NormalizedGamma`, 15 digits",
+            Point(*point, 1000),
             (*point, 30),
             blocks,
             (Peer("the alternating sum on balls", alternating_sum, 2),),

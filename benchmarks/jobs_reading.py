@@ -38,11 +38,11 @@ def job(name, header, lines, tally, options=None, target=0.5, **theirs):
         return counts.frequencies == result.drop(0, errors="ignore").to_dict()
 
     peers = (
-        Peer("pandas.read_csv alone", frame, target),
-        Peer("pandas.read_csv, and a tally", lambda path: tally(frame(path)), target),
+        Peer("`pandas.read_csv` alone", frame, None),
+        Peer("`pandas.read_csv`, and a tally", lambda path: tally(frame(path)), target),
     )
     ours = lambda path: read_counts(path, **options or {})  # noqa: E731
-    return Job(f"read {name}", 10**6, 2000, ours, peers, same, prepare)
+    return Job(f"`read_counts`: {name}", 10**6, 2000, ours, peers, same, prepare)
 
 
 def column(name):

@@ -56,7 +56,7 @@ def _labels(table: Table, keys: list[Column], choices: Choices) -> list[str] | N
         return None
     named = [key for key in keys if key.role is Role.LABEL and key.name.lower() != "id"]
     for key in named or keys:
-        if len(key.distinct if choices.ignore_case is False else key.caseless) == len(key.cells):
+        if not (key.repeats if choices.ignore_case is False else key.repeats_but_for_case):
             return key.cells
         if not key.repeats:
             i, j = first_repeat(list(map(str.lower, key.cells)))

@@ -22,6 +22,8 @@ from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import HEAD_ROWS, Row, find_header
 from gemexact.limits import CELL_CHARACTERS, COUNT_DIGITS, TABLE_CELLS
 
+_LONG_COLUMN = 500_000
+
 
 @dataclass(eq=False)
 class Column:
@@ -45,13 +47,27 @@ class Column:
         return set(self.cells)
 
     @cached_property
-    def caseless(self) -> set[str]:
-        """One spelling of each label that differs from the others in more than letter case."""
-        return set(map(str.lower, self.cells)) if mixes_case("".join(self.cells)) else self.distinct
+    def joined(self) -> str:
+        """One search in this is much faster than one in each cell."""
+        return "".join(self.cells)
+
+    @cached_property
+    def repeats(self) -> bool:
+        return _has_repeat(self.cells)
 
     @property
-    def repeats(self) -> bool:
-        return len(self.distinct) < len(self.cells)
+    def repeats_but_for_case(self) -> bool:
+        lower = mixes_case(self.joined) and _has_repeat(list(map(str.lower, self.cells)))
+        return lower or self.repeats
+
+
+def _has_repeat(cells: list[str]) -> bool:
+    if len(cells) > _LONG_COLUMN:  # A set that outgrows the processor's cache is slow to fill.
+        import numpy as np
+
+        if np.diff(np.sort(np.fromiter(map(hash, cells), np.int64, len(cells)))).all():
+            return False
+    return len(set(cells)) < len(cells)
 
 
 @dataclass

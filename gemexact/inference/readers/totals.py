@@ -22,7 +22,7 @@ def without_named_totals(table: Table, labels: list[Column], choices: Choices) -
     sides = {*labels, table.columns[0], table.columns[-1]}
     found = {i for i in edges for column in sides if TOTAL.match(column.cells[i])}
     for column in labels:
-        if not column.numeric and "total" in "".join(column.cells).lower():
+        if not column.numeric and ("otal" in column.joined or "OTAL" in column.joined):
             found.update(i for i, cell in enumerate(column.cells) if _ANYWHERE.search(cell))
     if found and size > 1 and is_dropped(table.place(min(found)), "by its name", choices):
         return table.without(found)

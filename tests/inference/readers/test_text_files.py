@@ -342,3 +342,11 @@ def test_summaries_and_identifiers_are_no_types(text, options, counts):
 def test_what_may_be_a_summary_is_asked_about(text, options, cause):
     with pytest.raises(InputError, match=cause):
         read(text, **options)
+
+
+def test_a_repeated_label_is_found_in_a_long_column(monkeypatch):
+    monkeypatch.setattr("gemexact.inference.readers.table._LONG_COLUMN", 2)
+    assert list(read("oak,12/elm,5/ash,3")) == [12, 5, 3]
+    for last, cause in [("oak", "stands in line 1 too"), ("Oak", "one name or two")]:
+        with pytest.raises(InputError, match=cause):
+            read(f"oak,12/elm,5/{last},3")
