@@ -63,11 +63,7 @@ class Input:
         return " == ".join(map(self.side, sides))
 
     def side(self, value: Any) -> str:
-        if hasattr(value, "atoms") and value.has(sys.modules["sympy"].Piecewise):
-            from gemexact.proof.branches import selected
-
-            value = selected(value, self._given, self.reader)
-        return self.reader.text(value)
+        return self.reader.text(value, self._given)
 
     def _relations(self, given: object) -> Iterator[str]:
         if isinstance(given, str):
@@ -85,4 +81,23 @@ class Input:
         if self._reader:
             free = set(read_statement(equation, ", ".join(relations)).symbols)
             relations += self._reader.assumptions(free)
-        return read_statement(equation, ", ".join(relations))
+        statement = read_statement(equation, ", ".join(relations))
+        for case in self._reader.dropped if self._reader else ():
+            _require_same_reading(statement, case)
+        return statement
+
+
+def _require_same_reading(statement: Statement, case: str) -> None:
+    """A symbol can be an integer only through a case of a Piecewise that was left out."""
+    try:
+        other = read_statement(f"{case} == 0", statement.given)
+    except InputError:
+        return
+    lost = (other.integers - statement.integers).intersection(statement.symbols)
+    if other.has_parts and not statement.has_parts:
+        lost |= {"n", "k"}.intersection(statement.symbols)
+    if lost:
+        raise InputError(
+            f"only a case of a Piecewise that does not apply says what {min(lost)} is. "
+            "State the case that applies, and give the range of its symbols."
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import sympy
@@ -13,6 +14,7 @@ from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.algebra.parser import Node, parse
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.models import symbolic
+from gemexact.proof.branches import selected
 from gemexact.proof.syntax import is_infinite
 
 _FUNCTIONS = {
@@ -48,6 +50,12 @@ _IMPLIED = {
 
 
 class _Printer(TextPrinter):
+    cases: dict[Any, Expr]
+
+    def _print_Piecewise(self, expr: Any) -> str:
+        """Put into the expression itself, the case could cancel a divergent series."""
+        return f"({self._print(self.cases[expr])})"
+
     def _print_Exp1(self, expr: Any) -> str:
         return "exp(1)"
 
@@ -67,8 +75,9 @@ class Reader:
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
+        self.dropped: list[str] = []  # The cases of a Piecewise that do not apply.
 
-    def text(self, value: Any) -> str:
+    def text(self, value: Any, given: list[str] | None = None) -> str:
         if isinstance(value, str):
             return f"({value})"
         expr = symbolic.expression(value)
@@ -80,11 +89,27 @@ class Reader:
                 name = next(x for i in range(place, 10**6) if (x := f"index{i}") not in names)
                 names.add(name)
                 expr = expr.xreplace({dummy: sympy.Symbol(name)})
-            for part in sympy.preorder_traversal(expr):
-                self._admit(part)
-            return str(_Printer().doprint(expr))
+            printer, parts = _Printer(), [expr]
+            printer.cases = {}
+            for part in parts:
+                if isinstance(part, sympy.Piecewise) and given is not None:
+                    printer.cases[part] = self._case(part, expr, given)
+                    parts.append(printer.cases[part])
+                else:
+                    self._admit(part)
+                    parts += part.args
+            return str(printer.doprint(expr))
         except RecursionError:
             raise LimitError("the expression is nested too deep. Write it flatter.") from None
+
+    def _case(self, piecewise: Any, whole: Expr, given: list[str]) -> Expr:
+        chosen = selected(piecewise, whole, given, self.text)
+        for symbol in piecewise.free_symbols:
+            self._admit(symbol)
+        for value, _ in piecewise.args:
+            with suppress(InputError):
+                self.dropped += [Reader().text(value)] * (value != chosen)
+        return chosen
 
     def _admit(self, part: Any) -> None:
         if isinstance(part, sympy.Symbol):

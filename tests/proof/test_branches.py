@@ -1,12 +1,13 @@
 """A Piecewise stands in a statement only where `given` settles its case."""
 
 import pytest
-from sympy import Eq, Piecewise, Sum, symbols
+from sympy import Eq, Piecewise, Sum, factorial, oo, symbols
 
 from gemexact import GEM, Composition, Dirichlet, InputError, YuleSimon, prove, summation
 
 j, m, n, x = symbols("j m n x")
 STEP = Piecewise((1, x > 2), (0, True))
+HARMONIC = Sum(1 / j, (j, 1, oo))
 MEAN = "Sum(rf(theta + alpha, i)/rf(theta + 1, i), (i, 0, n - 1))"
 
 
@@ -17,6 +18,10 @@ MEAN = "Sum(rf(theta + alpha, i)/rf(theta + 1, i), (i, 0, n - 1))"
         ((GEM().blocks_moment(n), MEAN), [GEM().domain, "alpha > 0"], "proved"),
         ((GEM().blocks_moment(n), MEAN), "alpha == 0, theta > 0, n >= 1", "proved"),
         ((STEP, 1), "x >= 3", "proved"),
+        ((STEP * HARMONIC - HARMONIC, 0), "x >= 3", "refuted"),
+        ((Piecewise((1, (x > 0) & (m > 0)), (0, True)), 1), "x > 0, m > 1", "proved"),
+        ((Piecewise((1, (x > 0) & (m > 0)), (0, True)), 0), "x < 0", "proved"),
+        ((Sum(x**j, (j, 0, n)).doit(), "Sum(x^j, (j, 0, n))"), "x != 1", "proved"),
         ((STEP, 0), "x <= 2", "proved"),
         ((STEP, 1), "x <= 2", "refuted"),
         ((STEP, 0), "x >= 3", "refuted"),
@@ -34,6 +39,7 @@ def test_a_sum_takes_the_case_too():
     ("sides", "given"),
     [
         ((STEP, 1), None),
+        ((Piecewise((1, (x > 0) & (m > 0)), (0, True)), 1), "x > 0"),
         ((STEP, 1), "x >= 2"),
         ((Piecewise((0, Eq(x, 0)), (1, True)), 1), "x >= 0"),
         ((Piecewise((1, 1 / x**2 > 0), (0, True)), 1), "x >= 0"),
@@ -44,6 +50,20 @@ def test_a_sum_takes_the_case_too():
 def test_an_open_case_is_refused(sides, given):
     with pytest.raises(InputError, match="given does not settle"):
         prove(sides, given=given)
+
+
+def test_a_case_cancels_nothing():
+    with pytest.raises(InputError, match="defined at no admitted point"):
+        prove((Piecewise((m, x > 0), (1, True)) / m, 1), given="x > 0, m == 0")
+
+
+def test_no_reading_of_a_symbol_is_lost_with_a_case():
+    c, q = Composition(), symbols("q", positive=True)
+    for case, other in [(n**2, factorial(n)), (c.k, c.size(1))]:
+        with pytest.raises(InputError, match="a case of a Piecewise that does not apply"):
+            prove(Piecewise((case, x > 0), (other, True)) <= n**3, given="x > 0")
+    positive = Piecewise((m, x > 0), (q + 1, True)) > x - x**2 - 1
+    assert prove(positive, given="x > 0, m >= q").status != "refuted"
 
 
 def test_a_domain_says_which_parameters_are_integers():
