@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from numbers import Number
 from typing import Any
 
 import sympy
 
+from gemexact.algebra.convert import exact
 from gemexact.algebra.enclosure import enclose
 from gemexact.algebra.expressions import Expr, to_sympy
 from gemexact.algebra.factored import Exact
@@ -30,7 +32,7 @@ def representatives(values: Iterable[Any]) -> dict[Any, Any]:
 
 
 def _expression(value: Any) -> Expr | None:
-    return to_sympy(value) if isinstance(value, Exact | int) else None
+    return to_sympy(exact(value)) if isinstance(value, Exact | Number | sympy.Expr) else None
 
 
 def _at_a_point(expr: Expr) -> Expr:
@@ -52,7 +54,7 @@ def _rounded(value: Any) -> Hashable:
 def _equal(left: Any, right: Any) -> bool:
     if isinstance(left, tuple):
         return all(map(_equal, left, right))
-    if left == right or not (gap := (to_sympy(left) - to_sympy(right)).expand()):
+    if left == right or not (gap := (to_sympy(exact(left)) - to_sympy(exact(right))).expand()):
         return True
     if sympy.radsimp(gap).expand(factor=True, func=True) == 0:  # It factors what is under a log.
         return True
@@ -60,6 +62,6 @@ def _equal(left: Any, right: Any) -> bool:
         if not enclose(_at_a_point(gap), 1).contains(0):
             return False
     raise InputError(
-        f"the values {to_sympy(left)} and {to_sympy(right)} of the statistic may be equal, and "
+        f"the values {left} and {right} of the statistic may be equal, and "
         "that cannot be decided. Write the statistic so that equal values have one form."
     )

@@ -220,6 +220,9 @@ def test_equal_values_share_one_key():
     ranked = GEM(0, 1).ordered("ranked")
     assert len(ranked.distribution(lambda c: (sum(map(sympy.log, c)), "a"), 4)) == 4
     assert len(ranked.distribution(lambda c: 1 + sympy.exp(-200 * len(c)), 3)) == 3
+    for two in (2, sympy.Integer(2), F(2)):
+        values = {1: sympy.log(4) / sympy.log(2), 2: two}
+        assert ranked.distribution(lambda c, values=values: values[len(c)], 2) == {2: 1}
     with pytest.raises(InputError, match="may be equal"):
         ranked.distribution(lambda c: sympy.sin(len(c)) ** 2 + sympy.cos(len(c)) ** 2, 3)
 
