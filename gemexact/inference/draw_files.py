@@ -18,7 +18,7 @@ from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.inference.readers.cells import is_missing, is_number
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.headers import Row
-from gemexact.models.testing.columns import numbered_columns, require_plain
+from gemexact.models.testing.columns import bookkeeping, draw_columns, no_part
 
 _BLANKS = str.maketrans(dict.fromkeys(",;|()[]\"'", " "))
 _COMMENT = re.compile(r'^[ \t]*(#(?!N/A|[\w/]+[!?])|```|"?sep=).*', re.M)  # #REF! is a cell.
@@ -75,6 +75,9 @@ def _sheet(content: bytes) -> str:
 def _split(text: str) -> tuple[list[str], list[Row]]:
     """The heading, if there is one, and the rows below it."""
     text = _named_column(_NUMPY.sub("", _COMMENT.sub("", text)))
+    top, newline, below = text.partition("\n")
+    if sum(map(_is_numbered, re.split(r'"?[,;\t]"?', top))) > 1:  # The name "Point 1" is one word.
+        text = re.sub(r"(?<=[^\W\d]|:) (?=\d+\"?([,;\t]|$))", "", top) + newline + below
     if "\n" not in text.strip():  # A list of lists, as JSON has it.
         text = re.sub(r"\],\s*\[", "\n", text)
     if re.search(r'\d"?;"?\d', text):  # Between semicolons, a comma is a decimal mark.
@@ -92,7 +95,7 @@ def _named_column(text: str) -> str:
     top = text.lstrip().partition("\n")[0].lower()
     for separator in ",;\t":
         names = [name.strip(' "') for name in top.split(separator)]
-        if len(names) < 2 or any(map(is_number, names)) or numbered_columns(names):
+        if len(names) < 2 or any(map(is_number, names)) or sum(map(_is_numbered, names)) > 1:
             continue
         with suppress(csv.Error):
             table = list(csv.reader(text.split("\n"), delimiter=separator))
@@ -103,6 +106,10 @@ def _named_column(text: str) -> str:
                 if len(found) == 1:
                     return "\n".join(row[found[0]] if row else "" for row in table)
     return text
+
+
+def _is_numbered(name: str) -> bool:
+    return name[-1:].isdecimal() and not is_number(name)
 
 
 def _is_list(cell: str) -> bool:
@@ -139,15 +146,20 @@ def _draws(names: list[str], rows: list[Row]) -> list[list[str]]:
     """Without the columns that are no part of a draw, and the padding of short lists of sizes."""
     whole = [cells for _, cells in rows]
     draws, width = _without_index(whole), len(whole[0])
-    if (kept := numbered_columns(names)) and set(map(len, whole)) == {width}:
-        if not width - 1 <= len(names) <= width:  # The index may have no name.
-            raise InputError(
-                f"the heading has {len(names):,} names, and line {rows[0][0]:,} has "
-                f"{width:,} entries. Delete empty columns, and name all others."
-            )
-        draws = [list(compress(draw[-len(names) :], kept)) for draw in whole]
-    else:
-        require_plain(names[draws is not whole and len(names) == 2 :])
+    indexed = draws is not whole
+    if len(names) in (width, width - 1) and set(map(len, whole)) == {width} and len(names) > 1:
+        own = names[indexed and len(names) == width :]  # The index may have no name.
+        numbered = "1" in own or sum(map(_is_numbered, own)) > 1
+        if len(own) == width - indexed or numbered:  # Else it is a title.
+            kept = draw_columns(own)
+            draws = [list(compress(draw[-len(own) :], kept)) for draw in whole]
+    elif sum(map(_is_numbered, names)) > 1 and set(map(len, whole)) == {width}:
+        raise InputError(
+            f"the heading has {len(names):,} names, and line {rows[0][0]:,} has "
+            f"{width:,} entries. Delete empty columns, and name all others."
+        )
+    elif len(others := bookkeeping(names)) > 1:
+        raise no_part(others[-1])
     missing = set(filter(is_missing, _entries(rows)))
     for (line, _), draw in zip(rows, draws) if missing else ():
         while len(draw) > 1 and draw[-1] in missing:

@@ -58,6 +58,11 @@ def test_it_reads_what_sample_prints(format, kind):
         ("z1,z2,z3,z4,mu1,mu2\n", lambda i, row: ",".join([*row, "0.5", "7"])),
         ("iter,z,K\n", lambda i, row: f"{i},[{' '.join(row)}],{max(row)}"),
         ("", lambda i, row: "[" + ", ".join(f"np.int64({x})" for x in row) + "]"),
+        ("TP53,BRCA1,BRCA2,MYC\n", lambda i, row: ",".join(row)),
+        ("z,z.1,z.2,z.3\n", lambda i, row: ",".join(row)),
+        ("Point 1,Point 2,Point 3,Point 4\n", lambda i, row: ",".join(row)),
+        ("Unnamed: 0,z0,z1,z2,z3\n", lambda i, row: f"{i}," + ",".join(row)),
+        ("iter,i,j,k,l\n", lambda i, row: f"{i}," + ",".join(row)),
         ("w,x,y,z\n", lambda i, row: ",".join(f"c{x}" for x in row)),
     ],
 )
@@ -77,7 +82,9 @@ def test_saved_matrices_give_one_result(heading, line):
         ("12\n15\n" * 50, "Pass --labels"),
         ("2,2,0\n1,1,2\n" * 50 + "2,1,0\n", "draw 101 to 3.*--sizes"),
         ("composition\n", "holds no draws"),
-        ("iter,customer,table\n" + "0,0,0\n0,1,0\n0,2,1\n" * 9, "'iter' is no part of a draw"),
+        ("A1,A2,A3,B1\n" + "1,1,2,1\n1,2,3,1\n" * 9, "'B1' may be no part"),
+        ("a,b,c,chain\n" + "1,1,2,1\n1,2,3,1\n" * 9, "'chain' may be no part"),
+        ("iter,customer,table\n" + "0,0,0\n0,1,0\n0,2,1\n" * 9, "'iter' may be no part of a draw"),
         ("iter,z,K\n" + "".join(f"{i},[0, 0, 1],2\n" for i in range(20)), "no part of a draw"),
         ("1,1,2,-1.5\n1,2,3,-2.5\n" * 50, "entry 4 of the draws has fractions"),
         ("#REF!,1\n2,1\n3\n", "line 1 has a missing entry"),
@@ -109,7 +116,7 @@ def test_a_data_frame_follows_the_rules_of_a_file():
     law, frame = GEM("1/3", "2/5").ordered("appearance"), pandas.DataFrame(ROWS).astype(int)
     for other in (frame.add_prefix("z").assign(logp=-1.5), frame.assign(K=3, chain=1)):
         assert str(law.test(other)) == str(law.test(frame))
-    with pytest.raises(InputError, match="'K' is no part"):
+    with pytest.raises(InputError, match="'K' may be no part"):
         law.test(frame.set_axis(list("abcK"), axis=1))
 
 

@@ -123,7 +123,7 @@ _VOCABULARY = [
         (Role.COUNT, f"{_COUNTS} n number", f"{_HOW_MANY} {_TYPES} of seen observed read"),
         (Role.NOTE, "note notes comment comments remark remarks year month day date rank "
          "percent percentage proportion share lat latitude lon longitude "
-         "elevation altitude depth index ph moisture temperature salinity", ""),
+         "elevation altitude depth index moisture temperature salinity", ""),
     ]
 ]  # fmt: skip
 
@@ -134,7 +134,9 @@ def role_of(name: str) -> Role | None:
     >>> [role_of(name).name for name in ("Species", "No. of species", "read_count")]
     ['LABEL', 'TYPES', 'COUNT']
     """
-    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])(?!H$)", " ", name).lower())
+    if name == "pH":
+        return Role.NOTE
+    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
     if len(words) > 1 and words[0] in _HOW_MANY.split() and words[-1] == "species":
         return Role.TYPES
     # "Species number" can be an identifier or a count.

@@ -84,7 +84,7 @@ def _by_shape(table: Table, chosen: Column | None, choices: Choices) -> Counts:
         chosen = _count_column(values, bool(labels), shape)
         wide = chosen is None
     if chosen is None and wide:
-        if choices.selects and not (keys or shape or choices.skip):
+        if choices.selects and not (keys or shape):
             _require_counts_first(table, values)
         counts = _several_columns(table, keys, values, choices)
     else:
@@ -178,6 +178,8 @@ def _several_columns(
 ) -> Counts:
     remarks = []
     if choices.pool == "columns":
+        others = (c for c in table.columns[1:] if c.numeric and c.name and c not in values)
+        remarks = [column.name for column in others]
         table = selection.pooled_columns(table, keys, values, choices)
     elif choices.pool == "rows" or len(table.lines) == 1:
         if len(values) == 2 and Role.COUNT in (values[0].role, values[1].role):

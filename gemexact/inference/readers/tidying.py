@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from gemexact.errors import InputError, quote
+from gemexact.inference.readers.cells import Role
 from gemexact.inference.readers.choices import Choices, choose, find
 from gemexact.inference.readers.selection import split_columns
 from gemexact.inference.readers.table import Column, Table
@@ -13,9 +14,10 @@ from gemexact.inference.readers.table import Column, Table
 def tidied(table: Table, choices: Choices) -> Table:
     for name in choices.skip:
         table = _without(table, name)
+    _free_samples(table)
     if choices.blanks:
         values = split_columns(table)[1]
-        columns = [_filled(c) if c in values and any(c.cells) else c for c in table.columns]
+        columns = [_filled(c) if c in values else c for c in table.columns]
         table = replace(table, columns=columns)
     return _with_genus(table)
 
@@ -31,6 +33,17 @@ def _without(table: Table, name: str | int) -> Table:
     if not (table.columns and table.lines):
         raise InputError(f"nothing is left without {quote(name)}. Leave out --skip.")
     return table
+
+
+def _free_samples(table: Table) -> None:
+    """Beside the species, a column of counts can be named Pitfall or Plot, like its neighbours."""
+    first, *others = table.columns
+    if first.role is Role.LABEL and not first.numeric:
+        roles = [column.role for column in others if column.numeric and column.name]
+        if roles.count(None) > 1 and Role.COUNT not in roles:
+            for column in others:
+                if column.numeric and column.role is Role.SITE:
+                    column.role = None
 
 
 def _filled(column: Column) -> Column:

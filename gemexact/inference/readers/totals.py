@@ -12,7 +12,7 @@ from gemexact.inference.readers.cells import TOTAL, read_cell
 from gemexact.inference.readers.choices import Choices
 from gemexact.inference.readers.table import Column, Table
 
-_ANYWHERE = re.compile(r"(^|\s)(sub.?)?totals?\W*$", re.I)  # Excel writes "Trees Total".
+_ANYWHERE = re.compile(r"(?<!\S)(sub.?)?totals?(?![\w-])", re.I)  # As in Excel's "Trees Total".
 
 
 def without_named_totals(table: Table, labels: list[Column], choices: Choices) -> Table:
@@ -40,6 +40,8 @@ def without_sums(whole: Table, kept: Table, counts: Counts, choices: Choices) ->
                 named.append(read_cell(cell, choices.thousands))
     if n in (*named, sum(named)):
         return kept
+    if n - (k - 1) in named and kept.columns[-1].cells[-1] == str(k - 1):
+        return kept.without([len(kept.lines) - 1])  # The number of types, beside their total.
     if (grand := max(named, default=0)) >= max(top, k + 1) and n in (2 * grand, 3 * grand):
         raise InputError(
             f"the counts add up to {n:,}, and their total is {grand:,}. Some rows seem to add up "

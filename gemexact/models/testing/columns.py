@@ -7,33 +7,34 @@ from collections import Counter
 
 from gemexact.errors import InputError, quote
 
-_NUMBERED = re.compile(r"((?:[^\W\d][\w.]*?)?)\[?\d+\]?")
+_NUMBER = re.compile(r"[._ ]?\[?\d+\]?$")
 _BOOKKEEPING = re.compile(
     r"\W*(iter(ation)?|sweep|step|draw|sample|index|chain|k|lp_*|log_?(p|lik|post)\w*"
-    r"|customer|point|item|unnamed: 0)",
+    r"|customer|point|item|unnamed: ?0|note|alpha|theta|(mu|sigma)\W?\d*\W?)",
     re.I,
 )
+_MEND = "Give one draw a row. Keep only its own columns, and name them z1, z2, and so on."
 
 
-def numbered_columns(names: list[str]) -> list[bool] | None:
-    """Of chain, z1, z2, z3, mu1, mu2, logp: the z. None if the names have no such run."""
-    stems = [found[1] if (found := _NUMBERED.fullmatch(name)) else None for name in names]
-    (most, size), *others = Counter(x for x in stems if x is not None).most_common() or [("", 0)]
-    if size < 2 or not (most or "1" in names):  # A title can hold numbers too.
-        return None
-    if others and others[0][1] == size:
-        raise InputError(
-            f"the draws can be in the columns {quote(most + '...')} or "
-            f"{quote(others[0][0] + '...')}. Keep one set."
-        )
-    return [stem == most for stem in stems]
+def bookkeeping(names: list[str]) -> list[str]:
+    """Among points that are named by letters, k is one."""
+    letters = {"j", "k"} <= set(map(str.lower, names))
+    return [x for x in names if _BOOKKEEPING.fullmatch(x) and not (letters and len(x) == 1)]
 
 
-def require_plain(names: list[str]) -> None:
-    """A column such as iter or K must not be read as one more point."""
-    found = [name for name in names if _BOOKKEEPING.fullmatch(name)]
-    if len(names) > 1 and (len(found) > 1 or names[0] in found or "K" in found):
-        raise InputError(
-            f"the column {quote(found[0])} is no part of a draw. Give one draw a row, and keep "
-            "only its own columns, or name them z1, z2, and so on."
-        )
+def no_part(name: str) -> InputError:
+    return InputError(f"the column {quote(name)} may be no part of a draw. {_MEND}")
+
+
+def draw_columns(names: list[str]) -> list[bool]:
+    """Of chain, z1, z2, z3, logp: the z. No column is kept or dropped on a guess."""
+    others = bookkeeping(names)
+    stems = {name: _NUMBER.sub("", name) for name in names if name not in others}
+    stem, size = next(iter(Counter(stems.values()).most_common()), ("", 0))
+    if size == len(stems) > 1:
+        return [name in stems for name in names]
+    if size > 1 and 2 * size > len(stems):
+        others = [name for name in stems if stems[name] != stem]
+    if others and len(names) > 1:
+        raise no_part(others[0])
+    return [True] * len(names)

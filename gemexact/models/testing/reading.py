@@ -14,7 +14,7 @@ import numpy as np
 from gemexact.combinatorics.counts import is_absent
 from gemexact.combinatorics.sizes import Composition
 from gemexact.errors import InputError, quote
-from gemexact.models.testing.columns import numbered_columns, require_plain
+from gemexact.models.testing.columns import draw_columns
 from gemexact.models.testing.series import Array
 
 _SEPARATOR = re.compile(r"[\s,;()\[\]]+")
@@ -138,11 +138,8 @@ def _sizes(labels: Array, by_appearance: bool) -> tuple[Array, Array]:
 def _entries(source: Any, ordered: bool) -> tuple[Array, Array, bool]:
     """All entries as numbers, each draw's length, and whether they were numbers."""
     if hasattr(source, "columns"):
-        names = list(map(str, source.columns))
-        if kept := numbered_columns(names):
-            source = source[list(compress(source.columns, kept))]
-        else:
-            require_plain(names)
+        kept = draw_columns(list(map(str, source.columns)))
+        source = source if all(kept) else source[list(compress(source.columns, kept))]
     if hasattr(source, "__array__"):
         source = np.asarray(source)
         if source.ndim == 2 and source.size and source.dtype.kind in "iuf":
