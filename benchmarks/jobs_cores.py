@@ -1,7 +1,6 @@
 """What the command line gains from two cores, and what it holds in memory."""
 
 import os
-import subprocess
 import sys
 
 from harness import Job, Peer, main
@@ -11,6 +10,11 @@ from processes import COMMAND, Point, gp_csv, job, our_csv, output_of, table_com
 ONE_CORE = "gemexact, `--jobs 1`"
 EVERY = "every entry"
 MOST_MEGABYTES = 200
+PEAK_KILOBYTES = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)  # Of the largest process.
+"""
 
 
 def on_two_cores(name, size, small, words, target=1.7, most_seconds=None):
@@ -30,10 +34,9 @@ def verify(size):
 
 
 def peak_megabytes(point):
-    process = subprocess.Popen(table_command(point, os.devnull, "--jobs", "2"))
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss / 1024  # Linux counts kilobytes, and gives the largest process.
+    """A child starts with its parent's peak, so a small process in between does the measuring."""
+    command = table_command(point, os.devnull, "--jobs", "2")
+    return int(output_of([sys.executable, "-c", PEAK_KILOBYTES, *command])) / 1024
 
 
 def misses_memory():
