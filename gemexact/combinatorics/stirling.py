@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpz_poly
 from gmpy2 import divexact, fac, gcd, mpq, mpz
@@ -64,14 +64,18 @@ def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
     return weighted_stirling_row(alpha, n, ONE, [ONE] * (n - 1))[k - 1]
 
 
+def recurrence_row(p: Any, q: Any, n: int) -> list[Any]:
+    """q^(n - k) S(n, k) for k = 1..n at alpha = p/q, on polynomials or on balls."""
+    row, end, shifts = [q**0], [q * 0], [p * k for k in range(1, n + 1)]
+    for m in (q * i for i in range(1, n)):
+        row = [(m - s) * same + fewer for s, same, fewer in zip(shifts, row + end, end + row)]
+    return row
+
+
 def _by_recurrence(alpha: Factored, n: int) -> _Row:
     below = common_denominator([alpha])
     ring = Ring(alpha.powers)
-    p, q = ring.expand(*split(alpha * below)), ring.expand(*split(below))
-    row, zero = [ring.one], ring.one * 0
-    for m in range(1, n):
-        neighbours = zip([*row, zero], [zero, *row])
-        row = [(q * m - p * k) * same + fewer for k, (same, fewer) in enumerate(neighbours, 1)]
+    row = recurrence_row(ring.expand(*split(alpha * below)), ring.expand(*split(below)), n)
     return _Row([assemble(*ring.factor(entry)) for entry in row], below ** (1 - n), [below] * n)
 
 

@@ -16,6 +16,7 @@ from gemexact.algebra.expressions import Expr, to_sympy_spread
 from gemexact.algebra.factored import Exact, Factored
 from gemexact.algebra.unevaluated import Unevaluated, fresh
 from gemexact.combinatorics.sizes import Size
+from gemexact.combinatorics.stirling import recurrence_row
 from gemexact.models.integral_weights import tempered_weight
 from gemexact.models.kernel import GibbsKernel
 from gemexact.models.levy import Form
@@ -69,8 +70,4 @@ class StirlingNumber(Unevaluated):
 @lru_cache(maxsize=4)
 def _stirling_row(n: int, alpha: Expr, bits: int) -> list[arb]:
     with precise(bits + 2 * n.bit_length()):
-        discount, row, end = ball(alpha), [arb(1)], [arb(0)]
-        shifts = [k * discount for k in range(1, n + 1)]
-        for m in map(arb, range(1, n)):
-            row = [(m - s) * same + fewer for s, same, fewer in zip(shifts, row + end, end + row)]
-        return row
+        return recurrence_row(ball(alpha), arb(1), n)
