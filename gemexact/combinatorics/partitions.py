@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, repeat
-from operator import add
+from itertools import accumulate
 
 from gemexact import limits
 from gemexact.algebra.factored import Exact, product
 from gemexact.algebra.special import factorial
+from gemexact.combinatorics.compositions import rows_of
 from gemexact.combinatorics.sizes import Composition, read_count
 
 COUNTED = 2**64
@@ -26,8 +26,7 @@ def partitions(n: int, k: int | None = None) -> Iterator[Composition]:
     """
     n, k = read_count(n), None if k is None else read_count(k, "k")
     limits.FORMULA.require(n)
-    blocks = (map(add, repeat(large), small_parts(n, k, large)) for large in large_parts(n, k))
-    return chain.from_iterable(blocks)
+    return rows_of((large, small_parts(n, k, large)) for large in large_parts(n, k))
 
 
 def _small(n: int) -> int:
