@@ -11,11 +11,12 @@ from typing import Any
 
 import click
 
+from gemexact.algebra.convert import exact
 from gemexact.algebra.factored import Exact
 from gemexact.algebra.text import text
 from gemexact.errors import InputError
 from gemexact.output.files import format_of, write_whole
-from gemexact.output.latex import exact_latex
+from gemexact.output.latex import exact_latex, latex
 from gemexact.output.mappings import mapping_sheet
 from gemexact.output.tables import FORMATS, csv_cell, decimal, decimal_latex, render
 
@@ -58,6 +59,17 @@ class Output:
             self.write([written, "\n"])
         else:
             self.expression(decimal(value, digits) if digits else text(value), heading)
+
+    def result(self, value: Any, heading: str) -> None:
+        """An exact value, or a SymPy expression, which keeps its form."""
+        if isinstance(value, Exact) or self.digits:
+            self.value(exact(value), heading)
+        elif self.format == "latex":
+            self.write([latex(value, rising=self.rising), "\n"])
+        else:
+            from gemexact.algebra.border import sympy_text
+
+            self.expression(sympy_text(value), heading)
 
     def mapping(self, values: Mapping[Any, Exact], heading: str) -> None:
         sheet = mapping_sheet(values, heading)._replace(digits=self.digits)

@@ -90,20 +90,10 @@ def kingman(
       eppf N1,N2,...     as the command eppf, but with --estimate
       blocks N,K         the chance of K blocks among N points
     """
-    from gemexact.algebra.border import sympy_text
-    from gemexact.output.latex import latex
-
     value = _value(_model(model), quantity, ",".join(values).split(","), cuts, total)
     if estimate:
         if out.digits or value.free_symbols:
             raise InputError("--estimate needs numbers. Give symbols values, and drop --digits.")
         value = value.evalf(estimate)
         click.echo("This value is only numerical: its digits are not proved.", err=True)
-    if out.digits:
-        from gemexact.algebra.convert import exact
-
-        out.value(exact(value), quantity)
-    elif out.format == "latex":
-        out.write([latex(value, rising=out.rising), "\n"])
-    else:
-        out.expression(sympy_text(value), quantity)
+    out.result(value, quantity)

@@ -7,13 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from gmpy2 import mpz
 
-from gemexact.algebra.convert import exact
-from gemexact.algebra.factored import Exact
 from gemexact.cli.emit import Output
 from gemexact.cli.options import digits_option, register
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
-from gemexact.output.latex import latex
 from gemexact.output.tables import Sheet, render
 
 if TYPE_CHECKING:
@@ -42,17 +39,6 @@ def _law(rho: str | None, model: str | None) -> YuleKernel:
     if not isinstance(law := read_model(model), YuleSimon):
         raise InputError(f'{quote(model)} is no Yule-Simon law. Name one, as "YuleSimon(5)".')
     return law._kernel
-
-
-def _value(value: Any, heading: str, out: Output) -> None:
-    if isinstance(value, Exact) or out.digits:
-        out.value(exact(value), heading)
-    elif out.format == "latex":
-        out.write([latex(value, rising=out.rising), "\n"])
-    else:
-        from gemexact.algebra.border import sympy_text
-
-        out.expression(sympy_text(value), heading)
 
 
 @register("yule-simon pmf 3 --rho 5", COMMANDS)
@@ -106,4 +92,4 @@ def yule_simon(
         else:
             out.write(f"{line}\n" for line in ["k"] * (out.format == "csv") + values)
     else:
-        _value(getattr(law, quantity.replace("-", "_"))(*arguments), quantity, out)
+        out.result(getattr(law, quantity.replace("-", "_"))(*arguments), quantity)
