@@ -98,7 +98,8 @@ class Table:
         if all(map(str.isdecimal, cells)) and max(map(len, cells), default=0) <= COUNT_DIGITS:
             return list(map(int, cells))
         self.counts(column, None, choices)  # It names the first bad cell.
-        return [read_cell(cell, choices.thousands) for cell in cells]
+        values = {cell: read_cell(cell, choices.thousands) for cell in column.distinct}
+        return list(map(values.__getitem__, cells))
 
     def rows(self, indices: Sequence[int]) -> Table:
         columns = [replace(c, cells=[c.cells[i] for i in indices]) for c in self.columns]
