@@ -9,14 +9,15 @@ import csv
 import io
 import re
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from itertools import chain, compress, pairwise
 from typing import Any
 
 from gemexact import limits
-from gemexact.errors import InputError, LimitError, located, quote
+from gemexact.errors import InputError, quote
 from gemexact.inference.readers.cells import is_missing, is_number
 from gemexact.inference.readers.choices import Choices
+from gemexact.inference.readers.files import NOT_TEXT, content_of
 from gemexact.inference.readers.headers import Row
 from gemexact.models.testing.columns import bookkeeping, draw_columns, no_part
 
@@ -28,8 +29,8 @@ _HEADINGS = {"composition": False, "partition": False, "sizes": False, "labels":
 
 def read_draw_file(path: str, labels: bool | None) -> tuple[list[Any], bool | None]:
     """The draws, and whether they are label vectors if `labels` or a heading says so."""
-    with located("standard input" if path == "-" else path):
-        names, rows = _split(_text(path))
+    with content_of(path, limits.DRAW_FILE_BYTES, "Thin the draws.") as content:
+        names, rows = _split(_sheet(content) if isinstance(content, bytes) else _text(content))
         if labels is None and names:
             labels = _HEADINGS.get(names[-1].lower())
         draws = _draws(names, rows)
@@ -45,22 +46,10 @@ def read_draw_file(path: str, labels: bool | None) -> tuple[list[Any], bool | No
         return list(draws), labels
 
 
-def _text(path: str) -> str:
-    if path == "-" and sys.stdin is None:
-        raise InputError("it is closed. Name a file.")
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-            content = stream.read(limits.DRAW_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}.") from None
-    if len(content) > limits.DRAW_FILE_BYTES:
-        raise LimitError(f"the limit is {limits.DRAW_FILE_BYTES:,} bytes. Thin the draws.")
-    if content.startswith(b"PK\x03\x04"):
-        return _sheet(content)
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in content:
-            return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
-    raise InputError("it is not UTF-8 text. Save it as CSV UTF-8, or as xlsx.")
+def _text(content: str) -> str:
+    if "\0" in content:
+        raise InputError(NOT_TEXT)
+    return io.StringIO(content, newline=None).read()
 
 
 def _sheet(content: bytes) -> str:
