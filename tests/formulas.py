@@ -3,9 +3,12 @@
 import json
 import re
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import factorial, floor, prod
 from pathlib import Path
+
+import mpmath as mp
 
 from gemexact.formula.nodes import (
     Add,
@@ -42,12 +45,30 @@ def _gamma(x):
     return Fraction(factorial(_integer(x) - 1)) if _integer(x) > 0 else 1 / Fraction(0)
 
 
-def _stirling(n, k, alpha):
+@cache
+def _stirling(n, k, alpha=0, slope=1):
     if _integer(n) <= 0:
         return Fraction(k == 0) / (n == 0)
     if not 0 <= k <= n:
         return Fraction(0)
-    return _stirling(n - 1, k - 1, alpha) + (n - 1 - k * alpha) * _stirling(n - 1, k, alpha)
+    weight = slope * (n - 1) - k * alpha
+    return _stirling(n - 1, k - 1, alpha, slope) + weight * _stirling(n - 1, k, alpha, slope)
+
+
+def _harmonic(n, r=Fraction(1)):
+    if _integer(n) < 0 and _integer(r) < 1:
+        raise Irrational
+    terms = (
+        1 / Fraction(j) ** _integer(r) for j in range(min(_integer(n) + 1, 1), _integer(n) + 1)
+    )
+    return sum(terms, Fraction(0)) / (n >= 0)
+
+
+@cache
+def _fibonacci(n):
+    if _integer(n) < 0:
+        return _fibonacci(n + 2) - _fibonacci(n + 1)
+    return n if n < 2 else _fibonacci(n - 1) + _fibonacci(n - 2)
 
 
 FUNCTIONS = {
@@ -59,6 +80,11 @@ FUNCTIONS = {
     "beta": lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     "floor": lambda x: Fraction(floor(x)),
     "stirling": _stirling,
+    "stirling2": lambda n, k: _stirling(n, k, -1, 0),
+    "bell": lambda n: sum(_stirling(n, k, -1, 0) for k in range(max(_integer(n), 0) + 1)),
+    "harmonic": _harmonic,
+    "fibonacci": _fibonacci,
+    "KroneckerDelta": lambda x, y: Fraction(x == y),
     "abs": abs,
     "max": max,
     "min": min,
@@ -131,7 +157,7 @@ def failure(statement, natural, random, conditions=(), points=60):
 
 def mutated(text, random):
     """The statement with one index shifted, or one sign, number or limit changed."""
-    places = re.finditer(r"\b[a-z]\b(?!,[^,()]+,)|\d+|[-+]", text)
+    places = re.finditer(r"\b[a-z]\b(?!,[^,()]+,)|(?<![a-z])\d+|[-+]", text)
     place = random.choice(list(places))
     old = place[0]
     if old in "+-":
@@ -158,8 +184,18 @@ def random_factor(random, names):
     return random.choice(shapes)
 
 
-def random_sum(random, names=("n",)):
-    term = "*".join(random_factor(random, ("k", *names)) for _ in range(random.choice((1, 2, 2))))
+def _sequence(random, names):
+    a, b = (_affine(random, names) for _ in "ab")
+    inner = f"Sum({random_factor(random, ('j', *names))},(j,{random.choice('01')},{a}))"
+    numbers = [f"fibonacci({a})", f"stirling2({a},{b})", f"stirling({a},{b},x)", f"harmonic({a},2)"]
+    return random.choice([*numbers, f"{a}^{b}", *[f"harmonic({a})", inner] * 3])
+
+
+def random_sum(random, names=("n",), *, wide=False):
+    """A `wide` one holds a sequence with a recurrence, or an inner sum."""
+    count = random.choice((0, 1) if wide else (1, 2, 2))
+    factors = [random_factor(random, ("k", *names)) for _ in range(count)]
+    term = "*".join([*factors, _sequence(random, ("k", *names))] if wide else factors)
     low = random.choice(["0", "0", "0", "1", "-1", names[-1]])
     return f"Sum({term},(k,{low},{random.choice(['n', 'n', 'n-1', 'n+1', '2*n'])}))"
 
@@ -168,3 +204,45 @@ def corpus(*verdicts):
     """Statements with their right verdicts, which are model-labelled. `open` ones are beyond us."""
     entries = json.loads((Path(__file__).parent / "proof" / "statements.json").read_bytes())
     return [{"given": ""} | entry for entry in entries if entry["verdict"] in verdicts]
+
+
+DECIMAL = {
+    "harmonic": lambda x, r=1: mp.harmonic(x) if r == 1 else mp.zeta(r) - mp.zeta(r, x + 1),
+    "polygamma": mp.psi,
+    "trigamma": lambda x: mp.psi(1, x),
+    "fibonacci": mp.fib,
+    "bell": mp.bell,
+    "stirling2": lambda n, k: mp.stirling2(int(n), int(k)),
+    "stirling": lambda n, k, a=0: _stirling(int(n), int(k), a),
+    "abs": abs,
+    "max": max,
+    "min": min,
+}
+
+
+def decimal(x, point):
+    """The value by mpmath, which extrapolates a series."""
+    if isinstance(x, Number):
+        return mp.mpf(x.text)
+    if isinstance(x, Name):
+        constants = {"oo": mp.inf, "pi": mp.pi, "EulerGamma": mp.euler, "GoldenRatio": mp.phi}
+        return +constants[x.text] if x.text in constants else mp.mpmathify(point[x.text])
+    if isinstance(x, Binder):
+        low, high = (decimal(end, point) for end in x.args[2:])
+
+        def term(index):
+            return decimal(x.term, point | {x.index.text: index})
+
+        if high == mp.inf:
+            return (mp.nsum if isinstance(x, Sum) else mp.nprod)(term, [low, high])
+        if high < low - 1:
+            raise Irrational
+        return (mp.fsum if isinstance(x, Sum) else mp.fprod)(
+            map(term, range(int(low), int(high) + 1))
+        )
+    args = [decimal(argument, point) for argument in x.args]
+    if x.function:
+        return mp.mpmathify((DECIMAL.get(x.label) or getattr(mp, x.label))(*args))
+    if isinstance(x, Power | Inverse):
+        return args[0] ** args[1] if isinstance(x, Power) else 1 / args[0]
+    return -args[0] if isinstance(x, Neg) else sum(args) if isinstance(x, Add) else prod(args)

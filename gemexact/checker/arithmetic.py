@@ -47,7 +47,7 @@ def single(terms: Terms, region: Region, role: str) -> Term | None:
     if not groups:
         return None
     if len(groups) > 1 or groups[0].total.spans:
-        raise Obstacle(f"{role} is a sum of unlike terms")
+        raise Obstacle(f"{role} is a sum that does not simplify to one product")
     members, total = groups[0]
     if len(members) == 1 and total.factors:
         return members[0]

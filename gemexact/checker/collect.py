@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.region import Region
-from gemexact.checker.terms import Factor, Kind, Term, inside, merged
+from gemexact.checker.terms import Factor, Kind, NormalForm, Term, inside, merged
 
 
 class Like(NamedTuple):
@@ -26,29 +26,6 @@ def split_integer(z: Ratio) -> tuple[Ratio, int]:
     return z - shift, shift
 
 
-class NormalForm:
-    """A term taken apart, so that like terms differ only in `scale` and in their shifts.
-
-    `shifted` holds each f(z + shift)^e as (f(z), shift, e), and `exponents` the total exponent of
-    each base. The base's kind says, by `settle`, what is left of such a power.
-    """
-
-    def __init__(self, term: Term, region: Region) -> None:
-        self.term, self.region, self.scale = term, region, term.scale
-        self.shifted: list[tuple[Factor, int, int]] = []
-        self.others: list[tuple[Factor, int]] = []
-        self.exponents: dict[tuple[Callable[..., None], tuple[Ratio, ...]], Ratio] = {}
-        for factor, e in term.factors:
-            factor.kind.gather(factor, e, self)
-        for (settle, base), exponent in self.exponents.items():
-            settle(*base, exponent, into=self)
-
-    def raise_to(self, settle: Callable[..., None], *args: Ratio) -> None:
-        """Multiply by a power. The last argument is its exponent, and any other its base."""
-        key = settle, args[:-1]
-        self.exponents[key] = args[-1] + self.exponents.get(key, 0)
-
-
 def _vanishes(term: Term, region: Region) -> bool:
     return not term.scale or any(f.kind.vanishes(f.args, e, region) for f, e in term.factors)
 
@@ -57,20 +34,21 @@ def _lowered(terms: list[Term], region: Region) -> Iterator[Term]:
     """Bring the factors of each family to its lowest level, by their recurrence."""
     lowest: dict[tuple[Kind, Hashable, Hashable], int] = {}
     for term in terms:
-        for (kind, args, _), _ in term.factors:
-            if place := kind.level(args):
-                key = kind, place[0], term.spans
+        for factor, _ in term.factors:
+            if place := factor.kind.level(factor):
+                key = factor.kind, place[0], term.spans
                 lowest[key] = min(lowest.get(key, place[1]), place[1])
     while terms:
         lower: dict[Term, Ratio] = {}
         for term in terms:
             tick()
-            if _vanishes(term, inside(region, term.spans)):
+            if _vanishes(term, within := inside(region, term.spans)):
                 continue
             for factor, e in term.factors if lowest else ():
-                kind, args, _ = factor
-                place = kind.level(args) if e > 0 else None
-                if place and (parts := kind.lowered(args, lowest[kind, place[0], term.spans])):
+                if e < 0 or not (place := factor.kind.level(factor)):
+                    continue
+                level = lowest.setdefault((factor.kind, place[0], term.spans), place[1])
+                if (parts := factor.kind.lowered(factor, level, within)) is not None:
                     rest = Term(region.field.one, merged([*term.factors, (factor, -1)]), term.spans)
                     for part in parts:
                         bare = rest.times(Term(region.field.one, part.factors))

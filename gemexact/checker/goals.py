@@ -21,7 +21,7 @@ from gemexact.checker.terms import INNER, Term, Terms
 from gemexact.checker.unfold import Context, Unfolder
 from gemexact.formula.functions import MAX
 from gemexact.formula.lowering import depth
-from gemexact.formula.nodes import Mul, Node, Power, Relation, Sum, less, natural
+from gemexact.formula.nodes import Mul, Node, Power, Relation, Sum, gap, natural
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,8 @@ class Claim:
             {name: value.substitute(values) for name, value in self.context.values.items()},
             self.region.substitute(values, integers),
             tuple(Mark(*(x.substitute(values) for x in mark)) for mark in self.context.marks),
+            depth=self.context.depth,
+            indices={x: value.substitute(values) for x, value in self.context.indices.items()},
         )
         return replace(
             self, context=context, avoided=tuple(x.substitute(values) for x in self.avoided)
@@ -128,15 +130,12 @@ def _variables(statement: Statement) -> tuple[str, ...]:
     tree, symbols = statement.difference, sorted({*statement.symbols, *["k"] * statement.has_total})
     typed = [node.index.text for node in tree.walk() if isinstance(node, Sum)]
     index = next(x for x in (*typed, "j", "m", "i", "_k") if x not in symbols)
-    hidden = [f"_{i}" for i in range(depth(tree) + 2 * statement.has_total)]
+    spare = 2 * (statement.has_total or statement.typed.text != "==")  # For the sums of a proof.
+    ranges = min(_nesting(tree) + spare, len(INNER) + 1)
+    hidden = [f"_{i}" for i in range(max(depth(tree) + spare, ranges - 1))]
     if statement.has_parts or statement.has_total:
         hidden += [parts.PLACE, parts.HERE, parts.NEXT, *parts.TAILS]
-    return index, *symbols, *hidden, *INNER[: max(_nesting(tree) - 1, 0)]
-
-
-def gap(relation: Relation) -> Node:
-    """The side that a relation makes the larger, less the other."""
-    return less(*relation.args[:: -1 if "<" in relation.text else 1])
+    return index, *symbols, *hidden, *INNER[: max(ranges - 1, 0)]
 
 
 def assume(claim: Claim, relations: Iterable[Relation]) -> Claim:

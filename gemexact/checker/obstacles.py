@@ -30,8 +30,12 @@ def derived() -> Iterator[None]:
 
 class Unsettled(Obstacle):
     def __init__(self, form: Ratio) -> None:
-        super().__init__("a sign is not settled")
         self.form = form
+
+    def __str__(self) -> str:
+        if any(x.startswith("_") or x == self.form.field.names[0] for x in self.form.names):
+            return "a factor or a limit may change its sign, or be zero, inside a range"
+        return f"it depends on the sign of `{self.form}`, which given leaves open"
 
 
 class NeedsResidues(Obstacle):

@@ -21,14 +21,18 @@ PLACE, HERE, NEXT = "_i", "_u", "_v"
 TAILS = tuple(f"_t{i}" for i in range(1, 13))
 
 
-class _Units(Kind):
+class _Parts(Kind):
+    of_parts = True
+
+
+class _Units(_Parts):
     def require_regular(self, args: Args, exponent: int, region: Region) -> None:
         pass
 
 
 # The product of a factor's body over the positions from args[0] to args[1] - 1, and the same
 # where the body is known not to vanish. No certificate can write one.
-PARTS, UNITS = Kind("parts", 2), _Units("units", 2)
+PARTS, UNITS = _Parts("parts", 2), _Units("units", 2)
 
 
 class Mark(NamedTuple):
@@ -105,10 +109,10 @@ def separate(terms: Terms, marks: Marks, region: Region) -> list[Terms]:
     groups: list[tuple[list[Term], Terms]] = []
     for term in terms:
         bodies = {(start.position, end.position): one for start, end in runs}
-        for (_, args, body), e in term.factors:
-            if body:
-                bodies[args[0], args[1]] = bodies[args[0], args[1]].times(body.power(e))
-        bare = [term._replace(factors=tuple(f for f in term.factors if not f[0].body))]
+        for (kind, args, body), e in term.factors:
+            if kind.of_parts:
+                bodies[args[0], args[1]] = bodies[args[0], args[1]].times(body[0].power(e))
+        bare = [term._replace(factors=tuple(f for f in term.factors if not f[0].kind.of_parts))]
         for theirs, members in groups:
             try:
                 scaled = bare

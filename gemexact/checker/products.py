@@ -104,4 +104,4 @@ def _power_product(atom: Term, name: str, low: Ratio, high: Ratio) -> Term:
         if isinstance(kind, Exponential) and linear and not any(name in b.names for b in base):
             mean = (exponent.substitute({name: low}) + exponent.substitute({name: high})) / 2
             return kind(*base, mean * (high - low + 1))
-    raise Obstacle("a product does not telescope")
+    raise Obstacle("no closed form was found for a product")

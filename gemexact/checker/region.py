@@ -190,7 +190,7 @@ class Region:
             if not (self.holds(factor, True) or self.holds(-factor, True)):
                 raise Unsettled(factor)
         if form:
-            raise Obstacle("a sign is not known")
+            raise Obstacle(f"it is not known where `{form}` is positive")
         return 0
 
     def require(self, form: Ratio) -> None:

@@ -12,6 +12,7 @@ from itertools import islice, product
 from gmpy2 import mpq
 
 from gemexact import limits
+from gemexact.checker.sequences import read_sequences
 from gemexact.errors import InputError, LimitError
 from gemexact.formula.functions import CONSTANTS, FLOOR, MAX, STEP, TAIL, TOTAL, call
 from gemexact.formula.lowering import Lowering, outside_totals
@@ -35,7 +36,7 @@ from gemexact.formula.nodes import (
     natural,
 )
 from gemexact.formula.numbers import NoValue
-from gemexact.formula.parser import parse, parse_list
+from gemexact.formula.parser import parse, parse_list, unchained
 from gemexact.formula.values import Scope, compiled
 
 _E = Name("e")
@@ -77,7 +78,7 @@ class Statement:
         """The statement under further conditions: integer(x), or rational comparisons."""
         if not (texts := (*self.conditions, *conditions)):
             return self
-        relations, declared = read_given(", ".join(texts))
+        relations, declared = _read_given(given_items(", ".join(texts)), Lowering("g"))
         if declared["real"] or not all(map(is_rational, relations)):
             raise InputError("a condition is not a comparison of rational functions")
         if not declared["integer"].union(*(x.names() for x in relations)) <= set(self.symbols):
@@ -104,12 +105,13 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
             f"a statement is one equation or inequality. Write it as LEFT == RIGHT.{hint}"
         )
     for x in (x.args[0] for x in typed.walk() if x.label == "factorial" and x.function):
-        if not x.names():
+        if not x.names() and not any(isinstance(y, Applied) for y in x.walk()):
             _survey(Power(TWO, Lowering().lower(x)), set())  # n! is no shorter than 2^n.
     symbols = () if constants else CONSTANTS.keys() - {"pi"}
-    lowering = Lowering("", symbols)
+    sequences, items = read_sequences(typed, given_items(given))
+    lowering = Lowering("", symbols, sequences)
     left, right = map(lowering.lower, typed.args)
-    relations, declared = read_given(given, symbols)
+    relations, declared = _read_given(items, Lowering("g", symbols, sequences))
     named = declared["integer"] | declared["real"]
     euler = constants and "e" not in named.union(*(x.names() for x in relations))
     if euler := euler and "e" in text and _is_only_a_base(_E, less(left, right)):
@@ -130,6 +132,10 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
         )
     if len(names) > limits.SYMBOLS:
         raise LimitError(f"the statement has over {limits.SYMBOLS} symbols. Use fewer.")
+    if (has_parts or has_total) and any({"n", "k"} & {*x.symbols} for x in sequences.values()):
+        raise InputError(
+            "n and k belong to the composition. Rename them in the equations of given."
+        )
     if clash := declared["real"] & (declared["integer"] | own):
         raise InputError(f"{min(clash)} is an integer here. Remove real({min(clash)}).")
     names |= own
@@ -167,23 +173,19 @@ def _with_exponentials(x: Node) -> Node:
 def given_items(given: str, own: Container[str] = ()) -> list[Node]:
     """The comparisons and declarations in the text, as typed, with chains taken apart."""
     commas = re.sub(r"\band\b|&&?|;", lambda match: ",".ljust(len(match[0])), given)
-    items: list[Node] = []
-    for item in parse_list(commas, own) if given.strip() else []:
-        chain = isinstance(item, Mul) and all(isinstance(x, Relation) for x in item.args)
-        items += item.args if chain else [item]
-    return items
+    return unchained(parse_list(commas, own)) if given.strip() else []
 
 
-def read_given(
-    given: str, symbols: Container[str] = ()
+def _read_given(
+    items: list[Node], lowering: Lowering
 ) -> tuple[tuple[Relation, ...], dict[str, set[str]]]:
     """The relations in primitives, and the names that are declared integer or real."""
     relations: list[Relation] = []
     declared: dict[str, set[str]] = {"integer": set(), "real": set()}
-    for item in given_items(given):
+    for item in items:
         kind = item.text.lower() if isinstance(item, Applied) else ""
         if isinstance(item, Relation):
-            relations.append(item.over(list(map(Lowering("g", symbols).lower, item.args))))
+            relations.append(item.over(list(map(lowering.lower, item.args))))
         elif kind in declared and set(map(type, item.args)) == {Name}:
             declared[kind] |= item.names()
         else:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gemexact.algebra.ratio import Field, Ratio
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
-
-if TYPE_CHECKING:
-    from gemexact.checker.collect import NormalForm
 
 # From low to high, or on for ever. It is never reversed: high >= low - 1.
 Span: TypeAlias = tuple[Ratio, Ratio | None]
@@ -20,15 +17,21 @@ INNER = ("_j1", "_j2", "_j3")  # The indices of inner sums, as far as a field ha
 
 
 class Growth(NamedTuple):
-    """The term at k is about a constant times k!^factorial * base^k * k^degree."""
+    """The term at k is about a constant times k!^factorial * base^k * k^degree * log(k)^p.
+
+    Unless it is `exact`, this is only a bound on its size.
+    """
 
     factorial: int
     base: Ratio
     degree: Ratio
+    exact: bool = True
 
 
 class Kind:
     """A kind of special factor. The defaults claim nothing: such a factor cancels only itself."""
+
+    of_parts = False  # Whether it is a product over the parts of a composition.
 
     def __init__(self, name: str, arity: int) -> None:
         self.name, self.arity = name, arity
@@ -45,11 +48,11 @@ class Kind:
         """Whether this power is zero throughout the region."""
         return False
 
-    def level(self, args: Args) -> tuple[Hashable, int] | None:
-        """For a recurrence with several terms: the factor's family, and a level to go down to."""
+    def level(self, factor: Factor) -> tuple[Hashable, int] | None:
+        """For a relation with several terms: the factor's family, and a level to go down to."""
         return None
 
-    def lowered(self, args: Args, lowest: int) -> list[Term] | None:
+    def lowered(self, factor: Factor, lowest: int, region: Region) -> list[Term] | None:
         """The factor as regular terms at lower levels, or None if it is at the lowest."""
         return None
 
@@ -63,19 +66,33 @@ class Kind:
 
     def growth(self, args: Args, name: str, region: Region) -> Growth:
         """How it grows with the variable `name`, uniformly near each point of the region."""
-        raise Obstacle("the term is not hypergeometric with a rational ratio")
+        raise Obstacle("it is not known how fast the terms fall")
+
+    def expansion(self, args: Args, name: str, order: int, region: Region) -> list[Term] | None:
+        """For a factor like a logarithm: simpler terms within O(1/name^order) of it."""
+        return None
 
     def leading(self, args: Args, name: str) -> Term:
         """The constant in its growth, once 0 is put for the variable."""
-        raise Obstacle("the limit is not known")
+        raise Obstacle("the limit of the partial sums or products is not known")
 
 
 class Factor(NamedTuple):
-    """Only a product over the parts of a composition has a `body`."""
+    """The `body` is the factor of a product over parts, or the base of a power of a sum."""
 
     kind: Kind
     args: Args
-    body: Term | None = None
+    body: tuple[Term, ...] = ()
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Its variables."""
+        return frozenset().union(*[x.names for x in self.args], *[x.names for x in self.body])
+
+    def substitute(self, values: Mapping[str, Ratio]) -> Factor:
+        """Put polynomials for variables."""
+        body = self.body and tuple(term.substitute(values) for term in self.body)
+        return Factor(self.kind, tuple([x.substitute(values) for x in self.args]), body)
 
 
 class Term(NamedTuple):
@@ -96,10 +113,7 @@ class Term(NamedTuple):
     @property
     def names(self) -> frozenset[str]:
         """The variables in the scale and the factors."""
-        names = self.scale.names
-        for (_, args, body), _ in self.factors:
-            names = names.union(*(x.names for x in args), body.names if body else ())
-        return names
+        return self.scale.names.union(*[factor.names for factor, _ in self.factors])
 
     def times(self, other: Term) -> Term:
         """The product. That of two sums is a double sum."""
@@ -143,10 +157,7 @@ class Term(NamedTuple):
 
     def substitute(self, values: Mapping[str, Ratio]) -> Term:
         """Put polynomials for variables, also in the ranges."""
-        factors = [
-            (Factor(kind, tuple([x.substitute(values) for x in xs]), b and b.substitute(values)), e)
-            for (kind, xs, b), e in self.factors
-        ]
+        factors = [(factor.substitute(values), e) for factor, e in self.factors]
         spans = [(a.substitute(values), b and b.substitute(values)) for a, b in self.spans]
         return Term(self.scale.substitute(values), tuple(factors), tuple(spans))
 
@@ -156,6 +167,29 @@ class Term(NamedTuple):
         names = indices(field)
         moves = {y: field.variables[x] for x, y, _ in zip(names, names[1:], inner)}
         return self.over(*inner).substitute({names[0]: value, **moves})
+
+
+class NormalForm:
+    """A term taken apart, so that like terms differ only in `scale` and in their shifts.
+
+    `shifted` holds each f(z + shift)^e as (f(z), shift, e), and `exponents` the total exponent of
+    each base. The base's kind says, by `settle`, what is left of such a power.
+    """
+
+    def __init__(self, term: Term, region: Region) -> None:
+        self.term, self.region, self.scale = term, region, term.scale
+        self.shifted: list[tuple[Factor, int, int]] = []
+        self.others: list[tuple[Factor, int]] = []
+        self.exponents: dict[tuple[Callable[..., None], tuple[Any, ...]], Ratio] = {}
+        for factor, e in term.factors:
+            factor.kind.gather(factor, e, self)
+        for (settle, base), exponent in self.exponents.items():
+            settle(*base, exponent, into=self)
+
+    def raise_to(self, settle: Callable[..., None], *args: Any) -> None:
+        """Multiply by a power. The last argument is its exponent, and any other its base."""
+        key = settle, args[:-1]
+        self.exponents[key] = args[-1] + self.exponents.get(key, 0)
 
 
 Terms: TypeAlias = list[Term]  # It stands for their sum.
@@ -206,7 +240,12 @@ def require_regular(term: Term, region: Region) -> None:
     """
     region = inside(region, term.spans)
     region.require_nonzero(term.scale.denominator)
-    for (kind, args, _), exponent in term.factors:
+    for (kind, args, body), exponent in term.factors:
+        for part in () if kind.of_parts else body:
+            if exponent < 0 and body[1:]:
+                raise Obstacle("a division by a power of a sum, which may be zero")
+            for power in (part, part.power(-1)) if exponent < 0 else (part,):
+                require_regular(power, region)
         for argument in args:
             region.require_nonzero(argument.denominator)
         kind.require_regular(args, exponent, region)

@@ -15,16 +15,18 @@ from gemexact.algebra.ratio import Ratio
 from gemexact.checker import arithmetic, parts
 from gemexact.checker.arithmetic import add, multiply, negate, number
 from gemexact.checker.collect import collect
-from gemexact.checker.growth import limit, require_decay
-from gemexact.checker.kinds import FUNCTIONS
+from gemexact.checker.growth import limit, require_convergence
+from gemexact.checker.kinds import FUNCTIONS, OF_TERMS
 from gemexact.checker.kinds.gamma import GAMMA
+from gemexact.checker.kinds.logarithm import raised
+from gemexact.checker.kinds.piecewise import chooses
 from gemexact.checker.kinds.power import power
 from gemexact.checker.obstacles import NeedsResidues, Obstacle, Undefined, Unsettled, derived
 from gemexact.checker.parts import HERE, NEXT, PARTS, PLACE, UNITS, Marks
 from gemexact.checker.products import closed_product
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Factor, Term, Terms, index_name, index_of, require_regular
-from gemexact.formula.functions import STAND_IN, TAIL, TOTAL
+from gemexact.formula.functions import CASES, STAND_IN, TAIL, TOTAL, Member
 from gemexact.formula.nodes import (
     INFINITY,
     Add,
@@ -101,7 +103,8 @@ class Unfolder:
                 raise Obstacle(f"{node.text} is no symbol of the statement")
             return number(value)
         if isinstance(node, Power):
-            return power(self.terms(args[0], context), self.rational(args[1], context), region)
+            base, exponent = self.terms(args[0], context), self.terms(args[1], context)
+            return raised(base, exponent, region)
         if isinstance(node, Call):
             return self._called(node, context)
         if isinstance(node, Binder):
@@ -123,10 +126,17 @@ class Unfolder:
         if node.function is STAND_IN:
             with derived():
                 return self.terms(node.args[0], context)
-        args, region = [self.rational(x, context) for x in node.args], context.region
+        region = context.region
+        if node.function in CASES:
+            holds = chooses(self.rational(node.args[0], context), CASES[node.function], region)
+            return self.terms(node.args[1 if holds else 2], context)
+        if meaning := OF_TERMS.get(node.function.name):
+            return meaning(self.terms(node.args[0], context), region)
+        args = [self.rational(x, context) for x in node.args]
         if node.function is TAIL:
             return number(parts.find(args[0], context.window + context.marks, region).tail)
-        return FUNCTIONS[node.function.name](*args, region=region)
+        meaning = node.sequence.meaning if isinstance(node, Member) else FUNCTIONS[node.label]
+        return meaning(*args, region=region)
 
     def _ranged(self, node: Binder, context: Context) -> Terms:
         region, (first, last) = context.region, node.args[2:]
@@ -210,9 +220,7 @@ class Unfolder:
         """The sum of the terms over the next variable."""
         region, name = context.region, context.variable
         for term in terms:
-            if any(
-                f.body and name in Term(term.scale**0, ((f, e),)).names for f, e in term.factors
-            ):
+            if any(f.kind.of_parts and name in f.names for f, _ in term.factors):
                 raise Obstacle("a product over the parts depends on the index of a sum")
         found = [term.summed(name, (low, high)) for term in terms]
         if high is None:
@@ -225,8 +233,7 @@ class Unfolder:
 
     def require_convergence(self, terms: Terms, context: Context) -> None:
         """The series of each term, over the next variable, converges."""
-        for term in terms:
-            require_decay(term, context.variable, context.region, summable=True)
+        require_convergence(terms, context.variable, context.region)
 
     def _over_run(
         self,
@@ -240,13 +247,13 @@ class Unfolder:
         """A sum or product whose term looks at one part of the composition, and at its tail."""
         region, field = context.region, context.region.field
         index = field.variables[context.variable]
-        # A tail inside a further range may never be evaluated, since that range may be empty.
-        nested = any(isinstance(x, Binder) for x in node.term.walk())
+        # A tail inside a further range may never be evaluated, nor one in a case of a Piecewise.
+        nested = any(isinstance(x, Binder) or x.function in CASES for x in node.term.walk())
         with derived() if nested else nullcontext():
             offsets = {(self.rational(position, inner) - index).whole for position in tails}
             known = sorted(offset for offset in offsets if offset is not None)
             if high is None or context.window or None in offsets or known[-1] - known[0] > 1:
-                raise Obstacle("a term looks at more than one part of the composition")
+                raise Obstacle("a term depends on several parts, and does not telescope")
             offset = known[0] - (len(known) == 1 and region.holds(low + known[0] - 2))
             if len(known) == 1 and offset == known[0] and context.marks:
                 inner.region.require(context.marks[-1].position - index - offset - 1)
@@ -267,6 +274,8 @@ class Unfolder:
                 raise Unsettled(high - index - _HALF) from None
             raise Obstacle("a term has a pole for some sizes of a part") from None
         if isinstance(node, Sum):
+            if any({HERE, NEXT} & f.names for x in terms for f, _ in x.factors):  # They may cancel.
+                terms = [x for like in collect(terms, within) for x in like.terms]
             return self._sum_over_run(terms, start.tail - end.tail, low, high, context)
         if term is None:
             return []
@@ -275,7 +284,7 @@ class Unfolder:
             require_regular(term.power(-1), within)
             kind = UNITS
         body = term.substitute({context.variable: field.variables[PLACE] - offset})
-        return [Term(field.one, ((Factor(kind, (start.position, end.position), body), 1),))]
+        return [Term(field.one, ((Factor(kind, (start.position, end.position), (body,)), 1),))]
 
     def _sum_over_run(
         self, terms: Terms, points: Ratio, low: Ratio, high: Ratio, context: Context
@@ -305,7 +314,7 @@ def cut_for(form: Ratio, name: str, low: Ratio, high: Ratio | None, region: Regi
     """A place within the range to cut it after, next to where the form changes sign."""
     slope = (form.shift(name) - form).constant
     if not slope or not form.names <= region.integers:
-        raise Obstacle("the term changes its form at a place that is not known")
+        raise Obstacle("a pole, or a change of case, falls at an unknown place in a range")
     root = region.field.variables[name] - form / slope
     floor = region.floor(root)
     for cut in (floor, floor - 1) if floor == root else (floor,):
@@ -314,4 +323,4 @@ def cut_for(form: Ratio, name: str, low: Ratio, high: Ratio | None, region: Regi
             for margin in margins:
                 region.require(margin)
             return cut
-    raise Obstacle("the term changes its form at a place that is not known")
+    raise Obstacle("a pole, or a change of case, falls at an unknown place in a range")

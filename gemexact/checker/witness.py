@@ -37,7 +37,7 @@ class Point(NamedTuple):
         scope = Scope(
             (x, mpq(int(v.numerator), int(v.denominator))) for x, v in self.values.items()
         )
-        scope.parts = self.parts
+        scope.parts, scope.chosen, scope.members = self.parts, {}, {}
         return scope
 
     def context(self, field: Field, reals: Mapping[str, Ratio] = {}) -> Context:
@@ -93,6 +93,9 @@ def is_defined(claim: Claim, proof: Proof, point: Point) -> bool:
     lemmas = {x: text for step in steps_of(proof) for x, text in (step.get("lemmas") or {}).items()}
     with suppress(Obstacle):
         unfolder = Unfolder({x: read_formula(text, x) for x, text in lemmas.items()})
-        unfolder.terms(claim.tree, point.context(claim.region.field))
+        inequality = str(claim.tree.label).startswith("unless")
+        unfolder.terms(
+            claim.tree.args[0] if inequality else claim.tree, point.context(claim.region.field)
+        )
         return True
     return False

@@ -17,7 +17,8 @@ from gemexact.algebra.exact.printer import sympy_text
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula import numbers
 from gemexact.formula.convert import exact
-from gemexact.formula.functions import TABLE, Function
+from gemexact.formula.functions import TABLE
+from gemexact.formula.nodes import Function
 from gemexact.formula.numbers import NoValue, Value
 from gemexact.formula.values import function_value
 

@@ -19,13 +19,14 @@ from gemexact.algebra.exact.lazy import to_sympy
 from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.algebra.special.factorials import factorial, rising
 from gemexact.errors import InputError, LimitError, quote
-from gemexact.formula.functions import CONSTANTS, Function, entry, unknown
+from gemexact.formula.functions import CONSTANTS, entry, unknown
 from gemexact.formula.nodes import (
     RELATIONS,
     Add,
     Applied,
     Binder,
     Call,
+    Function,
     Inverse,
     Listed,
     Mul,
@@ -58,6 +59,13 @@ def evaluator(tree: Node, forms: Mapping[str, Form] = {}) -> Evaluator:
     if isinstance(tree, Name):
         name, unbound = tree.text, _symbol(tree)
         return lambda scope: scope.get(name, unbound)
+    if tree.function and tree.function.lists:
+        return partial(
+            _of_lists,
+            tree.function,
+            [[evaluator(y, forms) for y in x.args] for x in tree.args[:-1]],
+            evaluator(tree.args[-1], forms),
+        )
     args = [evaluator(argument, forms) for argument in tree.args]
     if isinstance(tree, Binder):
         return partial(_ranged, tree, args)
@@ -65,6 +73,16 @@ def evaluator(tree: Node, forms: Mapping[str, Form] = {}) -> Evaluator:
         return forms[tree.text.lower()](args)
     operation = _operation(tree, forms)
     return lambda scope: operation(*[argument(scope) for argument in args])
+
+
+def _of_lists(
+    function: Function, lists: list[list[Evaluator]], last: Evaluator, scope: Scope
+) -> Exact:
+    from gemexact.algebra.exact.conversion import from_sympy
+    from gemexact.formula.twins import twin
+
+    items = ([to_sympy(item(scope)) for item in items] for items in lists)
+    return from_sympy(twin(function)(*items, to_sympy(last(scope))))
 
 
 def _symbol(name: Name) -> Exact:

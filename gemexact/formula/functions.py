@@ -6,18 +6,22 @@ numbers; the checker takes it as an opaque factor, until a file in `checker/kind
 
 from __future__ import annotations
 
+import copyreg
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from gemexact.errors import InputError
 from gemexact.formula.nodes import (
     BINDERS,
+    INFINITY,
     ONE,
     TWO,
     ZERO,
     Add,
     Applied,
     Call,
+    Function,
+    Index,
     Inverse,
     K,
     Listed,
@@ -27,35 +31,26 @@ from gemexact.formula.nodes import (
     Neg,
     Node,
     Power,
+    Sum,
     less,
     natural,
 )
 
 
-class Function(NamedTuple):
-    """One entry. Without a `twin`, it cannot be typed, and stands only in lowered formulas."""
+class Member(Call):
+    """A value of an author's own function. `checker/sequences.py` says what the `sequence` is."""
 
-    name: str
-    arity: int
-    twin: str = ""  # Its name in SymPy, or in `formula/twins.py`.
-    latex: str = ""  # {0} is the first argument, and {tight[0]} the same in brackets if need be.
-    meaning: Callable[..., Node] | None = None  # In other functions. A primitive has none.
-    value: str = ""  # A primitive's: a function of `formula/numbers.py`, or a method of `arb`.
-    aliases: tuple[str, ...] = ()
-    finite: Callable[..., tuple[Any, ...]] | None = None  # It is, where these are positive.
-    counts: tuple[int, ...] = ()  # The places in which an integer is usual.
-    integers: tuple[int, ...] = ()  # The places in which only an integer has a meaning.
-    of_compositions: bool = False
-
-    def __call__(self, *args: Node) -> Call:
-        return Call(self, *args)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return entry, (self.name, self.arity)
+    def __init__(self, sequence: Any, *args: Node) -> None:
+        super().__init__(Function(sequence.name, sequence.arity), *args)
+        self.sequence = sequence
 
 
 class _Beta(Mul):
     """Its reciprocal is not taken factor by factor."""
+
+
+class Continued(Sum):
+    """A series that stands for its analytic continuation, so its divergence refutes nothing."""
 
 
 def call(name: str, *args: Node) -> Node:
@@ -96,6 +91,26 @@ def _opened(x: Node, j: Node) -> Node:
     return Add(Mul(ZERO, TAIL(j)), _moved(x, Add(N, ONE), Add(K, ONE), tail))
 
 
+def _bell(n: Node) -> Node:
+    k = Index("k", "bell")
+    return Add(Mul(ZERO, call("stirling2", n, ZERO)), Sum(call("stirling2", n, k), k, ZERO, n))
+
+
+def _hyper(upper: Node, lower: Node, z: Node) -> Node:
+    j = Index("j", "hyper")
+    below = [*(call("rf", b, j) for b in lower.args), call("factorial", j)]
+    term = Mul(*(call("rf", a, j) for a in upper.args), Power(z, j), *map(reciprocal, below))
+    return Continued(term, j, ZERO, INFINITY)
+
+
+def _half(x: Node) -> Node:
+    return Mul(x, Inverse(TWO))
+
+
+def _not_everywhere(x: Any) -> tuple[Any, ...]:
+    return (x * 0,)
+
+
 def _of(name: str) -> str:
     return name + r"\left({0}\right)"
 
@@ -112,15 +127,19 @@ def _above_minus_one(x: Any, *others: Any) -> tuple[Any, ...]:
 TABLE = (
     Function("abs", 1, "Abs", r"\left|{0}\right|", lambda x: call("max", x, Neg(x))),
     Function("atan", 1, "atan", _of(r"\arctan"), value="atan", aliases=("arctan",)),
+    Function("bell", 1, "bell", "B_{{{0}}}", _bell, finite=_above_minus_one, integers=(0,)),
     Function("beta", 2, "beta", r"\mathrm{{B}}\left({0}, {1}\right)",
              lambda a, b: _Beta(GAMMA(a), GAMMA(b), call("rgamma", Add(a, b))), finite=_positive),
-    Function("binomial", 2, "binomial", r"\binom{{{0}}}{{{1}}}",
-             value="binomial",
+    Function("binomial", 2, "binomial", r"\binom{{{0}}}{{{1}}}", value="binomial",
              finite=_above_minus_one, counts=(1,)),
     Function("Catalan", 0, "Catalan", "G", value="const_catalan"),
     Function("ceiling", 1, "ceiling", r"\left\lceil {0}\right\rceil",
              lambda x: Neg(FLOOR(Neg(x))), aliases=("ceil",)),
     Function("cos", 1, "cos", _of(r"\cos"), value="cos"),
+    Function("cosh", 1, "cosh", _of(r"\cosh"), lambda x: _half(Add(EXP(x), EXP(Neg(x))))),
+    Function("cot", 1, "cot", _of(r"\cot"), value="cot", finite=_not_everywhere),
+    Function("digamma", 1, "digamma", _of(r"\psi"), lambda x: call("polygamma", ZERO, x),
+             finite=_positive),
     Function("Ei", 1, "Ei", _of(r"\operatorname{{Ei}}"), value="ei", finite=_positive),
     Function("erf", 1, "erf", _of(r"\operatorname{{erf}}"), value="erf"),
     Function("erfc", 1, "erfc", _of(r"\operatorname{{erfc}}"), value="erfc"),
@@ -130,28 +149,32 @@ TABLE = (
              finite=lambda s, x: (x,)),
     Function("factorial", 1, "factorial", "{tight[0]}!", lambda x: GAMMA(Add(x, ONE)),
              finite=_above_minus_one, counts=(0,)),
+    Function("factorial2", 1, "factorial2", "{tight[0]}!!", value="factorial2",
+             finite=lambda n: (n + 2,), integers=(0,)),
     Function("ff", 2, "FallingFactorial", r"\left({0}\right)^{{\underline{{{1}}}}}",
              lambda x, k: call("rf", Add(x, Neg(k), ONE), k), aliases=("fallingfactorial",),
              finite=_above_minus_one, counts=(1,)),
-    Function("floor", 1, "floor", r"\left\lfloor {0}\right\rfloor",
-             value="floor"),
-    Function("gamma", 1, "gamma", _of(r"\Gamma"),
-             value="gamma", finite=_positive),
+    Function("fibonacci", 1, "fibonacci", "F_{{{0}}}", value="fibonacci", integers=(0,)),
+    Function("floor", 1, "floor", r"\left\lfloor {0}\right\rfloor", value="floor"),
+    Function("gamma", 1, "gamma", _of(r"\Gamma"), value="gamma", finite=_positive),
     Function("GoldenRatio", 0, "GoldenRatio", r"\varphi",
-             lambda: Mul(Add(ONE, call("sqrt", Add(TWO, TWO, ONE))), Inverse(TWO))),
-    Function("harmonic", 1, "harmonic", "H_{{{0}}}",
-             lambda x: Add(call("polygamma", ZERO, Add(x, ONE)), call("EulerGamma")),
+             lambda: _half(Add(ONE, call("sqrt", Add(TWO, TWO, ONE))))),
+    Function("harmonic", 1, "harmonic", "H_{{{0}}}", lambda x: call("harmonic", x, ONE),
+             finite=_above_minus_one),
+    Function("harmonic", 2, "harmonic", "H_{{{0}}}^{{({1})}}", value="harmonic",
              finite=_above_minus_one),
     Function("hurwitz", 2, "zeta", r"\zeta\left({0}, {1}\right)", value="zeta", aliases=("zeta",),
              finite=lambda s, a: (s - 1, a)),
+    Function("hyper", 3, "hyper", r"\operatorname{{F}}\left({0}; {1}; {2}\right)", _hyper,
+             value="hyper", lists=(0, 1)),
+    Function("KroneckerDelta", 2, "KroneckerDelta", r"\delta_{{{0}, {1}}}", value="delta"),
     Function("log", 1, "log", _of(r"\log"), value="log",
              aliases=("ln",), finite=_positive),
     Function("loggamma", 1, "loggamma", _of(r"\log\Gamma"),
              value="loggamma", finite=_positive),
     Function("lowergamma", 2, "lowergamma", r"\gamma\left({0}, {1}\right)", value="lowergamma",
              finite=_positive),
-    Function("max", 2, "Max", r"\max\left({0}, {1}\right)",
-             value="maximum"),
+    Function("max", 2, "Max", r"\max\left({0}, {1}\right)", value="maximum"),
     Function("min", 2, "Min", r"\min\left({0}, {1}\right)", lambda x, y: Neg(MAX(Neg(x), Neg(y)))),
     Function("pi", 0, "pi", r"\pi", value="pi"),
     Function("polygamma", 2, "polygamma", r"\psi^{{({0})}}\left({1}\right)",
@@ -163,11 +186,19 @@ TABLE = (
              value="rf", aliases=("risingfactorial",),
              finite=lambda x, k: (x + k,), counts=(1,)),
     Function("sin", 1, "sin", _of(r"\sin"), value="sin"),
+    Function("sinh", 1, "sinh", _of(r"\sinh"), lambda x: _half(less(EXP(x), EXP(Neg(x))))),
     Function("sqrt", 1, "sqrt", r"\sqrt{{{0}}}", lambda x: Power(x, Inverse(TWO)),
              finite=_positive),
+    Function("stirling", 2, "stirling", r"\genfrac{{[}}{{]}}{{0pt}}{{}}{{{0}}}{{{1}}}",
+             lambda n, k: call("stirling", n, k, ZERO), finite=_above_minus_one, integers=(0, 1)),
     Function("stirling", 3, "stirling", r"S_{{{2}}}\left({0}, {1}\right)",
              value="stirling",
              finite=_above_minus_one, integers=(0, 1)),
+    Function("stirling2", 2, "stirling2", r"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{0}}}{{{1}}}",
+             value="stirling2", finite=_above_minus_one, integers=(0, 1)),
+    Function("tan", 1, "tan", _of(r"\tan"), value="tan", finite=_not_everywhere),
+    Function("trigamma", 1, "trigamma", _of(r"\psi'"), lambda x: call("polygamma", ONE, x),
+             finite=_positive),
     Function("uppergamma", 2, "uppergamma", r"\Gamma\left({0}, {1}\right)", value="uppergamma",
              finite=lambda s, x: (x,)),
     Function("zeta", 1, "zeta", _of(r"\zeta"), value="zeta",
@@ -192,6 +223,10 @@ TABLE = (
     Function("step", 1, value="step"),
     Function("unless >", 1, value="unless_positive"),
     Function("unless >=", 1, value="is_negative"),
+    # The second argument where the first is positive, not negative or zero, and else the third.
+    *(Function(f"if {relation}", 3) for relation in (">", ">=", "==")),
+    # The value of a case of a Piecewise that is infinite or missing.
+    Function("no number", 1, value="no_number"),
     # A formula that a proof puts in for another. Where it is undefined, that shows nothing.
     Function("stand-in", 1),
 )
@@ -203,6 +238,9 @@ _TYPED = {
 }
 _LIKELY = {"c": "binomial", "choose": "binomial", "comb": "binomial", "pochhammer": "rf"}
 FUNCTION_NAMES = tuple(dict.fromkeys(function.name for function in _TYPED.values()))
+BUILT_IN = frozenset(
+    [*BINDERS, *(name for name, _ in _TYPED), "forall", "piecewise"]
+)  # In lower case.
 CONSTANTS = {function.name: function for function in TABLE if not function.arity}
 
 
@@ -211,6 +249,8 @@ def entry(name: str, arity: int) -> Function:
     return _ENTRIES[name, arity]
 
 
+copyreg.pickle(Function, lambda function: (entry, (function.name, function.arity)))
+EXP: Function = entry("exp", 1)
 FLOOR: Function = entry("floor", 1)
 GAMMA: Function = entry("gamma", 1)
 MAX: Function = entry("max", 2)
@@ -218,6 +258,7 @@ SQRT: Function = entry("sqrt", 1)
 TAIL: Function = entry("tail", 1)
 TOTAL: Function = entry("total", 1)
 STEP: Function = entry("step", 1)
+CASES = {entry(f"if {relation}", 3): relation for relation in (">", ">=", "==")}
 STAND_IN: Function = entry("stand-in", 1)
 
 

@@ -8,6 +8,7 @@ from gemexact.errors import InputError
 from gemexact.formula.functions import CONSTANTS
 from gemexact.formula.latex_names import escape, symbol_latex
 from gemexact.formula.nodes import (
+    TRUE,
     Add,
     Applied,
     Binder,
@@ -19,6 +20,7 @@ from gemexact.formula.nodes import (
     Neg,
     Node,
     Number,
+    Piecewise,
     Power,
     Relation,
 )
@@ -53,6 +55,14 @@ def _operand(x: Node) -> str:
     return tree_latex(x) if isinstance(x, Binder) else _grouped(x, 2)
 
 
+def _condition(x: Node, *, inner: bool = False) -> str:
+    if not isinstance(x, Add | Mul):
+        return r"\text{otherwise}" if x == TRUE else tree_latex(x)
+    word = r" \text{ or } " if isinstance(x, Add) else r" \text{ and } "
+    written = word.join(_condition(part, inner=True) for part in x.args)
+    return rf"\left({written}\right)" if inner else written
+
+
 def tree_latex(x: Node) -> str:
     """A typed formula for math mode."""
     args = x.args
@@ -71,6 +81,9 @@ def tree_latex(x: Node) -> str:
             return x.function.latex.format(*map(tree_latex, () if tight else args), tight=tight)
         case Listed():
             return rf"\left({', '.join(map(tree_latex, args))}\right)"
+        case Piecewise():
+            rows = (f"{tree_latex(v)} & {_condition(c)}" for v, c in (a.args for a in args))
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
         case Applied():
             short = len(x.text) == 1
             name = symbol_latex(x.text) if short else rf"\operatorname{{{escape(x.text)}}}"

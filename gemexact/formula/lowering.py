@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Mapping
 from itertools import count, islice
+from typing import Any
 
 from gemexact import limits
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.functions import CONSTANTS, FLOOR, TOTAL, call, reciprocal, unknown
+from gemexact.formula.functions import CONSTANTS, FLOOR, TOTAL, Member, call, reciprocal, unknown
 from gemexact.formula.nodes import (
     INFINITY,
     ONE,
+    TRUE,
     ZERO,
     Add,
     Applied,
@@ -23,9 +25,11 @@ from gemexact.formula.nodes import (
     Name,
     Neg,
     Node,
+    Piecewise,
     Power,
     Relation,
     Sum,
+    gap,
     is_infinite,
     natural,
 )
@@ -35,12 +39,15 @@ class Lowering:
     """Each binder gets an `Index` of its own, with a serial that starts with `tag`.
 
     It notes the symbols in `limits`, where only an integer has a meaning, and those in `counts`,
-    where an integer is usual. The `symbols` are no constants, whatever their names.
+    where an integer is usual. The `symbols` are no constants, whatever their names, and the
+    `sequences` are the author's own functions.
     """
 
-    def __init__(self, tag: str = "", symbols: Container[str] = ()) -> None:
+    def __init__(
+        self, tag: str = "", symbols: Container[str] = (), sequences: Mapping[str, Any] = {}
+    ) -> None:
         self._serials = (f"{tag}{i}" for i in count(1))
-        self._symbols = symbols
+        self._symbols, self._sequences = symbols, sequences
         self.limits: set[str] = set()
         self.counts: set[str] = set()
 
@@ -55,9 +62,20 @@ class Lowering:
             return self._binder(x, bound)
         if isinstance(x, Relation):
             raise InputError(f"'{x.text}' stands inside a formula. Put conditions in given.")
+        if isinstance(x, Piecewise):
+            return self._piecewise(x, bound)
+        if isinstance(x, Applied) and (own := self._sequences.get(x.text)):
+            args = [self.lower(y, bound) for y in x.args]
+            for argument in args if own.rules else ():
+                self._note(argument, whole=True)
+            return Member(own, *args, *map(Name, own.symbols))
         if isinstance(x, Applied | Listed):
             raise unknown(x)
-        args = [self.lower(argument, bound) for argument in x.args]
+        lists = x.function.lists if x.function else ()
+        args = [
+            y.over([self.lower(z, bound) for z in y.args]) if i in lists else self.lower(y, bound)
+            for i, y in enumerate(x.args)
+        ]
         if isinstance(x, Call):
             return self._call(x.over(args), bound)
         if isinstance(x, Inverse):
@@ -65,6 +83,28 @@ class Lowering:
         if isinstance(x, Power) and isinstance(args[1], Neg) and natural(args[1].args[0]):
             return reciprocal(Power(args[0], args[1].args[0]))
         return x.over(args)
+
+    def _piecewise(self, x: Piecewise, bound: Mapping[str, Node]) -> Node:
+        def chosen(condition: Node, then: Node, otherwise: Node) -> Node:
+            if isinstance(condition, Relation):
+                relation = condition.text.replace("<", ">").replace("!", "=")
+                branches = (otherwise, then) if condition.text == "!=" else (then, otherwise)
+                return bounded(call(f"if {relation}", self.lower(gap(condition), bound), *branches))
+            if not isinstance(condition, Mul | Add) and condition != TRUE:
+                raise InputError("a condition of a Piecewise is no comparison. Write it as x > 0.")
+            for part in condition.args[::-1]:
+                if isinstance(condition, Mul):
+                    then = chosen(part, then, otherwise)
+                else:
+                    otherwise = chosen(part, then, otherwise)
+            return otherwise if isinstance(condition, Add) else then
+
+        found = nothing = call("no number", ZERO)
+        for value, condition in (pair.args for pair in x.args[::-1]):
+            found = chosen(
+                condition, nothing if is_infinite(value) else self.lower(value, bound), found
+            )
+        return found
 
     def _note(self, x: Node, *, whole: bool) -> None:
         if isinstance(x, Name):
@@ -108,6 +148,20 @@ def bounded(x: Node) -> Node:
     if next(islice(x.walk(), limits.TEXT_LENGTH, None), None):
         raise LimitError("the formula is too large once it is written out. Nest fewer functions.")
     return x
+
+
+def linear_parts(x: Node, part: Node) -> tuple[Node, Node] | None:
+    """a and b such that x is a * part + b, if it is written so."""
+    if x == part or part not in x.walk():
+        return (ONE, ZERO) if x == part else (ZERO, x)
+    pairs = [pair for argument in x.args if (pair := linear_parts(argument, part))]
+    if len(pairs) < len(x.args):
+        return None
+    if isinstance(x, Add | Neg):
+        return x.over([a for a, _ in pairs]), x.over([b for _, b in pairs])
+    if isinstance(x, Mul) and sum(a is not ZERO for a, _ in pairs) == 1:
+        return Mul(*(b if a is ZERO else a for a, b in pairs)), Mul(*(b for _, b in pairs))
+    return None
 
 
 def depth(x: Node) -> int:

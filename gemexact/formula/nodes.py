@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
-
-if TYPE_CHECKING:
-    from gemexact.formula.functions import Function
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 
 class Node:
@@ -129,6 +126,52 @@ class Applied(_Labelled):
     """A name with arguments that is no function of the table, such as a user's definition."""
 
 
+class Forall(Applied):
+    """Its arguments are integer variables, conditions on them, and last an equation."""
+
+    @property
+    def variables(self) -> list[str]:
+        return [x.text for x in self.args if isinstance(x, Name)]
+
+    @property
+    def relations(self) -> list[Relation]:
+        """The conditions, and then the equation."""
+        return [x for x in self.args if isinstance(x, Relation)]
+
+    def names(self) -> set[str]:
+        return super().names().difference(self.variables)
+
+
+class Piecewise(Applied):
+    """Its arguments are pairs of a value and a condition, and the first one that holds counts.
+
+    A condition is `TRUE`, a relation, or a product ("and") or a sum ("or") of conditions.
+    """
+
+    def names(self) -> set[str]:
+        return super().names() - {TRUE.text}
+
+
+class Function(NamedTuple):
+    """An entry of the table of functions. Without a `twin`, it cannot be typed."""
+
+    name: str
+    arity: int
+    twin: str = ""  # Its name in SymPy, or in `formula/twins.py`.
+    latex: str = ""  # {0} is the first argument, and {tight[0]} the same in brackets if need be.
+    meaning: Callable[..., Node] | None = None  # In other functions. A primitive has none.
+    value: str = ""  # A primitive's: a function of `formula/numbers.py`, or a method of `arb`.
+    aliases: tuple[str, ...] = ()
+    finite: Callable[..., tuple[Any, ...]] | None = None  # It is, where these are positive.
+    counts: tuple[int, ...] = ()  # The places in which an integer is usual.
+    integers: tuple[int, ...] = ()  # The places in which only an integer has a meaning.
+    lists: tuple[int, ...] = ()  # The places that hold a list.
+    of_compositions: bool = False
+
+    def __call__(self, *args: Node) -> Call:
+        return Call(self, *args)
+
+
 class Call(Node):
     """A function of the table."""
 
@@ -182,13 +225,18 @@ RELATIONS = {
 }
 BINDERS: dict[str, type[Binder]] = {"sum": Sum, "product": Product}
 ZERO, ONE, TWO = (Number(digit) for digit in "012")
-INFINITY = Infinity()
+INFINITY, TRUE = Infinity(), Name("True")
 N, K = Name("n"), Name("k")  # The total and the length of a composition.
 
 
 def less(x: Node, y: Node) -> Node:
     """x - y."""
     return Add(x, Neg(y))
+
+
+def gap(relation: Node) -> Node:
+    """The side that a relation makes the larger, less the other."""
+    return less(*relation.args[:: -1 if "<" in str(relation.label) else 1])
 
 
 def natural(x: Node) -> int | None:

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from math import prod
 from typing import Any, TypeAlias
 
 from flint import acb, arb
-from gmpy2 import bincoef, iroot, mpq
+from gmpy2 import bincoef, fib, iroot, mpq
 
 from gemexact import limits
 from gemexact.algebra.balls import to_fmpq
@@ -161,8 +161,8 @@ def binomial(x: Value, k: Value) -> Value:
     return combine(operator.truediv, _product(x - count + 1, count), _product(ONE, count))
 
 
-def stirling(n: Value, k: Value, alpha: Value) -> Value:
-    """The generalized Stirling number, by its recurrence."""
+def stirling(n: Value, k: Value, alpha: Value, slope: int = 1) -> Value:
+    """S(n, k), where S(n + 1, k) = S(n, k - 1) + (slope n - k alpha) S(n, k)."""
     rows, column = integer(n), integer(k)
     if rows is None or column is None or rows < 0:
         raise Pole
@@ -170,15 +170,64 @@ def stirling(n: Value, k: Value, alpha: Value) -> Value:
         return ZERO
     if isinstance(alpha, arb) or rows > 300:
         raise Unknown
-    return _stirling_row(rows, alpha)[column]
+    return _stirling_row(rows, alpha, slope)[column]
 
 
-@lru_cache(maxsize=64)
-def _stirling_row(n: int, alpha: mpq) -> list[mpq]:
-    row = [ONE]
-    for m in range(n):
-        row = [a + (m - k * alpha) * b for k, (a, b) in enumerate(zip([0, *row], [*row, 0]))]
-    return row
+def stirling2(n: Value, k: Value) -> Value:
+    """The number of partitions of n points into k blocks."""
+    return stirling(n, k, -ONE, slope=0)
+
+
+@lru_cache(maxsize=1024)
+def _stirling_row(n: int, alpha: mpq, slope: int) -> list[mpq]:
+    if not n:
+        return [ONE]
+    row, m = _stirling_row(n - 1, alpha, slope), slope * (n - 1)
+    return [a + (m - k * alpha) * b for k, (a, b) in enumerate(zip([0, *row], [*row, 0]))]
+
+
+def no_number(x: Value) -> Value:
+    """The value of a case of a Piecewise that is infinite or missing."""
+    raise Unknown
+
+
+def fibonacci(n: Value) -> Value:
+    """F(n + 1) = F(n) + F(n - 1) for every integer n, with F(0) = 0 and F(1) = 1."""
+    if (whole := integer(n)) is None:
+        raise Pole
+    require_room(2 * ONE, whole)
+    return mpq(fib(abs(whole)) * (-1 if whole < 0 and whole % 2 == 0 else 1))
+
+
+def factorial2(n: Value) -> Value:
+    """n (n - 2) (n - 4) ..., and by that recurrence also at negative odd n."""
+    if (whole := integer(n)) is None or (whole < 0 and whole % 2 == 0):
+        raise Pole
+    count = (whole + 1) // 2
+    return combine(operator.mul, _product(mpq(2 - whole % 2, 2), count), power(2 * ONE, mpq(count)))
+
+
+def harmonic(x: Value, order: Value) -> Value:
+    """The sum of k^-order up to x. If x is no integer, by the polygamma function."""
+    if (count := integer(x)) is not None and count < 0:
+        raise Pole
+    if count is not None and count <= 2000:
+        terms = (power(mpq(k), -order) for k in range(1, count + 1))
+        return reduce(partial(combine, operator.add), terms, ZERO)
+    if (r := integer(order)) is None or r < 1:
+        raise Unknown
+    gap = polygamma(order - 1, combine(operator.add, x, ONE)) - polygamma(order - 1, ONE)
+    return gap * (-1) ** (r - 1) / ball(gamma(order))
+
+
+def delta(x: Value, y: Value) -> Value:
+    """1 if they are equal, else 0."""
+    return mpq(int(not sign(combine(operator.sub, x, y))))
+
+
+def hyper(upper: tuple[Value, ...], lower: tuple[Value, ...], z: Value) -> Value:
+    """The generalized hypergeometric function."""
+    return finite(ball(z).hypgeom(list(map(ball, upper)), list(map(ball, lower))))
 
 
 def log(x: Value) -> Value:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple, NoReturn
 
 from gemexact import limits
@@ -15,6 +15,7 @@ from gemexact.formula.nodes import (
     Add,
     Applied,
     Binder,
+    Forall,
     Inverse,
     Listed,
     Mul,
@@ -22,6 +23,7 @@ from gemexact.formula.nodes import (
     Neg,
     Node,
     Number,
+    Piecewise,
     Power,
     Relation,
 )
@@ -186,7 +188,7 @@ class _Parser:
         if self.next.kind not in ("!", "superscript", "^"):
             return node
         if self.take("!"):
-            node = entry("factorial", 1)(node)
+            node = entry("factorial2" if self.take("!") else "factorial", 1)(node)
         if token := self.take("superscript"):
             return Power(node, Number(token.text.translate(_SUPERSCRIPTS)))
         return Power(node, self.signed()) if self.take("^") else node
@@ -207,7 +209,18 @@ class _Parser:
         arguments = self.items(")")
         if binder and len(arguments) > 1:
             return self.bound(binder, *arguments)
+        if token.text.lower() == "forall" and token.text not in self.own:
+            return Forall("forall", *unchained(arguments))
+        if token.text.lower() == "piecewise" and token.text not in self.own:
+            if not all(isinstance(x, Listed) and len(x.args) == 2 for x in arguments):
+                self.fail("a Piecewise takes pairs. Write it as Piecewise((1, x > 0), (0, True)).")
+            return Piecewise(
+                "Piecewise", *(Listed(x.args[0], _condition(x.args[1])) for x in arguments)
+            )
         function = None if token.text in self.own else lookup(token.text, len(arguments))
+        for place in function.lists if function else ():
+            if not isinstance(arguments[place], Listed):  # (c) is a list of one.
+                arguments[place] = Listed(arguments[place])
         return function(*arguments) if function else Applied(token.text, *arguments)
 
     def items(self, closing: str) -> list[Node]:
@@ -248,6 +261,24 @@ class _Parser:
                 self.fail("a range has three parts. Write it as (k, 0, n).")
             term = binder(term, *x.args)
         return term
+
+
+def _condition(x: Node) -> Node:
+    """With SymPy's Eq, Ne, And and Or as relations, products and sums."""
+    if type(x) is Applied and x.text in ("Eq", "Ne") and len(x.args) == 2:
+        return Relation("==" if x.text == "Eq" else "!=", *x.args)
+    if type(x) is Applied and x.text in ("And", "Or") and x.args:
+        return _joined(Mul if x.text == "And" else Add, list(map(_condition, x.args)))
+    return x
+
+
+def unchained(items: Iterable[Node]) -> list[Node]:
+    """The items, with each chain such as a < b < c as its relations."""
+    found: list[Node] = []
+    for item in items:
+        chain = isinstance(item, Mul) and all(isinstance(x, Relation) for x in item.args)
+        found += item.args if chain else [item]
+    return found
 
 
 def _joined(kind: type[Node], nodes: Sequence[Node]) -> Node:

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import count
 
-from gemexact.formula.nodes import Binder, Name, Node
+from gemexact.formula.nodes import Binder, Forall, Name, Node
+
+
+def _fresh(name: str, taken: set[str]) -> Name:
+    return Name(next(new for i in count(1) if (new := f"{name}{i}") not in taken))
 
 
 def substituted(x: Node, values: Mapping[str, Node]) -> Node:
@@ -18,13 +22,18 @@ def substituted(x: Node, values: Mapping[str, Node]) -> Node:
     """
     if isinstance(x, Name):
         return values.get(x.text, x)
+    if isinstance(x, Forall):
+        inside = {name: values[name] for name in x.names() & values.keys()}
+        taken = x.names().union(*(value.names() for value in inside.values()))
+        for name in taken.intersection(x.variables):
+            inside[name] = _fresh(name, taken.union(x.variables))
+        return x.over([substituted(argument, inside) for argument in x.args])
     if not isinstance(x, Binder):
         return x.over([substituted(argument, values) for argument in x.args])
     index, free = x.index, x.term.names()
     inside = {name: values[name] for name in free & values.keys() - {index.text}}
     taken = {name for value in inside.values() for name in value.names()}
     if index.text in taken:
-        fresh = (f"{index.text}{i}" for i in count(1))
-        inside[x.index.text] = index = Name(next(y for y in fresh if y not in taken | free))
+        inside[x.index.text] = index = _fresh(index.text, taken | free)
     ends = [substituted(end, values) for end in x.args[2:]]
     return x.over([substituted(x.term, inside), index, *ends])

@@ -6,19 +6,22 @@ from collections.abc import Mapping
 from typing import Any
 
 import sympy
+from sympy.functions.combinatorial.numbers import stirling as second_kind
 
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.algebra.special.stirling import stirling_number
 from gemexact.formula.evaluated import Evaluated
-from gemexact.formula.functions import CONSTANTS, Function
+from gemexact.formula.functions import CONSTANTS
 from gemexact.formula.nodes import (
     Add,
     Applied,
     Binder,
     Call,
+    Function,
     Inverse,
+    Listed,
     Mul,
     Name,
     Neg,
@@ -77,12 +80,24 @@ class stirling(sympy.Function, Evaluated):  # type: ignore[misc]
     (11, 3 - 3*alpha)
     """
 
-    nargs = 3
+    nargs = (2, 3)
 
     @classmethod
-    def eval(cls, n: Any, k: Any, alpha: Any) -> Any:
+    def eval(cls, n: Any, k: Any, alpha: Any = sympy.S.Zero) -> Any:
         if n.is_Integer and k.is_Integer and n >= 0:
             return to_sympy(stirling_number(int(n), int(k), from_sympy(alpha)))
+        return None
+
+
+class stirling2(sympy.Function):  # type: ignore[misc]
+    """The Stirling number of the second kind."""
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, n: Any, k: Any) -> Any:
+        if n.is_Integer and k.is_Integer and n >= 0:
+            return second_kind(n, k) if k >= 0 else sympy.S.Zero
         return None
 
 
@@ -104,6 +119,8 @@ def tree_to_sympy(x: Node, symbols: Mapping[str, Any]) -> Expr:
             return twin(x.function)(*args)
         case Applied():
             return sympy.Function(x.text)(*args)
+        case Listed():
+            return sympy.Tuple(*args)
         case Binder():
             return getattr(sympy, type(x).__name__)(args[0], args[1:])
         case Relation():

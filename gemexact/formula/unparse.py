@@ -26,7 +26,7 @@ def unparse(x: Node, least: int = 0) -> str:
         case Binder():
             return f"{type(x).__name__}({unparse(x.term)}, ({', '.join(map(unparse, args[1:]))}))"
         case Listed():
-            return f"[{', '.join(map(unparse, args))}]"
+            return f"({', '.join(map(unparse, args))}{',' * (len(args) == 1)})"
         case Relation():
             return f"{unparse(args[0], 1)} {x.text} {unparse(args[1], 1)}"
         case Power():

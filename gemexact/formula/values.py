@@ -14,12 +14,14 @@ from gmpy2 import mpq
 from gemexact.algebra.clock import tick
 from gemexact.algebra.decimals import from_decimal
 from gemexact.formula import numbers
-from gemexact.formula.functions import TAIL, TOTAL, Function, call
+from gemexact.formula.functions import CASES, TAIL, TOTAL, Member, call
 from gemexact.formula.nodes import (
     INFINITY,
+    RELATIONS,
     Add,
     Binder,
     Call,
+    Function,
     Index,
     Inverse,
     Mul,
@@ -40,6 +42,11 @@ class Scope(dict[Any, Value]):
     parts: tuple[int, ...] = ()
     budget = 100_000
     infinite: Callable[[Binder, Scope], Value] | None = None
+
+    # Where an author's own functions may take any values that their equations leave: those
+    # that were chosen, by their calls as text, and all their values so far.
+    chosen: dict[str, Value] | None = None
+    members: dict[Any, Value]
 
     def spend(self, work: int) -> None:
         """Count so many terms against the budget."""
@@ -75,6 +82,7 @@ def multiplied(*values: Value) -> Value:
 
 _ARITHMETIC: dict[type[Node], Callable[..., Value]] = {
     Add: added,
+    Mul: multiplied,
     Neg: operator.neg,
     Inverse: numbers.inverse,
     Power: numbers.power,
@@ -95,10 +103,15 @@ def compiled(node: Node) -> Compiled:
         return lambda scope: _tail(scope.parts, integer(args[0](scope)))
     if node.function is TOTAL:
         return lambda scope: _total(args[0], scope)
+    if node.function in CASES:
+        holds = RELATIONS[CASES[node.function]]
+        return lambda scope: args[1 if holds(numbers.sign(args[0](scope)), 0) else 2](scope)
+    if isinstance(node, Member):
+        return lambda scope: node.sequence.value(tuple(x(scope) for x in args), scope)
     if isinstance(node, Call):
         operation = numbers.named(node.function.value)
     else:
-        operation = multiplied if isinstance(node, Mul) else _ARITHMETIC[type(node)]
+        operation = next(x for kind, x in _ARITHMETIC.items() if isinstance(node, kind))
     return lambda scope: operation(*[argument(scope) for argument in args])
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from flint import fmpq_mpoly
 
 from gemexact.algebra.clock import tick
-from gemexact.algebra.ratio import Ratio, times
+from gemexact.algebra.ratio import Field, Ratio, times
 
 
 def primitive(vector: Sequence[fmpq_mpoly]) -> list[fmpq_mpoly]:
@@ -29,18 +29,13 @@ def common_denominator(values: Iterable[Ratio]) -> Ratio:
     return multiple
 
 
-def dependencies(polynomials: Sequence[Ratio], name: str) -> Iterator[list[Ratio]]:
-    """For each polynomial that the earlier ones span, coefficients up to it that give zero.
-
-    The coefficients are polynomials that are free of the variable `name`.
-    """
-    field = polynomials[0].field
-    height = max(p.degree(name) for p in polynomials) + 1
-    zero = field.zero.top
+def _null_vectors(vectors: Iterable[list[fmpq_mpoly]], field: Field) -> Iterator[list[Ratio]]:
+    """For each vector that the earlier ones span, coefficients up to it that give zero."""
+    vectors, zero = list(vectors), field.zero.top
     pivots: list[tuple[int, list[fmpq_mpoly]]] = []
-    for place, polynomial in enumerate(polynomials):
-        vector = [polynomial.coefficient(name, i).top for i in range(height)]
-        vector += [field.unit if i == place else zero for i in range(len(polynomials))]
+    for place, vector in enumerate(vectors):
+        height = len(vector)
+        vector = vector + [field.unit if i == place else zero for i in range(len(vectors))]
         for row, pivot in pivots:
             if vector[row]:
                 tick()
@@ -53,6 +48,21 @@ def dependencies(polynomials: Sequence[Ratio], name: str) -> Iterator[list[Ratio
             pivots.append((min(rows, key=lambda row: len(vector[row])), vector))
         else:
             yield [Ratio(field, entry) for entry in vector[height : height + place + 1]]
+
+
+def null_vector(vectors: Sequence[list[fmpq_mpoly]], field: Field) -> list[Ratio] | None:
+    """Coefficients for all the vectors of polynomials that give zero, with the last not zero."""
+    return next((c for c in _null_vectors(vectors, field) if len(c) == len(vectors)), None)
+
+
+def dependencies(polynomials: Sequence[Ratio], name: str) -> Iterator[list[Ratio]]:
+    """For each polynomial that the earlier ones span, coefficients up to it that give zero.
+
+    The coefficients are polynomials that are free of the variable `name`.
+    """
+    powers = range(max(p.degree(name) for p in polynomials) + 1)
+    vectors = ([p.coefficient(name, i).top for i in powers] for p in polynomials)
+    return _null_vectors(vectors, polynomials[0].field)
 
 
 def dependency(values: Sequence[Ratio], name: str) -> list[Ratio] | None:

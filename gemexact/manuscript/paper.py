@@ -17,7 +17,7 @@ from gemexact.algebra.clock import GIVING_UP, briefly
 from gemexact.checker.conventions import read_statement
 from gemexact.checker.statement import given_items, parse_statement
 from gemexact.errors import AmbiguityError, InputError, LimitError, located, quote
-from gemexact.formula.nodes import Name
+from gemexact.formula.nodes import Name, Node
 from gemexact.formula.parser import parse
 from gemexact.formula.unparse import unparse
 from gemexact.manuscript.definitions import (
@@ -35,6 +35,11 @@ _FILE_KEYS = ("format", "title", "note", "given", "define", "statement", "remark
 _REMARK_KEYS = ("label", "also", "note")
 _KEYS = (*_REMARK_KEYS, "topic", "claim", "printed", "given", "assumes", "uses")
 _PART_KEYS = ("claim", "given", "let")
+
+
+def _mentions(x: Node, functions: set[str]) -> set[str]:
+    """Its symbols, and those of the author's own functions that it calls."""
+    return x.names() | functions.intersection(str(y.label) for y in x.walk() if y.args)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +81,18 @@ class Part:
             for texts in (self.own, self.shared)
         )
         # A shared condition counts where it bears on the claim, perhaps through other conditions.
-        bare = parse_statement(text, constants=False)
+        heads = [item for item in (*shared, *own) if str(item.label).lower() == "function"]
+        bare = parse_statement(text, ", ".join(map(unparse, heads)), constants=False)
+        functions = set().union(*(item.names() for item in heads))
+        declared = [x.over([name]) for x in shared if x in heads for name in x.args]
+        shared = [*declared, *(x for x in shared if x not in heads)]
         shared = [item for item in shared if bare.has_parts or not is_about_compositions(item)]
-        symbols = set(bare.symbols).union(*(item.names() for item in own))
+        mentions = partial(_mentions, functions=functions)
+        symbols = set(bare.symbols).union(mentions(tree) & functions, *map(mentions, own))
         for item in shared * len(shared):
-            symbols |= item.names() if item.names() & symbols else set()
-        bearing = [item for item in shared if item.names() <= symbols]
+            if (mentions(item) & functions or mentions(item)) & symbols:
+                symbols |= mentions(item)
+        bearing = [item for item in shared if mentions(item) <= symbols]
         return text, ", ".join(dict.fromkeys(map(unparse, (*bearing, *own))))
 
 

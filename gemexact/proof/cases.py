@@ -13,17 +13,17 @@ from gemexact.proof.verdict import Status, Verdict
 
 
 class Case(NamedTuple):
-    """Values that should all be equal, each under the name of the route that gave it."""
+    """Values that should all be equal, each under the name of the computation that gave it."""
 
     point: tuple[int, ...] | dict[str, int]
     sides: Mapping[str, Exact]
 
 
 class Tally(NamedTuple):
-    """So many cases agree, by these routes. The one after them may have failed."""
+    """So many cases agree, by these computations. The one after them may have failed."""
 
     agreed: int
-    routes: tuple[str, ...]
+    computations: tuple[str, ...]
     failure: Verdict | None = None
 
 
@@ -36,7 +36,7 @@ def compare(
     admitted points where both are finite, so different normal forms refute the statement.
     Opaque terms may hide a relation, such as sqrt(2)^2 = 2. For those, `equal` is asked.
     """
-    routes: dict[str, None] = {}
+    computations: dict[str, None] = {}
     count = 0
     for point, sides in cases:
         (first, left), *others = sides.items()
@@ -53,25 +53,25 @@ def compare(
                     method=f"{first} gives {text(left)}, but {second} gives {text(right)}",
                     counterexample=point if certain else None,
                 )
-                return Tally(count, tuple(routes), failure)
-        routes |= dict.fromkeys(sides)
+                return Tally(count, tuple(computations), failure)
+        computations |= dict.fromkeys(sides)
         count += 1
-    return Tally(count, tuple(routes))
+    return Tally(count, tuple(computations))
 
 
 def concluded(tallies: Iterable[Tally], *, statement: str, scope: str) -> Verdict:
     """The verdict on runs of cases, taken in order."""
-    routes: dict[str, None] = {}
+    computations: dict[str, None] = {}
     count = 0
     for agreed, used, failure in tallies:
         count += agreed
-        routes |= dict.fromkeys(used)
+        computations |= dict.fromkeys(used)
         if failure is not None:
             earlier = f"exactly; earlier cases that agree: {count}"
             return replace(failure, statement=statement, scope=earlier)
     if not count:
         return Verdict(Status.UNDECIDED, statement, "there is no case to check", scope)
-    method = f"equal values from {', '.join(routes)}"
+    method = f"equal values from {', '.join(computations)}"
     return Verdict(Status.CHECKED, statement, method, f"{scope} ({count:,} cases)")
 
 

@@ -18,9 +18,37 @@ FIRST_BLOCK = {
 }
 
 
+_ABEL = "Sum(binomial(n, k)*(x + k)^(k - {})*(y + n - k)^(n - k - {}), (k, 0, n)) == "
+# Abel's sums, by what their two exponents lack.
+ABEL = {
+    (0, 0): _ABEL.format(0, 0) + "n!*Sum((x + y + n)^j/j!, (j, 0, n))",
+    (1, 0): _ABEL.format(1, 0) + "(x + y + n)^n/x",
+    (0, 1): _ABEL.format(0, 1) + "(x + y + n)^n/y",
+    (1, 1): _ABEL.format(1, 1) + "(x + y)*(x + y + n)^(n - 1)/(x*y)",
+}
+# The nth difference of a power.
+DIFFERENCE = (
+    "Sum((-1)^k*binomial(n, k)*(x + k)^m, (k, 0, n))"
+    " == (-1)^n*n!*Sum(binomial(m, j)*x^(m - j)*stirling2(j, n), (j, 0, m))"
+)
+
+
 @cache
-def _stored() -> str:
-    return files(__package__).joinpath("lemmas.json").read_text("utf-8")
+def _stored() -> list[dict[str, Any]]:
+    """Each lemma may use those before it."""
+    return list(json.loads(files(__package__).joinpath("lemmas.json").read_text("utf-8")))
+
+
+def lemma_step(statement: str, factor: Any, **values: object) -> Proof:
+    """The step that takes away a multiple of a stored lemma, at these values of its symbols."""
+    texts = {name: str(value) for name, value in values.items()}
+    return {
+        "rule": "lemma",
+        "statement": statement,
+        "given": "",
+        "values": texts,
+        "factor": factor,
+    }
 
 
 def first_block(values: Any, factor: Any) -> Proof:
@@ -28,10 +56,22 @@ def first_block(values: Any, factor: Any) -> Proof:
     return {"rule": "lemma", **FIRST_BLOCK, "values": dict(zip("nkast", values)), "factor": factor}
 
 
+def _needed(statements: set[str]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = []
+    for lemma in _stored()[::-1]:
+        if lemma["statement"] in statements:
+            found.insert(0, lemma)
+            statements = statements | _used(lemma["proof"])
+    return found
+
+
+def _used(proof: Proof) -> set[str]:
+    return {step["statement"] for step in steps_of(proof) if step["rule"] == "lemma"}
+
+
 def lemmas_for(proof: Proof) -> dict[str, Any]:
     """What a certificate with this proof must hold besides."""
-    used = any(step["rule"] == "lemma" for step in steps_of(proof))
-    return {"lemmas": json.loads(_stored())} if used else {}
+    return {"lemmas": _needed(used)} if (used := _used(proof)) else {}
 
 
 def migrated(data: dict[str, Any]) -> dict[str, Any]:
@@ -45,4 +85,4 @@ def migrated(data: dict[str, Any]) -> dict[str, Any]:
         return first_block(x["parameters"], x.get("factor")) | {"then": x.get("then", [])}
 
     new = json.loads(json.dumps(data), object_hook=step)
-    return new | {"lemmas": json.loads(_stored())} if used else data
+    return new | {"lemmas": _needed({FIRST_BLOCK["statement"]})} if used else data

@@ -19,21 +19,22 @@ from gemexact.checker.replay import steps_of
 from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.nodes import INFINITY
+from gemexact.formula.nodes import INFINITY, Binder
 from gemexact.proof.deadline import in_time
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.recheck import accept, certificate
 from gemexact.proof.refute.points import Domain, numerals, roots
 from gemexact.proof.refute.series import divergent
 from gemexact.proof.refute.trials import Difference, Trials, plain_values
-from gemexact.proof.search.inner_sums import lemmas
 from gemexact.proof.search.strategy import Conditional, Search, Stuck
 from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.whole_numbers import whole_numbers
+from gemexact.proof.wording.reach import located
 from gemexact.proof.wording.scope import readings
 from gemexact.proof.wording.writing import positive_text
 
 _MOST_CONDITIONS = 8
+_FEW = 8  # A series that converges for no more values of an integer than this is not meant so.
 # How many points are tried before the search and after it, and how many terms at each.
 _FIRST_POINTS, _FIRST_TERMS = 12, 5_000
 _LATER_POINTS, _LATER_TERMS = 400, 100_000
@@ -92,7 +93,7 @@ def condition_texts(forms: Iterable[Ratio], region: Region) -> list[str]:
 def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
     """A proof that the checker has accepted, under the conditions for convergence that it needs."""
     start = admitted(statement)
-    search = search or Search(lemmas)
+    search = search or Search()
     claim, conditions = start, list[str]()
     while True:
         try:
@@ -121,6 +122,10 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
         return accept(certificate(statement.assuming(conditions), proof))
     except Obstacle as obstacle:
         raise Stuck(str(obstacle)) from None
+
+
+def _named(node: Binder) -> str:
+    return f"the {type(node).__name__.lower()} over `{node.index.text}`"
 
 
 class Decision:
@@ -153,13 +158,32 @@ class Decision:
                 found = smaller
         return self.refuted(found.point, found.describe()) if found else None
 
+    def _diverging_from(self, name: str, first: int) -> Binder | None:
+        form = self.claim.region.field.variables[name] - first
+        return divergent(self.claim.tree, self.claim.within(self.claim.region.assume(form)))
+
     def diverging(self) -> Verdict | None:
-        whole = self.infinite and not self.statement.conditions
-        node = whole and divergent(self.claim.tree, self.claim)
-        if not node or not (point := next(self.domain.smallest(_LATER_POINTS), None)):
+        """A series may diverge everywhere, or from some value of an integer on."""
+        if not self.infinite or self.statement.conditions:
             return None
-        kind, index = type(node).__name__.lower(), node.index.text
-        return self.refuted(point, f"the {kind} over `{index}` diverges at every admitted point")
+        points = self.domain.smallest(_LATER_POINTS)
+        if node := divergent(self.claim.tree, self.claim) or self.trials.diverging():
+            point = next(points, None)
+            return point and self.refuted(point, f"{_named(node)} diverges at every admitted point")
+        for name in self.domain.integers:
+            low, high = self.claim.region.bounds(name)
+            if low and not high and self._diverging_from(name, (start := int(low.value)) + _FEW):
+                for first in range(start + 1, start + _FEW + 1):
+                    node = self._diverging_from(name, first)
+                    for point in self.domain.smallest(_LATER_POINTS) if node else ():
+                        if (
+                            node
+                            and point.values[name] >= first
+                            and self.trials.has_other_side(node, point)
+                        ):
+                            where = f"for every {name} >= {first}, and the other side is finite"
+                            return self.refuted(point, f"{_named(node)} diverges {where}")
+        return None
 
     def verdict(self, share: float = 0.8) -> Verdict:
         """The search for a proof gets this share of the time that is left."""
@@ -172,7 +196,7 @@ class Decision:
             early := self.look(self.domain.smallest(few), _FIRST_TERMS, self.seconds / 10)
         ) is not None:
             return early
-        search, found = Search(lemmas), None
+        search, found = Search(), None
         try:
             with within(remaining() * share):
                 if (divergence := self.diverging()) is not None:
@@ -183,7 +207,7 @@ class Decision:
         except OutOfTime:
             reason = f"the search passed its time limit of {self.seconds:g} s"
         except (Stuck, LimitError) as error:
-            reason = str(error).partition(". ")[0]
+            reason = located(str(error).partition(". ")[0], self.statement, self.claim.context)
         except RecursionError:
             reason = "the proof needs too many cases"
         # Outside its conditions a series may still converge, by ending, and to another value.

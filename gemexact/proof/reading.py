@@ -9,8 +9,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from gemexact import limits
-from gemexact.checker.conventions import read_statement
-from gemexact.checker.statement import Statement, parse_statement
+from gemexact.checker.statement import parse_statement
 from gemexact.errors import InputError, quote
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ class Input:
         return " == ".join(map(self.side, sides))
 
     def side(self, value: Any) -> str:
-        return self.reader.text(value, self._given)
+        return self.reader.text(value)
 
     def _relations(self, given: object) -> Iterator[str]:
         if isinstance(given, str):
@@ -81,24 +80,7 @@ class Input:
         """The equation and all its conditions, the assumptions of SymPy symbols included."""
         relations = list(self._given)
         if self._reader:
+            relations += (f"function({name})" for name in sorted(self._reader.functions))
             free = set(parse_statement(equation, ", ".join(relations)).symbols)
             relations += self._reader.assumptions(free)
-            for case in self._reader.dropped:
-                _require_same_reading(read_statement(equation, ", ".join(relations)), case)
         return equation, ", ".join(relations)
-
-
-def _require_same_reading(statement: Statement, case: str) -> None:
-    """A symbol can be an integer only through a case of a Piecewise that was left out."""
-    try:
-        other = read_statement(f"{case} == 0", statement.given)
-    except InputError:
-        return
-    lost = (other.integers - statement.integers).intersection(statement.symbols)
-    if other.has_parts and not statement.has_parts:
-        lost |= {"n", "k"}.intersection(statement.symbols)
-    if lost:
-        raise InputError(
-            f"only a case of a Piecewise that does not apply says what {min(lost)} is. "
-            "State the case that applies, and give the range of its symbols."
-        )

@@ -18,6 +18,7 @@ from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
+from gemexact.checker.rules.compositions import first_total
 from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
 from gemexact.errors import InputError, LimitError
@@ -31,12 +32,17 @@ from gemexact.proof.prove import admitted, as_claim, condition_texts, nowhere_de
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.refute.series import divergent
 from gemexact.proof.search.cases import forced, in_general
-from gemexact.proof.search.guessing import Equation, Guess, guess
-from gemexact.proof.search.inner_sums import lemmas
-from gemexact.proof.search.recurrences import Advice
+from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.strategy import Search, Stuck
+from gemexact.proof.search.sums.guessing import Equation, Guess, guess
+from gemexact.proof.search.sums.inner_sums import lemmas
+from gemexact.proof.search.sums.nested import unnested
+from gemexact.proof.search.sums.recognition import recognized
+from gemexact.proof.search.sums.stirling import with_first_columns
+from gemexact.proof.search.totals import total_steps
 from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.whole_numbers import narrowing, whole_numbers
+from gemexact.proof.wording.reach import NO_SUM, located
 from gemexact.proof.wording.scope import exceptions
 from gemexact.proof.wording.writing import (
     positive_text,
@@ -123,7 +129,8 @@ def _found(text: str, statement: Statement) -> Summation:
     except Undefined:
         raise nowhere_defined() from None
     except (Stuck, Obstacle, LimitError) as error:
-        return _nothing(text, str(error).partition(". ")[0])
+        reason = str(error).partition(". ")[0]
+        return _nothing(text, located(reason, statement, as_claim(statement).context))
 
 
 def _in_either_reading(text: str, given: str) -> Summation:
@@ -147,6 +154,11 @@ def _in_either_reading(text: str, given: str) -> Summation:
 def _unfolded(claim: Claim) -> Zero:
     while step := forced(claim):
         (claim, *_) = [case for case in apply(claim, step) if not case.is_empty] or [claim]  # type: ignore[assignment]
+    while first_total(claim.tree):
+        # The statement's other side is 0 here, so the value that it suggests is of no use.
+        if not (step := next((x for x in total_steps(claim) if x["value"] != "0"), None)):
+            raise Obstacle("no closed form was found for the sum over compositions")
+        claim = apply(claim, step)[-1]  # type: ignore[assignment]
     known = lemmas(claim)
     goal, *others = apply(claim, {"rule": "unfold", "lemmas": known})
     if claim.context.marks and others:
@@ -200,7 +212,7 @@ class _Finder:
             given = ", ".join(filter(None, [self.statement.given, *more]))
             try:
                 statement = read_statement(equation, given).assuming(self.statement.conditions)
-                verdict = search_proof(statement, Search(lemmas, advice))
+                verdict = search_proof(statement, Search(advice))
             except (Stuck, InputError) as error:
                 reason = reason or str(error)
                 continue
@@ -239,17 +251,22 @@ class _Finder:
             yield unparse(substituted(parse(terms_text(terms, region)), floors))
 
     def find(self) -> Summation:
-        goal = self._goal()
+        goal = unnested(self._goal())
         with suppress(Stuck):
-            return self._answer(guess(goal, hasty=True))
+            hasty = guess(goal, hasty=True)
+            if hasty.equation and not hasty.terms and (terms := recognized(goal)):
+                hasty = hasty._replace(terms=terms)
+            return self._answer(hasty)
         self.hasty = False
-        return self._answer(guess(goal))
+        guessed = guess(goal)
+        if guessed.terms is None and (terms := recognized(goal)):
+            guessed = guessed._replace(region=goal.region, terms=terms)
+        return self._answer(guessed)
 
     def _answer(self, guessed: Guess) -> Summation:
         region, terms, equation = guessed
-        failure = Stuck(
-            "the sum has no antidifference, known value or recurrence that could be used"
-        )
+        terms = terms and with_first_columns(terms, region)
+        failure = Stuck(NO_SUM)
         for closed in self._closed_forms(terms, region) if terms is not None else ():
             try:
                 verdict, conditions = self._proved(f"{self.text} == {closed}", region)

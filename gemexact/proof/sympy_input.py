@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from gemexact.algebra.exact.conversion import from_sympy
-from gemexact.algebra.exact.expressions import Expr
 from gemexact.algebra.exact.printer import TextPrinter
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula.enclosure import function_of
@@ -17,9 +16,9 @@ from gemexact.formula.functions import CONSTANTS, FUNCTION_NAMES
 from gemexact.formula.nodes import Name, is_infinite
 from gemexact.formula.parser import parse
 from gemexact.models.core import composition as symbolic
-from gemexact.proof.branches import selected
 
 _STRUCTURE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Sum, sympy.Product, sympy.Tuple)
+_CASES = (sympy.Piecewise, sympy.Rel, sympy.And, sympy.Or, type(sympy.true))
 _ATOMS = (sympy.Symbol, sympy.Rational, sympy.Float)
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0"}
 _IMPLIED = {
@@ -35,11 +34,14 @@ _IMPLIED = {
 
 
 class _Printer(TextPrinter):
-    cases: dict[Any, Expr]
-
     def _print_Piecewise(self, expr: Any) -> str:
-        """Put into the expression itself, the case could cancel a divergent series."""
-        return f"({self._print(self.cases[expr])})"
+        pairs = (f"({self._print(value)}, {self._print(when)})" for value, when in expr.args)
+        return f"Piecewise({', '.join(pairs)})"
+
+    def _print_And(self, expr: Any) -> str:
+        return f"{expr.func.__name__}({', '.join(map(self._print, expr.args))})"
+
+    _print_Or = _print_And
 
     def _print_Exp1(self, expr: Any) -> str:
         return "exp(1)"
@@ -60,9 +62,9 @@ class Reader:
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
-        self.dropped: list[str] = []  # The cases of a Piecewise that do not apply.
+        self.functions: set[str] = set()  # The names of undefined functions.
 
-    def text(self, value: Any, given: list[str] | None = None) -> str:
+    def text(self, value: Any) -> str:
         if isinstance(value, str):
             return f"({value})"
         expr = symbolic.expression(value)
@@ -74,27 +76,11 @@ class Reader:
                 name = next(x for i in range(place, 10**6) if (x := f"index{i}") not in names)
                 names.add(name)
                 expr = expr.xreplace({dummy: sympy.Symbol(name)})
-            printer, parts = _Printer(), [expr]
-            printer.cases = {}
-            for part in parts:
-                if isinstance(part, sympy.Piecewise) and given is not None:
-                    printer.cases[part] = self._case(part, expr, given)
-                    parts.append(printer.cases[part])
-                else:
-                    self._admit(part)
-                    parts += part.args
-            return str(printer.doprint(expr))
+            for part in sympy.preorder_traversal(expr):
+                self._admit(part)
+            return str(_Printer().doprint(expr))
         except RecursionError:
             raise LimitError("the expression is nested too deep. Write it flatter.") from None
-
-    def _case(self, piecewise: Any, whole: Expr, given: list[str]) -> Expr:
-        chosen = selected(piecewise, whole, given, self.text)
-        for symbol in piecewise.free_symbols:
-            self._admit(symbol)
-        for value, _ in piecewise.args:
-            with suppress(InputError):
-                self.dropped += [Reader().text(value)] * (value != chosen)
-        return chosen
 
     def _admit(self, part: Any) -> None:
         if isinstance(part, sympy.Symbol):
@@ -112,8 +98,15 @@ class Reader:
                     f"two different symbols are named {part.name}: their SymPy assumptions differ. "
                     "Use one of them throughout, or pass your own, as GEM(my_alpha, my_theta)."
                 )
+        elif isinstance(part, AppliedUndef):
+            if parse(part.name) != Name(part.name) or part.func._kwargs.keys() - {"real"}:
+                raise InputError(
+                    f"the function {quote(part.name)} cannot stand in a statement. Name it with "
+                    "Latin letters, and give it no assumption."
+                )
+            self.functions.add(part.name)
         elif not (
-            isinstance(part, _STRUCTURE + _ATOMS)
+            isinstance(part, _STRUCTURE + _CASES + _ATOMS)
             or function_of(part)
             or isinstance(part, sympy.Max | sympy.Min)
             or part in (sympy.E, sympy.oo, -sympy.oo)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from gemexact.checker.conventions import everywhere
+from gemexact.checker.conventions import everywhere, is_index_name
 from gemexact.checker.goals import assume, opening
 from gemexact.checker.statement import Statement
 
@@ -29,7 +29,8 @@ def whole_numbers(statement: Statement) -> list[str]:
     What the author chose stands: real(x), or a lower bound of its own on an integer.
     """
     reals = statement.declared - statement.integers
-    names = (statement.limits | statement.counts) - reals - set(statement.natural)
+    counting = statement.limits.union(statement.counts, filter(is_index_name, statement.symbols))
+    names = counting - reals - set(statement.natural)
     if names & statement.integers:
         own = (relation for relation in statement.relations if len(relation.names()) == 1)
         region = assume(everywhere(statement), own).region

@@ -11,7 +11,7 @@ import pytest
 from gemexact import InputError, prove, recheck
 from gemexact.checker.goals import Claim
 from gemexact.checker.replay import RULES, steps_of
-from gemexact.checker.rules.known import SERIES
+from gemexact.checker.rules.known import IDENTITIES, SERIES
 
 # Written in formats 1 and 2. Users keep such files, so they are never regenerated.
 STORED = json.loads(Path(__file__).with_name("certificates.json").read_bytes())
@@ -32,6 +32,7 @@ def test_every_rule_and_series_has_a_stored_certificate():
     rules = {x for rules in RULES.values() for x in rules}
     assert {step["rule"] for step in steps} == rules | {"convolution"}  # That one is migrated.
     assert {step["name"] for step in steps if step["rule"] == "series"} == set(SERIES)
+    assert {step["name"] for step in steps if step["rule"] == "identity"} == set(IDENTITIES)
 
 
 @pytest.mark.parametrize("certificate", STORED, ids=name)
@@ -75,19 +76,20 @@ def test_a_certificate_needs_its_conditions():
 @pytest.mark.parametrize("certificate", STORED, ids=name)
 def test_a_dropped_case_or_a_changed_formula_is_rejected(certificate):
     for place in range(min(len(list(steps_of(certificate["proof"]))), 8)):
-        for key in ("then", "antidifference", "recurrence", "term", "factor", "value"):
+        for key in ("then", "antidifference", "recurrence", "term", "factor", "value", "formula"):
             tampered = copy.deepcopy(certificate)
             step = list(steps_of(tampered["proof"]))[place]
             if not step.get(key):
                 continue
             if key == "then":
                 step[key].pop()
-            elif key == "value":
+            elif isinstance(step[key], str):
                 step[key] += " + 1"
             else:
                 holder, at = {
                     "antidifference": (step[key][0], 0),
                     "recurrence": (step[key][0], 1),
+                    "value": (step[key][0], 0),
                 }.get(key, (step[key], 0))
                 holder[at] = "12345"
             assert recheck(tampered).status == "undecided"
@@ -239,7 +241,7 @@ def test_an_exchange_keeps_the_points(right, exchanged, monkeypatch):
         "statement": f"Sum(Sum(j!*k!,(j,1,k)),(k,1,n)) == Sum(Sum(j!*k!,{right}",
         "proof": then(UNFOLD, then(step, CANCEL)),
     }
-    assert re.search("other points|not settled", recheck(data).method)
+    assert re.search("other points|change its sign", recheck(data).method)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

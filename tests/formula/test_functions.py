@@ -8,7 +8,7 @@ import sympy
 from gemexact import GEM, InputError, LimitError, enclose, latex, prove
 from gemexact.formula.convert import exact
 from gemexact.formula.enclosure import function_of
-from gemexact.formula.functions import TABLE
+from gemexact.formula.functions import CASES, TABLE
 from gemexact.formula.latex import tree_latex
 from gemexact.formula.nodes import Name
 from gemexact.formula.parser import parse
@@ -24,11 +24,13 @@ def name(function):
 
 
 def text_of(function, args):
-    return f"{function.name}({', '.join(args[: function.arity])})".removesuffix("()")
+    args = [f"({x},)" if i in function.lists else x for i, x in enumerate(args[: function.arity])]
+    return f"{function.name}({', '.join(args)})".removesuffix("()")
 
 
 def at_numbers(function):
-    fractions = ["7", "3", "1"] if function.name == "rational" else ["7/3", "3/5", "1/7"]
+    own = {"rational": ["7", "3"], "KroneckerDelta": ["1/3", "1/3"], "harmonic": ["7/3", "2"]}
+    fractions = own.get(function.name, ["7/3", "3/5", "1/7"])
     numbers = [str(5 - 2 * i) if i in function.integers else x for i, x in enumerate(fractions)]
     return text_of(function, numbers)
 
@@ -39,8 +41,8 @@ def at_symbols(function):
 
 @pytest.mark.parametrize("function", TABLE, ids=name)
 def test_it_is_a_primitive_or_has_a_meaning(function):
-    held_by_evaluators = function.name in ("tail", "total", "stand-in")
-    assert bool(function.value) + bool(function.meaning) + held_by_evaluators == 1
+    held_by_evaluators = function.name in ("tail", "total", "stand-in") or function in CASES
+    assert bool(function.value or function.meaning) != held_by_evaluators
 
 
 @pytest.mark.parametrize("function", TYPED, ids=name)
@@ -64,7 +66,8 @@ def test_its_twin_in_sympy_comes_back_as_a_statement(function):
     twin = tree_to_sympy(parse(text), {})
     assert function_of(twin) is function or function.meaning
     if function.name != "total":
-        assert prove((twin, text), "integer(x), x > 2, y > 0").status == "proved"
+        given = {"polygamma": "m == 2"}.get(function.name, "")
+        assert prove((twin, text), given or "integer(x), x > 2, y > 0").status == "proved"
 
 
 @pytest.mark.parametrize("function", PLAIN, ids=name)

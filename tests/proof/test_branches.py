@@ -1,9 +1,9 @@
-"""A Piecewise stands in a statement only where `given` settles its case."""
+"""A Piecewise in a statement."""
 
 import pytest
-from sympy import Eq, Piecewise, Sum, factorial, oo, symbols
+from sympy import Eq, Piecewise, Sum, oo, symbols
 
-from gemexact import GEM, Composition, Dirichlet, InputError, YuleSimon, prove, summation
+from gemexact import GEM, Composition, Dirichlet, InputError, YuleSimon, latex, prove, summation
 
 j, m, n, x = symbols("j m n x")
 STEP = Piecewise((1, x > 2), (0, True))
@@ -36,34 +36,54 @@ def test_a_sum_takes_the_case_too():
 
 
 @pytest.mark.parametrize(
-    ("sides", "given"),
+    ("sides", "given", "status"),
     [
-        ((STEP, 1), None),
-        ((Piecewise((1, (x > 0) & (m > 0)), (0, True)), 1), "x > 0"),
-        ((STEP, 1), "x >= 2"),
-        ((Piecewise((0, Eq(x, 0)), (1, True)), 1), "x >= 0"),
-        ((Piecewise((1, 1 / x**2 > 0), (0, True)), 1), "x >= 0"),
-        ((Sum(STEP.subs(x, j), (j, 1, n)) + j, n + j), "j > 2"),
-        ((Composition().total(STEP.subs(x, Composition().k)), "2^(n - 1)"), "k > 2"),
+        ((STEP, 1), None, "refuted"),
+        ((STEP, 1), "x >= 2", "refuted"),
+        ((STEP**2, STEP), None, "proved"),
+        ((Piecewise((1, (x > 0) & (m > 0)), (0, True)), 1), "x > 0", "refuted"),
+        ((Piecewise((x, (x > 0) | (x < 0)), (0, True)), x), None, "proved"),
+        ((Piecewise((0, Eq(x, 0)), (1, True)), 1), "x >= 0", "refuted"),
+        ((Sum(STEP.subs(x, j), (j, 1, n)), n - 2), "n >= 2", "proved"),
+        ((Sum(STEP.subs(x, j), (j, 1, n)) + j, n + j), "j > 2", "refuted"),
+        ((Composition().total(STEP.subs(x, Composition().k)), "2^(n - 1)"), "k > 2", "refuted"),
+        # An infinite or missing case is not taken for a point that may be left out.
+        ((YuleSimon().mean(), "rho/(rho - 1)"), "rho > 0", "undecided"),
+        ((Piecewise((1, x > 0)), 1), None, "undecided"),
+        # A series in a case that does not apply may diverge.
+        ((Piecewise((1, x > 0), (HARMONIC, True)), 1), "x > 1", "proved"),
     ],
 )
-def test_an_open_case_is_refused(sides, given):
-    with pytest.raises(InputError, match="given does not settle"):
-        prove(sides, given=given)
+def test_an_open_case_is_split(sides, given, status):
+    assert prove(sides, given=given).status == status
+
+
+def test_the_engines_results_go_back_in():
+    gem = GEM()
+    size, count = symbols("j n", integer=True, positive=True)
+    points = Sum(size * gem.spectrum(count, size), (size, 1, count))
+    assert prove((points, count), gem.domain).outcome == "proved"
+    blocks = Sum(gem.spectrum(count, size), (size, 1, count))
+    assert prove((blocks, gem.blocks_moment(count)), gem.domain).outcome == "proved"
+    assert prove((blocks, gem.blocks_moment(count + 1)), gem.domain).status == "refuted"
+
+
+def test_cases_as_text_and_in_latex(pdflatex):
+    verdict = prove(
+        "Sum(Piecewise((1, Or(k < 3, 7 < k <= n)), (0, True)), (k, 0, n)) == n - 4", "n > 6"
+    )
+    assert verdict.status == "proved"
+    assert "begin{cases}" in latex(verdict)
+    pdflatex([latex(verdict)])
+    with pytest.raises(InputError, match="takes pairs"):
+        prove("Piecewise(1, x > 0) == 1")
+    with pytest.raises(InputError, match="no comparison"):
+        prove("Piecewise((1, x)) == 1")
 
 
 def test_a_case_cancels_nothing():
     with pytest.raises(InputError, match="defined at no admitted point"):
         prove((Piecewise((m, x > 0), (1, True)) / m, 1), given="x > 0, m == 0")
-
-
-def test_no_reading_of_a_symbol_is_lost_with_a_case():
-    c, q = Composition(), symbols("q", positive=True)
-    for case, other in [(n**2, factorial(n)), (c.k, c.size(1))]:
-        with pytest.raises(InputError, match="a case of a Piecewise that does not apply"):
-            prove(Piecewise((case, x > 0), (other, True)) <= n**3, given="x > 0")
-    positive = Piecewise((m, x > 0), (q + 1, True)) > x - x**2 - 1
-    assert prove(positive, given="x > 0, m >= q").status != "refuted"
 
 
 def test_a_result_with_huge_gammas_goes_back_in():
@@ -74,4 +94,4 @@ def test_a_result_with_huge_gammas_goes_back_in():
 def test_a_domain_says_which_parameters_are_integers():
     model = Dirichlet(1, m)
     assert prove(model.eppf((1, 1, 1)) >= 0, given=model.domain).status == "proved"
-    assert prove(model.eppf((1, 1, 1)) >= 0, given="m >= 1").status == "refuted"
+    assert prove(model.eppf((1, 1, 1)) >= 0, given="m >= 1").conditions == ("integer(m)",)

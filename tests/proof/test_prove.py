@@ -97,7 +97,7 @@ def test_products_of_series():
 
 
 def test_agreeing_enclosures_prove_nothing():
-    verdict = prove("Sum((-1)^k/(2*k+1),(k,0,oo)) == pi/4")
+    verdict = prove("Sum(1/(k^2*2^k),(k,1,oo)) == pi^2/12 - log(2)^2/2")
     assert verdict.status == "undecided"
     assert "enclosures" in verdict.scope
 
@@ -226,8 +226,8 @@ def test_a_symbols_assumptions_join_given():
         ((Symbol("n", even=True), 0), "assumption even"),
         ((Symbol("x+1"), x + 1), "cannot stand"),
         ((Symbol("pi"), sympy.pi), "cannot stand"),
-        ((sympy.Function("gamma")(x), sympy.gamma(x)), "cannot stand"),
-        ((sympy.tan(x), 0), "tan cannot stand"),
+        ((sympy.Function("gamma")(x), sympy.gamma(x)), "built-in function"),
+        ((sympy.besselj(0, x), 0), "besselj cannot stand"),
         ((x / 3.0, x / 3), "not exact"),
     ],
     ids=str,

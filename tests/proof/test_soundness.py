@@ -19,7 +19,6 @@ from gemexact.formula.numbers import Pole
 from gemexact.formula.values import compiled
 from gemexact.proof.prove import admitted, search_proof
 from gemexact.proof.recheck import certificate
-from gemexact.proof.search.inner_sums import lemmas
 from gemexact.proof.search.strategy import Search, Stuck
 
 
@@ -46,7 +45,7 @@ def fails_at(verdict, random):
 
 @pytest.mark.parametrize("entry", corpus("refuted"), ids=lambda entry: entry["statement"])
 def test_no_false_statement_has_a_proof(entry):
-    verdict = proof_of(entry["statement"], entry["given"])
+    verdict = proof_of(entry["statement"], entry["given"], seconds=2)
     assert verdict is None or verdict.status == "conditional"
 
 
@@ -80,6 +79,29 @@ def test_no_false_statement_has_a_proof(entry):
         ("Sum(Sum(size(i),(j,1,m-5)),(i,1,k+m)) == -5*n", ""),
         ("Sum(Sum(size(i+0/0),(j,1,m)),(i,1,k+m)) + m == 1", ""),
         ("total(1/k!) == Sum(1/j!,(j,1,n))", ""),
+        # Series of harmonic numbers and of rational functions that diverge, or only seem to cancel.
+        ("Sum(harmonic(j)/j,(j,1,oo)) - Sum(harmonic(j)/j,(j,1,oo)) == 0", ""),
+        ("Sum(1/j - 2/(j+1),(j,1,oo)) == 2", ""),
+        ("Sum(1/(j+x),(j,-oo,oo)) == pi*cot(pi*x)", "0 < x < 1"),
+        ("Sum(fibonacci(j),(j,0,oo)) == -1", ""),
+        ("Sum(stirling(j,1)*2^j/j!,(j,1,oo)) == 0", ""),
+        ("Sum(Sum(KroneckerDelta(i,j)-KroneckerDelta(i+1,j),(j,0,oo)),(i,0,oo)) == 1", ""),
+        # Logarithms and powers of negative numbers.
+        ("log(x^2) == 2*log(abs(x) + 1)", ""),
+        ("log(Product(-size(i),(i,1,k))) == Sum(log(size(i)),(i,1,k)) + 1", ""),
+        ("sqrt(x*y) == -sqrt(-x)*sqrt(-y)", "x < 0, y < 0"),
+        # A denominator of the terms may be 0 where the sum is empty.
+        ("Sum(1/(2^m + 3^m - 2),(j,1,m))*m*(m-1) + binomial(0,m) == m^2*(m-1)/(2^m+3^m-2)", ""),
+        # Inequalities that fail at an edge, at a tie, or only far out.
+        ("harmonic(n) > log(n + 1)", "integer(n), n >= 0"),
+        ("(1 + x)^n > 1 + n*x", "x > -1, integer(n), n >= 2"),
+        ("(1 + x)^a >= 1 + a*x", "x > -1, a > 0"),
+        ("exp(x) >= 1 + x + x^2/2", "x > -1/1000"),
+        ("harmonic(n) > log(n) + 5773/10000", "integer(n), n >= 1"),
+        ("gamma(n + a)/gamma(n) <= n^a", "0 < a < 2, n >= 1"),
+        ("Sum(1/k,(k,1,oo)) >= 0", ""),
+        ("Sum(k,(k,m,n)) >= 0", ""),
+        ("fibonacci(n) >= 0", "n >= -2"),
     ],
 )
 def test_traps_have_no_proof(statement, given):
@@ -115,7 +137,7 @@ def test_a_slip_in_the_search_proves_nothing(monkeypatch):
     monkeypatch.setattr(Search, "solve", slipping)
     false = "Sum(binomial(n,k),(k,0,n)) == 2^n + binomial(n,31)"
     assert proof_of(false) is None
-    found = Search(lemmas).prove(admitted(statement := read_statement(false)))
+    found = Search().prove(admitted(statement := read_statement(false)))
     assert recheck(json.loads(certificate(statement, found))).status == "undecided"
 
 
@@ -134,7 +156,7 @@ def test_a_mutation_is_proved_only_if_exact_evaluation_agrees(seed):
     random, true = Random(seed), [entry for entry in corpus("proved") if "open" not in entry]
     rejected = 0
     for entry in random.sample(true, 100):
-        verdict = proof_of(mutated(entry["statement"], random), entry["given"], seconds=1)
+        verdict = proof_of(mutated(entry["statement"], random), entry["given"], seconds=0.5)
         assert verdict is None or fails_at(verdict, random) is None
         rejected += verdict is None
     assert rejected > 70
@@ -145,11 +167,11 @@ def test_the_oracle_of_these_tests_can_say_no():
     assert failure(statement, ["n"], Random(0)) == {"n": 0}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_what_is_found_for_a_random_sum_holds_at_poles_and_on_reversed_ranges(seed):
     random, found = Random(seed), 0
     for _ in range(25):
-        text = random_sum(random, random.choice([("n",), ("n", "m")]))
+        text = random_sum(random, random.choice([("n",), ("n", "m")]), wide=seed > 2)
         with suppress(InputError):
             verdict = summation(text, random.choice(["", "n >= -3"]), time_limit=0.4).verdict
             assert verdict.certificate is None or fails_at(verdict, random) is None

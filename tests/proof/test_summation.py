@@ -4,6 +4,8 @@ import pytest
 import sympy
 
 from gemexact import InputError, recheck, summation
+from gemexact.formula.parser import parse
+from gemexact.formula.twins import tree_to_sympy
 
 n, k, x = sympy.symbols("n k x")
 SAALSCHUETZ = "Sum(rf(-n,k)*rf(a,k)*rf(b,k)/(k!*rf(c,k)*rf(1+a+b-c-n,k)),(k,0,n))"
@@ -50,7 +52,7 @@ def test_closed_forms(typed, closed, conditions):
             lambda n, k: (comb(n, k) * comb(n + k, k)) ** 2,
             2,
         ),
-        ("Sum(1/(k+1),(k,0,n))", lambda n, k: sympy.Rational(1, k + 1), 1),
+        ("Sum(1/(k^2+1),(k,0,n))", lambda n, k: sympy.Rational(1, k**2 + 1), 1),
     ],
 )
 def test_recurrences_hold_for_the_values_of_the_sum(typed, direct, order):
@@ -70,7 +72,7 @@ def test_the_answer_is_in_the_users_own_symbols():
 
 def test_awkward_sums():
     assert summation("Sum(1/x,(k,1,n))").conditions == ("x != 0",)
-    assert summation("Sum(1/n,(n,1,n))").recurrence_text == "S(n + 1) - S(n) == 1/(n + 1)"
+    assert summation("Sum(1/n,(n,1,n))").closed_text == "harmonic(n)"
     assert summation("Sum(k,(k,0,floor(n/2)))").closed_form.subs(n, 7) == 6
     assert summation("Sum(2^k*binomial(x,k),(k,0,oo))").closed_form is None
     assert "single parts" in summation("Sum(size(i),(i,2,k))").verdict.method
@@ -79,9 +81,41 @@ def test_awkward_sums():
 
 def test_sums_without_an_answer():
     assert summation("Sum(2^k,(k,0,oo))").verdict.status == "refuted"
-    found = summation("Sum(1/k^3,(k,1,oo))")
+    found = summation("Sum(1/(k^3+2),(k,1,oo))")
     assert (found.closed_form, found.recurrence, found.verdict.status) == (None, None, "undecided")
     with pytest.raises(InputError, match="defined at no admitted point"):
         summation("Sum(1/k,(k,0,n))")
     with pytest.raises(InputError, match="use prove"):
         summation("Sum(k,(k,0,n)) == 1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "given", "closed"),
+    [
+        ("Sum(harmonic(k),(k,1,n))", "", "(n + 1)*harmonic(n) - n"),
+        ("Sum(Sum(1/(i*j),(j,1,i)),(i,1,n))", "", "harmonic(n)**2/2 + harmonic(n, 2)/2"),
+        ("Sum(binomial(n,k)*(-1)^(k-1)/k,(k,1,n))", "", "harmonic(n)"),
+        ("Sum(1/(k*(2*k+1)),(k,1,oo))", "", "2 - 2*log(2)"),
+        ("Sum((-1)^k/(3*k+1),(k,0,oo))", "", "sqrt(3)*pi/9 + log(2)/3"),
+        ("Sum(1/k^3,(k,1,oo))", "", "zeta(3)"),
+        ("Sum(log(1+1/k),(k,1,n))", "", "log(n + 1)"),
+        ("Sum(stirling2(n,k)*ff(x,k),(k,0,n))", "", "x**n"),
+        ("Sum(binomial(n,k)*stirling2(k,m),(k,0,n))", "", "stirling2(n + 1, m + 1)"),
+        ("Sum(binomial(n-k,k),(k,0,n))", "", "fibonacci(n + 1)"),
+        ("Sum(binomial(n,k)*k^(k-1)*(n-k)^(n-k),(k,1,n))", "n >= 1", "n**n"),
+        (
+            "Sum(k*stirling(n,k)*t^k,(k,0,n))",
+            "t > 0",
+            "t*rf(t, n)*digamma(n + t) - t*rf(t, n)*digamma(t)",
+        ),
+        (
+            "total(Sum(size(i)*(size(i)-1),(i,1,k))*n!*t^k/(k!*rf(t,n)*Product(size(i),(i,1,k))))",
+            "t > 0",
+            "n*(n - 1)/(t + 1)",
+        ),
+    ],
+)
+def test_closed_forms_beyond_hypergeometric_terms(typed, given, closed):
+    found = summation(typed, given)
+    assert found.verdict.status == "proved"
+    assert (found.closed_form - tree_to_sympy(parse(closed), {})).expand() == 0

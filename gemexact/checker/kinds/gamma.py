@@ -12,16 +12,24 @@ from gmpy2 import fac
 from gemexact import limits
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import inverse, multiply, number
-from gemexact.checker.collect import NormalForm, split_integer
+from gemexact.checker.collect import split_integer
 from gemexact.checker.growth import line
 from gemexact.checker.kinds.power import PI, POWER
 from gemexact.checker.obstacles import Obstacle, Undefined, Unsettled
 from gemexact.checker.region import Region
-from gemexact.checker.terms import Args, Factor, Growth, Kind, Term, Terms
+from gemexact.checker.terms import Args, Factor, Growth, Kind, NormalForm, Term, Terms
 
 # A product of up to this many factors is a polynomial, which needs no cases.
 _SHORT = 12
 _HALF = fmpq(1, 2)
+# By Gauss's multiplication formula: gamma(z) is pi^a 2^b 3^c gamma(y)^e, for these (a, b, c, y, e).
+_KNOWN = {
+    "1/2": ("1/2", "0", "0", "1", "0"),
+    "2/3": ("1", "1", "-1/2", "1/3", "-1"),
+    "3/4": ("1", "1/2", "0", "1/4", "-1"),
+    "1/6": ("-1/2", "-1/3", "1/2", "1/3", "2"),
+    "5/6": ("3/2", "4/3", "-1/2", "1/3", "-2"),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -62,8 +70,12 @@ class Gamma(Kind):
             into.scale *= base.field.number(fac(shift - 1)) ** exponent
         else:
             into.scale *= rising_product(base, shift) ** exponent
-            if base == _HALF:
-                into.raise_to(PI.settle, base * exponent)
+            if known := _KNOWN.get(str(base)):
+                *powers, smaller, times = map(base.field.number, map(fmpq, known))
+                into.raise_to(PI.settle, powers[0] * exponent)
+                for prime, power in zip((2, 3), powers[1:]):
+                    into.raise_to(POWER.settle, base.field.number(prime), power * exponent)
+                into.others.append((Factor(self, (smaller,)), exponent * (times.whole or 0)))
             else:
                 into.others.append((Factor(self, (base,)), exponent))
 
@@ -79,7 +91,7 @@ class Gamma(Kind):
         """By Stirling's formula, that of gamma(a k + b) is sqrt(2 pi) a^(b - 1/2)."""
         (slope, intercept), number = line(args[0], name), args[0].field.number
         if slope < 0:
-            raise Obstacle("the limit is not known")
+            raise Obstacle("the limit of the partial sums or products is not known")
         root = PI(number(_HALF)).times(POWER(number(2), number(_HALF)))
         return root.times(POWER(number(slope), intercept - _HALF))
 
@@ -186,10 +198,19 @@ def multiplied_out(terms: Terms) -> Iterator[Term]:
         yield result
 
 
+def _double_factorial(n: Ratio, region: Region) -> Terms:
+    if not region.always_integer(n):
+        raise Undefined
+    odd, number = not region.always_integer(n / 2), region.field.number
+    term = POWER(number(2), (n + odd) / 2).times(PI(number(-_HALF * odd)))
+    return multiply([term], _gamma(n / 2 + 1, region))
+
+
 KINDS = (GAMMA,)
 FUNCTIONS = {
     "gamma": _gamma,
     "rgamma": lambda z, region: [GAMMA(z, exponent=-1)],
     "rf": rising,
     "binomial": _binomial,
+    "factorial2": _double_factorial,
 }

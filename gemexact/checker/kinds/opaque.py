@@ -9,7 +9,7 @@ from gemexact.checker.kinds.power import Exponential
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Args, Kind, Terms, require_regular
-from gemexact.formula.functions import Function
+from gemexact.formula.nodes import Function
 
 
 class Opaque(Kind):

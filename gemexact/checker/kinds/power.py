@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import lru_cache
 
 from flint import fmpq
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import inverse, multiply, number, single
-from gemexact.checker.collect import NormalForm, split_integer
+from gemexact.checker.collect import collect, split_integer
 from gemexact.checker.growth import line
-from gemexact.checker.obstacles import Obstacle, Undefined
+from gemexact.checker.obstacles import Obstacle, Undefined, Unsettled
 from gemexact.checker.region import Region
-from gemexact.checker.terms import Args, Factor, Growth, Kind, Term, Terms, require_regular
+from gemexact.checker.terms import (
+    Args,
+    Factor,
+    Growth,
+    Kind,
+    NormalForm,
+    Term,
+    Terms,
+    require_regular,
+)
 
 
 @lru_cache(maxsize=256)
@@ -84,11 +94,55 @@ class Power(Exponential):
         return self(args[0].leading(name), args[1])
 
 
+class PowerOfSum(Kind):
+    """Any sum of terms, the `body`, to a power that is an integer from 0."""
+
+    def require_regular(self, args: Args, exponent: int, region: Region) -> None:
+        if not region.is_integer(args[0]):
+            raise Obstacle("the exponent of a sum is not an integer")
+        region.require(args[0])
+
+    def level(self, factor: Factor) -> tuple[Hashable, int]:
+        base, shift = split_integer(factor.args[0])
+        return (base, factor.body), shift if base else 0
+
+    def lowered(self, factor: Factor, lowest: int, region: Region) -> Terms | None:
+        one, (z,) = region.field.one, factor.args
+        if split_integer(z)[1] > lowest:
+            return multiply([Term(one, ((factor._replace(args=(z - 1,)), 1),))], [*factor.body])
+        return None if z else [Term(one)]
+
+    def gather(self, factor: Factor, exponent: int, into: NormalForm) -> None:
+        into.raise_to(self._settle, factor.body, factor.args[0] * exponent)
+
+    def _settle(self, body: tuple[Term, ...], z: Ratio, into: NormalForm) -> None:
+        sign = 1 if into.region.holds(z) else -1
+        if z and not into.region.holds(z * sign):
+            raise Unsettled(z)
+        into.others += [(Factor(self, (z * sign,), body), sign)] if z else []
+
+
+def _power_of_sum(base: Terms, exponent: Ratio, region: Region) -> Terms:
+    totals = [like.total for like in collect(base, region)]
+    if any(t.spans or any(f.kind.of_parts for f, _ in t.factors) for t in totals):
+        raise Obstacle("a symbolic power of a sum or product over a range")
+
+    def order(item: tuple[Factor, int]) -> str:
+        return f"{item[0].kind.name} {item[0].args} {item[1]}"
+
+    totals = [term._replace(factors=tuple(sorted(term.factors, key=order))) for term in totals]
+    scale = (totals := sorted(totals, key=lambda term: list(map(order, term.factors))))[0].scale
+    factor = Factor(POWER_OF_SUM, (exponent,), tuple(t.scaled(scale.inverse()) for t in totals))
+    require_regular(term := Term(region.field.one, ((factor, 1),)), region)
+    return multiply([term], power(number(scale), exponent, region))
+
+
+POWER_OF_SUM = PowerOfSum("power of a sum", 1)
 POWER, EXP, PI = Power("power", 2), Exponential("exp", 1), Exponential("pi", 1)
 
 
 def power(base: Terms, exponent: Ratio, region: Region) -> Terms:
-    """A power of a sum of terms. For a symbolic exponent, they must be like terms."""
+    """A power of a sum of terms. For a real exponent, they must be like terms."""
     field = region.field
     if (count := exponent.whole) is not None:
         if count < 0:
@@ -99,6 +153,12 @@ def power(base: Terms, exponent: Ratio, region: Region) -> Terms:
         for _ in range(count if base else min(count, 1)):
             result = multiply(result, base)
         return result
+    simple = len(base) == 1 and not base[0].factors
+    if not simple and region.is_integer(exponent):
+        groups = collect(base, region)
+        kinds = (f.kind for like in groups for f, _ in like.total.factors)
+        if groups[1:] or not all(isinstance(kind, Exponential) for kind in kinds):
+            return _power_of_sum(base, exponent, region)
     if (term := single(base, region, "the base of a power")) is None:
         if region.sign(exponent) < 0:
             raise Undefined
@@ -120,4 +180,4 @@ def power(base: Terms, exponent: Ratio, region: Region) -> Terms:
 
 
 KINDS = POWER, EXP, PI
-FUNCTIONS = {"exp": lambda x, region: [EXP(x)], "pi": lambda region: [PI(region.field.one)]}
+FUNCTIONS = {"pi": lambda region: [PI(region.field.one)]}

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from gemexact.checker import parts
-from gemexact.checker.goals import Claim, Goal, Zero, on_compositions
+from gemexact.checker.goals import Claim, Goal, Zero
 from gemexact.checker.obstacles import Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.rules.steps import read_formula, typed
 from gemexact.checker.unfold import Context, Unfolder
-from gemexact.formula.functions import STAND_IN, TAIL, TOTAL, call
+from gemexact.formula.functions import call
 from gemexact.formula.lowering import bounded
 from gemexact.formula.nodes import (
+    INFINITY,
     ONE,
-    TWO,
     Add,
-    Binder,
-    Index,
     Inverse,
-    K,
     Mul,
-    N,
+    Name,
     Neg,
     Node,
     Power,
@@ -55,7 +54,7 @@ def unfold(claim: Claim, lemmas: Any = None) -> list[Goal]:
         for group in (parts.separate(terms, marks, claim.region) if marks else [terms])
     ]
     for obligation, context in unfolder.obligations:
-        if any(factor.body for term in obligation for factor, _ in term.factors) or context.window:
+        if any(f.kind.of_parts for term in obligation for f, _ in term.factors) or context.window:
             raise Obstacle("an inner sum holds a product over the parts")
         goals.append(
             Zero(
@@ -67,18 +66,31 @@ def unfold(claim: Claim, lemmas: Any = None) -> list[Goal]:
     return goals
 
 
-def _fraction(x: Node) -> tuple[Node, Node]:
+def _has_terms(x: Sum, context: Context) -> bool:
+    with suppress(Obstacle):
+        low, high = x.args[2:]
+        return high is INFINITY or context.region.holds(
+            Unfolder().rational(less(high, low), context)
+        )
+    return False
+
+
+def _fraction(x: Node, context: Context) -> tuple[Node, Node]:
     if isinstance(x, Neg):
-        top, bottom = _fraction(x.args[0])
+        top, bottom = _fraction(x.args[0], context)
         return Neg(top), bottom
     if isinstance(x, Inverse):
-        return _fraction(x.args[0])[::-1]
+        return _fraction(x.args[0], context)[::-1]
     if isinstance(x, Power) and natural(x.args[1]) is not None:
-        top, bottom = (Power(side, x.args[1]) for side in _fraction(x.args[0]))
+        top, bottom = (Power(side, x.args[1]) for side in _fraction(x.args[0], context))
         return top, bottom
+    if isinstance(x, Sum) and isinstance(x.term, Mul) and _has_terms(x, context):
+        below = [y for y in x.term.args if isinstance(y, Inverse) and x.index not in y.walk()]
+        above = Mul(ONE, *(y for y in x.term.args if y not in below))
+        return x.over([above, *x.args[1:]]), Mul(ONE, *(y.args[0] for y in below))
     if not isinstance(x, Add | Mul):
         return x, ONE
-    tops, bottoms = zip(*map(_fraction, x.args))
+    tops, bottoms = zip(*(_fraction(y, context) for y in x.args))
     if isinstance(x, Mul):
         return Mul(*tops), Mul(*bottoms)
     others = (bottoms[:i] + bottoms[i + 1 :] for i in range(len(tops)))
@@ -89,56 +101,21 @@ def clear(claim: Claim) -> list[Goal]:
     """Multiply by the denominators, which are not zero where the formula is defined."""
     if claim.defined:
         raise Obstacle("this goal must show that its denominators are not zero")
-    return [replace(claim, tree=bounded(_fraction(claim.tree)[0]))]
+    return [replace(claim, tree=bounded(_fraction(claim.tree, claim.context)[0]))]
 
 
-def first_total(x: Node) -> Node | None:
-    """The first sum over compositions that stands in no other range."""
-    if isinstance(x, Binder) or x.function is TOTAL:
-        return x if x.function is TOTAL else None
-    return next(filter(None, map(first_total, x.args)), None)
-
-
-def total(claim: Claim, ratio: Any, value: Any, by_length: Any) -> list[Goal]:
-    """Induction on the first part, for the sum of f(c) over the compositions c of n.
-
-    `ratio` is f(c)/f(c without its first part), in n, k and tail(2). `value` is the sum: over
-    those with k parts if `by_length`, else over all, and then neither formula may hold k.
-    """
-    field, node = claim.region.field, first_total(claim.tree)
-    step, closed = read_formula(ratio, "r"), read_formula(value, "v")
-    left, first = Index("", "left"), TAIL(TWO)
-    summand = step.replace({first: left})
-    variables = {x: field.variables[x] for x in claim.context.values}
-    if node is None or claim.context.values != variables:
-        raise Obstacle("there is no sum over compositions to begin with")
-    for x in (*summand.walk(), *closed.walk()):
-        if x.function in (TAIL, TOTAL) or (x == K and not typed(by_length, bool)):
-            raise Obstacle("the recursion depends on more than it may")
-
-    facts = (fact for fact in claim.region.facts if fact.form.names.isdisjoint("nk"))
-    region = Region(field, claim.region.integers | {"k"}, facts)
-    context = Context(variables | {"k": field.variables["k"]}, region)
-    each = on_compositions(Claim(node, context, claim.free | {"k"}, defined=True))
-    longer = each.within(each.region.assume(field.variables["k"] - 2))
-    single = each.substitute({"k": field.one})
-    body, shorter = node.args[0], less(K, ONE)
-    term = Mul(summand, closed.replace({N: left, K: shorter}))
-    recursion = less(closed, Sum(term, left, shorter if by_length else ONE, less(N, ONE)))
-    goals: list[Goal] = [replace(longer, tree=less(body, Mul(step, call("rest", body))))]
-    if by_length:
-        goals += [replace(single, tree=less(closed, body)), replace(longer, tree=recursion)]
-        length = Index("", "length")
-        closed = Sum(closed.replace({K: length}), length, ONE, N)
-    else:
-        goals.append(replace(single, tree=less(recursion, body)))
-    return [
-        *goals,
-        replace(claim, tree=_replace_outside(claim.tree, node, STAND_IN(closed))),
-    ]
-
-
-def _replace_outside(x: Node, old: Node, new: Node) -> Node:
-    if x == old or isinstance(x, Binder) or x.function is TOTAL:
-        return new if x == old else x
-    return x.over([_replace_outside(argument, old, new) for argument in x.args])
+def exponentiate(claim: Claim, name: Any) -> list[Goal]:
+    """A real symbol is the logarithm of a positive one, which takes its name."""
+    region, values = claim.region, claim.context.values
+    if typed(name, str) in region.integers or claim.defined or name not in values:
+        raise Obstacle(f"{name} is not a real symbol")
+    x = region.field.variables[name]
+    if [value for value in values.values() if name in value.names] != [x] or values[name] != x:
+        raise Obstacle(f"{name} is no variable of its own any more")
+    facts = (fact for fact in region.facts if name not in fact.form.names)
+    wider = Region(region.field, region.integers, facts).assume(x, True)
+    for side, strict in product((1, -1), (False, True)):
+        if region.holds(x * side, strict):
+            wider = wider.assume((x - 1) * side, strict)
+    tree = claim.tree.replace({Name(name): call("log", Name(name))})
+    return [replace(claim, tree=tree, avoided=()).within(wider)]

@@ -17,8 +17,8 @@ from gemexact.checker.terms import require_ranges, require_regular
 
 def _read_shift(shift: Any, goal: Zero) -> dict[str, int]:
     for name, step in typed(shift, dict).items():
-        if name not in goal.free & goal.region.integers:
-            raise Obstacle(f"{name} is not an integer variable")
+        if name not in goal.free:
+            raise Obstacle(f"{name} is not a variable of this goal")
         if abs(typed(step, int)) > limits.WRITTEN_OUT:
             raise Obstacle("a shift is out of range")
     return dict(shift)
@@ -53,6 +53,7 @@ def induction(goal: Zero, recurrence: Any) -> list[Goal]:
 
     `recurrence` lists [shift, c]. The first c is never zero, and the sum of the distances from
     two sides of the region is largest at its point. So the values near the edge determine all.
+    A real symbol may be shifted too, since no fact about it is kept.
     """
     shifts = [_read_shift(shift, goal) for shift, _ in typed(recurrence, list)]
     coefficients = [read_polynomial(c, goal) for _, c in recurrence]

@@ -6,10 +6,19 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from gemexact.algebra.ratio import Field, Ratio
-from gemexact.checker.goals import Goal
+from gemexact.checker.goals import Goal, Zero
 from gemexact.checker.kinds import KINDS
 from gemexact.checker.obstacles import Obstacle
-from gemexact.checker.terms import Factor, Span, Term, index_name, require_ranges
+from gemexact.checker.sequences import Sequence
+from gemexact.checker.terms import (
+    Factor,
+    Kind,
+    Span,
+    Term,
+    indices,
+    require_ranges,
+    require_regular,
+)
 from gemexact.errors import InputError
 from gemexact.formula.lowering import Lowering
 from gemexact.formula.nodes import Node
@@ -29,11 +38,11 @@ def typed(value: Any, kind: type) -> Any:
     return value
 
 
-def read_ratio(text: Any, goal: Goal, *, indexed: bool = False) -> Ratio:
-    """A rational function in the goal's variables, and if `indexed` in the index of its sums."""
+def read_ratio(text: Any, goal: Goal, depth: int = 0) -> Ratio:
+    """A rational function in the goal's variables, and in the indices of `depth` ranges."""
     field = goal.region.field
     value = (_read_short if len(typed(text, str)) < 100 else Field.read)(field, text)
-    if strangers := value.names - goal.free - ({index_name(field)} if indexed else set()):
+    if strangers := value.names.difference(goal.free, indices(field)[:depth]):
         raise Obstacle(f"{min(strangers)} is not a variable of this goal")
     return value
 
@@ -45,36 +54,57 @@ def read_polynomial(text: Any, goal: Goal) -> Ratio:
     return value
 
 
-def read_integer(text: Any, goal: Goal, *, indexed: bool = False) -> Ratio:
+def read_integer(text: Any, goal: Goal, depth: int = 0) -> Ratio:
     """A polynomial that is an integer at every point."""
-    if not goal.region.is_integer(value := read_ratio(text, goal, indexed=indexed)):
+    if not goal.region.is_integer(value := read_ratio(text, goal, depth)):
         raise Obstacle(f"{value} is not an integer")
     return value
 
 
+def read_spans(ranges: Any, goal: Goal, outer: tuple[Span, ...] = ()) -> tuple[Span, ...]:
+    """Ranges [low, high] inside the `outer` ones. None is reversed, and a series stands alone."""
+    spans = outer
+    for low, high in (typed(ends, list) for ends in typed(ranges, list)):
+        end = None if high is None else read_integer(high, goal, len(spans))
+        spans += ((read_integer(low, goal, len(spans)), end),)
+    endless = any(high is None for _, high in spans)
+    if len(spans) > (1 if endless else len(indices(goal.region.field))):
+        raise Obstacle("the sums of a step are nested too deep")
+    require_ranges(spans, goal.region)
+    return spans
+
+
 def read_span(goal: Goal, low: Any, high: Any) -> Span:
-    """An outermost range, which is not reversed."""
-    span = read_integer(low, goal), None if high is None else read_integer(high, goal)
-    require_ranges((span,), goal.region)
-    return span
+    """An outermost range."""
+    return read_spans([[low, high]], goal)[0]
 
 
-def read_term(data: Any, goal: Goal, *, indexed: bool = True) -> Term:
-    """[scale, [kind, argument, ..., exponent], ...]. The caller checks that it is regular."""
+def _own_kinds(goal: Zero) -> dict[str, Kind]:
+    """The author's own functions in the goal, by name."""
+    kinds = (f.kind for term in (*goal.given, *goal.terms) for f, _ in term.factors)
+    return {kind.name: kind for kind in kinds if isinstance(kind, Sequence)}
+
+
+def read_term(data: Any, goal: Zero, outer: tuple[Span, ...] = ()) -> Term:
+    """A regular term, from [scale, [kind, argument, ..., exponent], ...].
+
+    It is summed over the `outer` ranges, and over the finite ones of a last {"over": ranges}.
+    """
     scale, *factors = typed(data, list)
+    spans = outer
+    if factors and type(factors[-1]) is dict:
+        spans = read_spans(factors.pop().get("over"), goal, outer)
+        if any(high is None for _, high in spans):
+            raise Obstacle("a step has a series that may diverge")
     read = []
     for kind, *args, exponent in (typed(factor, list) for factor in factors):
-        known = KINDS.get(typed(kind, str))
+        known = KINDS.get(typed(kind, str)) or _own_kinds(goal).get(kind)
         if known is None or known.arity != len(args) or not typed(exponent, int):
             raise Obstacle("a step has an unknown factor")
-        arguments = tuple(read_ratio(x, goal, indexed=indexed) for x in args)
-        read.append((Factor(known, arguments), exponent))
-    return Term(read_ratio(scale, goal, indexed=indexed), tuple(read))
-
-
-def write_term(term: Term) -> list[Any]:
-    """The inverse of `read_term`."""
-    return [str(term.scale), *([f.kind.name, *map(str, f.args), e] for f, e in term.factors)]
+        read.append((Factor(known, tuple(read_ratio(x, goal, len(spans)) for x in args)), exponent))
+    term = Term(read_ratio(scale, goal, len(spans)), tuple(read), spans)
+    require_regular(term, goal.region)
+    return term
 
 
 def read_formula(text: Any, tag: str) -> Node:

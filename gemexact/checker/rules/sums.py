@@ -11,7 +11,7 @@ from gemexact.checker.goals import Goal, Zero
 from gemexact.checker.growth import limit
 from gemexact.checker.kinds.gamma import multiplied_out
 from gemexact.checker.obstacles import Obstacle
-from gemexact.checker.rules.steps import read_integer, read_span, read_term, typed
+from gemexact.checker.rules.steps import read_integer, read_span, read_spans, read_term, typed
 from gemexact.checker.terms import (
     Span,
     Terms,
@@ -19,8 +19,6 @@ from gemexact.checker.terms import (
     index_of,
     indices,
     inside,
-    require_ranges,
-    require_regular,
 )
 
 
@@ -48,31 +46,25 @@ def cut(goal: Zero, low: Any, high: Any, after: Any) -> list[Goal]:
 
 
 def reindex(goal: Zero, low: Any, high: Any, sign: Any, offset: Any) -> list[Goal]:
-    """In the finite sums over one range, put offset + sign * index for the index."""
+    """In the sums over one range, put offset + sign * index for the index."""
     span = start, end = read_span(goal, low, high)
-    if typed(sign, int) not in (1, -1) or end is None:
-        raise Obstacle("only a finite sum is shifted or reversed")
     by, field = read_integer(offset, goal), goal.region.field
+    if typed(sign, int) == 1:
+        new = start - by, None if end is None else end - by
+    elif sign == -1 and end is not None:
+        new = by - end, by - start
+    else:
+        raise Obstacle("a range is shifted, or else finite and reversed")
     image = {index_name(field): by + index_of(field) * sign}
-    new = (start - by, end - by) if sign == 1 else (by - end, by - start)
-    return [
-        goal.holding([t.substitute(image).ranged(new) if t.span == span else t for t in goal.terms])
-    ]
-
-
-def _read_spans(goal: Zero, ranges: Any) -> tuple[Span, Span]:
-    outer, inner = typed(ranges, list)
-    low, high = (read_integer(end, goal, indexed=True) for end in typed(inner, list))
-    spans = read_span(goal, *typed(outer, list)), (low, high)
-    if spans[0][1] is None or len(indices(goal.region.field)) < 2:
-        raise Obstacle("only two finite sums are exchanged")
-    require_ranges(spans, goal.region)
-    return spans
+    terms = [t.substitute(image).ranged(new) if t.span == span else t for t in goal.terms]
+    return [goal.holding(terms)]
 
 
 def exchange(goal: Zero, ranges: Any, exchanged: Any) -> list[Goal]:
     """Exchange the two outermost sums over these ranges. The new ones hold the same points."""
-    region, old, new = goal.region, _read_spans(goal, ranges), _read_spans(goal, exchanged)
+    region, old, new = goal.region, read_spans(ranges, goal), read_spans(exchanged, goal)
+    if not len(old) == len(new) == 2:
+        raise Obstacle("only two sums are exchanged")
     names = indices(region.field)[:2]
     swap = {x: region.field.variables[y] for x, y in zip(names, names[::-1])}
     for one, other in ((old, new), (new, old)):
@@ -109,13 +101,34 @@ def trimmed(terms: Terms, span: Span) -> Terms:
 def telescope(goal: Zero, low: Any, high: Any, antidifference: Any) -> list[Goal]:
     """The sum of G(k + 1) - G(k) is G(high + 1) - G(low), for a G that is regular between them."""
     region, span = goal.region, read_span(goal, low, high)
-    index, end = index_of(region.field), None if span[1] is None else span[1] + 1
-    primitive = [read_term(term, goal) for term in typed(antidifference, list)]
-    for term in primitive:
-        require_regular(term.over((span[0], end)), region)
-    differences = primitive + negate([term.at(index + 1) for term in primitive])
-    terms = trimmed(goal.terms, span) + [term.over(span) for term in differences]
+    name, end = index_name(region.field), None if span[1] is None else span[1] + 1
+    read = (read_term(term, goal, ((span[0], end),)) for term in typed(antidifference, list))
+    primitive, step = [term.ranged(span) for term in read], {name: index_of(region.field) + 1}
+    terms = trimmed(goal.terms, span) + primitive + negate([t.substitute(step) for t in primitive])
     terms += negate([term.at(span[0]) for term in primitive])
     if end is None:
-        return [goal.holding(terms + limit(primitive, index_name(region.field), region))]
+        return [goal.holding(terms + limit([term.over() for term in primitive], name, region))]
     return [goal.holding(terms + [term.at(end) for term in primitive])]
+
+
+def summands(goal: Zero, span: Span, *, nested: bool) -> tuple[Zero, str]:
+    """The summands of the sums over a finite range, or of the `nested` ones among them, with a
+    new variable for their index."""
+    name = f"_{sum(x[1:].isdigit() and x[0] == '_' for x in goal.free)}"
+    if span[1] is None or name not in goal.region.field.places:
+        raise Obstacle("the terms of this sum cannot be taken one by one")
+    index = goal.region.field.variables[name]
+    terms = (t.at(index) for t in goal.terms if t.span == span and len(t.spans) > nested)
+    return Zero(tuple(terms), goal.region.between(index, *span), goal.free | {name}), name
+
+
+def termwise(goal: Zero, low: Any, high: Any, nested: Any, value: Any) -> list[Goal]:
+    """Put equal terms for the summands over a range: for all, or for those that are sums."""
+    span = read_span(goal, low, high)
+    inner, name = summands(goal, span, nested=typed(nested, bool))
+    new = [read_term(term, inner) for term in typed(value, list)]
+    others = [t for t in goal.terms if t.span != span or len(t.spans) <= nested]
+    return [
+        inner.holding([*inner.given, *negate(new)]),
+        goal.holding(others + [term.summed(name, span) for term in new]),
+    ]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from flint import arb
 from gmpy2 import mpq
 
 from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio, field_of
-from gemexact.checker.collect import collect
+from gemexact.checker.collect import Like, collect
 from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.growth import growth, line, require_decay
 from gemexact.checker.kinds.gamma import GAMMA
@@ -15,43 +17,26 @@ from gemexact.checker.kinds.power import POWER, Exponential
 from gemexact.checker.obstacles import Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
-from gemexact.checker.terms import Term, Terms, index_name, index_of
+from gemexact.checker.rules.steps import read_formula
+from gemexact.checker.terms import INNER, Term, Terms, index_name, index_of
 from gemexact.checker.unfold import Context, Unfolder
 from gemexact.checker.witness import Point
 from gemexact.formula import numbers
-from gemexact.formula.functions import CONSTANTS, TOTAL, entry
+from gemexact.formula.functions import CASES, TOTAL, Continued
 from gemexact.formula.lowering import depth
 from gemexact.formula.nodes import INFINITY, Binder, Index, Name, Node, Product
 from gemexact.formula.numbers import Pole, Unknown, Value, ball
-from gemexact.formula.values import Scope, added, function_value, multiplied
+from gemexact.formula.values import Scope, added
+from gemexact.proof.refute.tails import enclosed
 from gemexact.proof.search.cases import cases_for, forced
-from gemexact.proof.search.closing import reduced
+from gemexact.proof.search.gaps import plain_text
+from gemexact.proof.search.samples import as_number, term_value
 from gemexact.proof.search.shapes import shift_ratio
+from gemexact.proof.search.strategy import Conditional, Search, Stuck
+from gemexact.proof.search.sums.closing import reduced
+from gemexact.proof.search.sums.inner_sums import lemmas
 
 _TERMS = 1500
-
-
-def _number(x: Ratio) -> Value:
-    if (constant := x.constant) is None:
-        raise Unknown
-    return mpq(int(constant.p), int(constant.q))
-
-
-def _term_value(term: Term) -> Value:
-    factors = [_number(term.scale)]
-    for (kind, args, _), exponent in term.factors:
-        arguments = list(map(_number, args))
-        name = kind.name
-        if kind is GAMMA and exponent < 0:
-            name, exponent = "rgamma", -exponent
-        if kind is POWER:
-            value = numbers.power(*arguments)
-        elif name in CONSTANTS:
-            value = numbers.power(function_value(CONSTANTS[name]), *arguments)
-        else:
-            value = numbers.named(entry(name, kind.arity).value)(*arguments)
-        factors.append(numbers.power(value, mpq(exponent)))
-    return multiplied(*factors)
 
 
 def _enclosure(terms: tuple[Term, ...], total: Term, low: Ratio, region: Region) -> Value:
@@ -59,7 +44,7 @@ def _enclosure(terms: tuple[Term, ...], total: Term, low: Ratio, region: Region)
     name, index = index_name(region.field), index_of(region.field)
     ratio = shift_ratio(total, {name: 1}, region)
     require_decay(total, name, region, summable=True)
-    factorial, base, degree = growth(total, name, region)
+    factorial, base, degree, _ = growth(total, name, region)
     slow = factorial == 0 and base in (1, -1)
     start = low + (_TERMS if slow else _TERMS // 8)
     far = region.assume(index - start)
@@ -74,48 +59,70 @@ def _enclosure(terms: tuple[Term, ...], total: Term, low: Ratio, region: Region)
             weight = (weight - base * side * int(factorial == 0)).inverse() * 2
         if not (far.holds(weight - ratio * side * weight.shift(name) - 1) and far.holds(weight)):
             raise Unknown
-    first = _term_value(total.at(start))
+    first = term_value(total.at(start))
     head = []
     for i in range((start - low).whole or 0):
         tick()
-        head += [ball(_term_value(term.at(low + i))) for term in terms]
-    bound = abs(ball(first) * ball(_number(weight.substitute({name: start}))))
+        head += [ball(term_value(term.at(low + i))) for term in terms]
+    bound = abs(ball(first) * ball(as_number(weight.substitute({name: start}))))
     return added(*head) + arb(0, bound.upper())
+
+
+def _closed_inside(node: Binder, context: Context) -> Zero:
+    """The terms, with closed forms for those inner sums for which one is proved."""
+    claim = Claim(node, context, frozenset(), defined=True)
+    if depth(node) == 1 or context.marks:
+        return Zero(tuple(Unfolder().terms(node, context)), context.region, claim.free)
+    goal, *obligations = apply(claim, {"rule": "unfold", "lemmas": lemmas(claim)})
+    for obligation in obligations:
+        Search().solve(obligation)
+    assert isinstance(goal, Zero)
+    return goal
+
+
+def _series_value(like: Like, scope: Scope, context: Context) -> Value:
+    members, total = like
+    (low, high), region = total.spans[0], context.region
+    if high is not None:
+        raise Unknown
+    with suppress(Unknown, Obstacle):
+        return _enclosure(members, total, low, region)
+    names = {index_name(region.field): "k"}
+    text = " + ".join(plain_text(term.over(), names) for term in members)
+    series = read_formula(f"Sum({text}, (k, {low}, oo))", "s")
+    assert isinstance(series, Binder)
+    return enclosed(series, scope, context)
 
 
 def limit_at(node: Binder, scope: Scope) -> Value:
     """By the checker's rules where they give a closed form, and else by a ball."""
-    field = field_of(("_k", *(f"_{i}" for i in range(depth(node)))))
+    field = field_of(("_k", *(f"_{i}" for i in range(depth(node))), *INNER[: depth(node) - 1]))
     exact = {x: v for x, v in scope.items() if isinstance(v, mpq)}
-    context = Point({x: v for x, v in exact.items() if isinstance(x, str)}, scope.parts).context(
-        field
-    )
+    point = Point({x: v for x, v in exact.items() if isinstance(x, str)}, scope.parts)
     indices: dict[Name | Index, Ratio] = {
         x: field.number(v) for x, v in exact.items() if isinstance(x, Index)
     }
-    context = context._replace(indices=indices)
-    region = context.region
+    context = point.context(field)._replace(indices=indices)
     scope.spend(1000)
     try:
-        terms = Unfolder().terms(node, context)
-        parts = []
-        for members, total in reduced(Zero(tuple(terms), region, frozenset())).groups:
-            if total.span is None:
-                parts.append(_term_value(total))
-            elif total.span[1] is None:
-                parts.append(_enclosure(members, total, total.span[0], region))
-            else:
-                raise Unknown
-        return added(*parts)
+        groups = reduced(_closed_inside(node, context)).groups
+        return added(
+            *(
+                _series_value(x, scope, context) if x.total.spans else term_value(x.total)
+                for x in groups
+            )
+        )
     except Undefined:
         raise Pole from None
-    except (Obstacle, ZeroDivisionError):
-        raise Unknown from None
+    except (Obstacle, Stuck, Conditional, Unknown, ZeroDivisionError):
+        if isinstance(node, Continued):
+            raise Unknown from None
+    return enclosed(node, scope, context)
 
 
 def _diverges(term: Term, name: str, region: Region, *, summed: bool) -> bool:
     """At every point, and not only for generic reals: no factor may vanish anywhere."""
-    factorial, base, degree = growth(term, name, region)
+    factorial, base, degree, _ = growth(term, name, region)
     region.sign(term.scale.numerator.leading(name))
     for (kind, args, _), exponent in term.factors:
         if kind is GAMMA and exponent < 0:
@@ -162,7 +169,7 @@ class _Watcher(Unfolder):
             isinstance(node, Product) and context.depth == 0
         ):  # An early factor may make the product 0.
             for term in (piece[0] if len(piece) == 1 else None for piece in pieces):
-                if term is None or term.names or not numbers.sign(_term_value(term)):
+                if term is None or term.names or not numbers.sign(term_value(term)):
                     raise Obstacle("it may converge")
         return pieces
 
@@ -197,9 +204,15 @@ def _divergent_cases(node: Node, claim: Claim, room: int = 30) -> int:
 def divergent(tree: Node, claim: Claim) -> Binder | None:
     """A series or product in no other range that converges at no admitted point."""
     if not isinstance(tree, Binder):
-        inner = () if tree.function is TOTAL else tree.args
+        inner = () if tree.function in (TOTAL, *CASES) else tree.args
         return next(filter(None, (divergent(x, claim) for x in inner)), None)
     try:
-        return tree if tree.args[-1] is INFINITY and _divergent_cases(tree, claim) else None
+        return (
+            tree
+            if tree.args[-1] is INFINITY
+            and not isinstance(tree, Continued)
+            and _divergent_cases(tree, claim)
+            else None
+        )
     except (Obstacle, Unknown):
         return None

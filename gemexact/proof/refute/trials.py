@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
 from gemexact.algebra.balls import precise
+from gemexact.checker.rules.compositions import outermost
 from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
 from gemexact.errors import LimitError
-from gemexact.formula.nodes import RELATIONS
-from gemexact.formula.numbers import NoValue, Value, combine, sign
+from gemexact.formula.functions import CASES
+from gemexact.formula.nodes import INFINITY, RELATIONS, Binder, Node
+from gemexact.formula.numbers import NoValue, Value, ball, combine, sign
 from gemexact.formula.values import compiled
 from gemexact.proof.refute.points import SIMPLE, Domain
 from gemexact.proof.refute.series import limit_at
+from gemexact.proof.refute.tails import Diverges
+from gemexact.proof.verdict import listed
 
-_SHOWN = 60
+_SHOWN, _CHOSEN = 60, 12
 
 
 class Difference(NamedTuple):
     point: Point
     left: Value
     right: Value
+    chosen: Mapping[str, Value]  # The values that were taken for the author's own functions.
 
     def describe(self) -> str:
         left, right = map(_shown, (self.left, self.right))
@@ -33,7 +39,9 @@ class Difference(NamedTuple):
         close = (
             f", which differ by {_shown(gap)}" if left[:12] == right[:12] and len(left) > 12 else ""
         )
-        return f"the left side is {left} and the right side is {right}{close}"
+        values = listed([f"{call} = {value}" for call, value in self.chosen.items()], _CHOSEN)
+        start = f"where {values}, " * bool(self.chosen)
+        return f"{start}the left side is {left} and the right side is {right}{close}"
 
 
 def _shown(value: Value) -> str:
@@ -69,15 +77,38 @@ class Trials:
                 gap = combine(operator.sub, left, right)
                 if (relation := self._statement.typed.text) != "==":
                     gap = int(not RELATIONS[relation](sign(gap), 0))
-        except (NoValue, LimitError):
+        except (NoValue, LimitError, RecursionError):
             return None
         if not gap.contains(0) if isinstance(gap, arb) else gap:
-            return Difference(point, left, right)
+            return Difference(point, left, right, scope.chosen or {})
         self._tried.add(key)
         self.numerical += isinstance(gap, arb)
         self.exact += not isinstance(gap, arb)
         for name in sorted(self._statement.integers):
             self.largest[name] = max(self.largest.get(name, point.values[name]), point.values[name])
+        return None
+
+    def has_other_side(self, node: Node, point: Point) -> bool:
+        """Whether a side that does not hold the node has a value at the point."""
+        for side in (self._statement.left, self._statement.right):
+            with suppress(NoValue, LimitError), precise():
+                (scope := point.scope()).infinite = limit_at
+                if node not in side.walk() and ball(compiled(side)(scope)).is_finite():
+                    return True
+        return False
+
+    def diverging(self) -> Binder | None:
+        """In a statement with no symbol, a series or product whose terms show that it diverges."""
+        tree = self._statement.difference
+        varies = self._statement.symbols or any(x.function in CASES for x in tree.walk())
+        nodes = () if varies else outermost(tree)
+        for node in (x for x in nodes if isinstance(x, Binder) and x.args[-1] is INFINITY):
+            try:
+                with precise():
+                    limit_at(node, Point({}).scope())
+            except (NoValue, LimitError) as error:
+                if isinstance(error, Diverges):
+                    return node
         return None
 
     def first(self, points: Iterable[Point], budget: int) -> Difference | None:

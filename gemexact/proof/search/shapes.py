@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from functools import lru_cache
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.collect import collect
 from gemexact.checker.kinds.gamma import GAMMA, rising_product
+from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
+from gemexact.checker.kinds.polygamma import HARMONIC, POLYGAMMA
 from gemexact.checker.kinds.stirling import STIRLING
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Factor, Term, index_name, merged
 
+_SLOW = {POLYGAMMA: 1, HARMONIC: 1, LOGGAMMA: 2}
 
-def _loose(region: Region) -> Region:
+
+def loose(region: Region) -> Region:
     """Without the bounds on integers, so that nothing vanishes."""
     return region.with_facts(f for f in region.facts if not f.form.names <= region.integers)
 
 
 def simplified(term: Term, region: Region) -> Term:
     """Like factors cancelled."""
-    groups = collect([term.over()], _loose(region))
+    groups = collect([term.over()], loose(region))
     return groups[0].total if len(groups) == 1 else term.over()
 
 
@@ -36,9 +41,9 @@ def pure(term: Term) -> Term:
 
 def shift_ratio(term: Term, shift: dict[str, int], region: Region) -> Ratio | None:
     """The term after the shift over the term before it."""
-    moving = [item for item in term.factors if any(x.names & set(shift) for x in item[0].args)]
+    moving = [item for item in term.factors if not item[0].names.isdisjoint(shift)]
     values = {x: region.field.variables[x] + step for x, step in shift.items()}
-    ratio = _factor_ratio(tuple(moving), tuple(values.items()), _loose(region))
+    ratio = _factor_ratio(tuple(moving), tuple(values.items()), loose(region))
     return None if ratio is None else ratio * (term.scale.substitute(values) / term.scale)
 
 
@@ -48,6 +53,24 @@ def _factor_ratio(
 ) -> Ratio | None:
     special = Term(region.field.one, factors)
     return quotient(special.substitute(dict(values)), special, region)
+
+
+def is_recurrent(factor: Factor) -> bool:
+    """Whether its shifts are related by a recurrence of several terms, and by no quotient."""
+    return factor.kind not in (*_SLOW, LOG) and factor.kind.level(factor) is not None
+
+
+def split_slow(term: Term, names: Set[str]) -> tuple[Term, Term]:
+    """The term without, and then only, the factors that change by an added term when one of these
+    variables is shifted, as harmonic numbers do."""
+    slow = tuple(x for x in term.factors if x[0].kind in _SLOW and x[0].names & names)
+    rest = tuple(item for item in term.factors if item not in slow)
+    return term._replace(factors=rest), Term(term.scale.field.one, slow)
+
+
+def slow_degree(term: Term) -> int:
+    """It falls when a difference is taken, and a slow factor gives way to its step."""
+    return sum(e * _SLOW.get(f.kind, int(f.kind is LOG)) for f, e in term.factors)
 
 
 def ends_by_itself(term: Term) -> bool:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import chain, islice
 
 from flint import fmpq
 
@@ -14,17 +13,24 @@ from gemexact.checker.goals import Claim, Goal, Zero
 from gemexact.checker.kinds.gamma import GAMMA, multiplied_out
 from gemexact.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.checker.replay import apply
-from gemexact.checker.rules.claims import first_total
+from gemexact.checker.rules.compositions import first_total
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Term
+from gemexact.formula.functions import EXP
 from gemexact.formula.nodes import Inverse, Node
-from gemexact.proof.search import classical, nested, recurrences, stirling, telescoping
+from gemexact.proof.search import inequalities, sequences
 from gemexact.proof.search.cases import cases_for, forced, split_on
-from gemexact.proof.search.recurrences import Advice
-from gemexact.proof.search.shapes import ends_by_itself, stirling_of
-from gemexact.proof.search.totals import total_steps
+from gemexact.proof.search.samples import is_not_zero
+from gemexact.proof.search.shapes import ends_by_itself, is_recurrent
+from gemexact.proof.search.steps import Advice, Move, Plan, as_move, goals_after, tentative
+from gemexact.proof.search.sums import nested, polygammas, recurrences, stirling
+from gemexact.proof.search.sums.closing import reductions, tidyings
+from gemexact.proof.search.sums.inner_sums import lemmas
+from gemexact.proof.search.totals import summand_steps, total_steps
+from gemexact.proof.wording.reach import NO_SUM
 
-_DEEPEST = 200
+_DIFFERS = "the sides seem to differ in some case, but no point was found at which they do"
+_DEEPEST, _LONG = 200, 12
 _MOST_INDUCTIONS = 12
 _ENUMERATED = 64
 
@@ -44,38 +50,10 @@ class Conditional(Exception):
         self.forms = obstacle.forms
 
 
-class Move(NamedTuple):
-    """A step. After a `final` one, nothing else is tried."""
-
-    step: Proof
-    final: bool = True
-    advice: Advice | None = None
-
-
-Plan: TypeAlias = Callable[[], Move | Proof | None]
-
-
-def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
-    """The steps that simplify sums without induction."""
-    if advice and (spans := telescoping.neighbours(advice.span, goal)):
-        yield partial(
-            telescoping.telescope, advice.antidifference, telescoping.overlap(spans), goal
-        )
-    yield partial(telescoping.support, goal)
-    yield partial(telescoping.align, goal)
-    yield partial(stirling.gather, goal)
-    for term in goal.sums:
-        yield partial(telescoping.gosper, term, goal)
-    for term in goal.sums:
-        yield partial(stirling.convolution, term, goal)
-        for step in classical.series(term, goal):
-            yield step.copy
-
-
 def _induction(term: Term, name: str, goal: Zero) -> Move | None:
     if (found := recurrences.annihilator(term, name, goal.region)) is None:
         return None
-    return Move(recurrences.induction(found, goal.region), False, found.advice(term))
+    return Move([recurrences.induction(found, goal.region)], False, found.advice(term))
 
 
 def _multiplication(goal: Zero) -> Proof | None:
@@ -104,23 +82,22 @@ def _enumeration(goal: Zero) -> Proof | None:
 
 
 class Search:
-    """`lemmas` gives closed forms of inner sums, and `advice` is for the statement's own sums.
+    """`advice` is for the statement's own sums.
 
     For a later look at small cases, it keeps the `roots` at which it split, and the `suspects`:
     points near which a goal failed.
     """
 
-    def __init__(
-        self, lemmas: Callable[[Claim], Mapping[str, str]], advice: Advice | None = None
-    ) -> None:
-        self._find_lemmas, self._advice = lemmas, advice
-        self._lemmas: Callable[[], Mapping[str, str]] = dict
+    def __init__(self, advice: Advice | None = None) -> None:
+        self._advice = advice
+        self._lemmas: dict[Node, Mapping[str, str]] = {}
         self._cleared: set[Node] = set()
         self.roots: set[fmpq] = set()
         self.suspects: list[dict[str, fmpq]] = []
 
     def prove(self, claim: Claim) -> Proof:
-        self._lemmas = cache(partial(self._find_lemmas, claim))
+        """A proof of the claim. `Stuck` or `Conditional` says why there is none."""
+        self._lemmas.clear()
         return self.solve(claim)
 
     def solve(self, goal: Goal, advice: Advice | None = None, path: tuple[str, ...] = ()) -> Proof:
@@ -128,16 +105,20 @@ class Search:
             return {"rule": "empty"}
         if len(path) > _DEEPEST or path.count("induction") > _MOST_INDUCTIONS:
             raise Stuck("the proof needs too many cases")
+        # A false goal may have no end of steps that look useful.
+        if isinstance(goal, Zero) and len(path) % _LONG == _LONG - 1 and is_not_zero(goal):
+            raise Fails(_DIFFERS)
         reason = ""
-        plans = self._for_claim(goal) if isinstance(goal, Claim) else self._for_zero(goal, advice)
+        plans = (
+            self._for_claim(goal, path) if isinstance(goal, Claim) else self._for_zero(goal, advice)
+        )
         while True:
             try:
                 if (plan := next(plans, None)) is None:
                     raise Stuck(reason or _left_over(goal))
-                if not (move := plan()):
+                if not (found := plan()):
                     continue
-                move = move if isinstance(move, Move) else Move(move)
-                goals = apply(goal, move.step)
+                levels = goals_after(goal, move := as_move(found))
             except ZeroDivisionError:
                 continue
             except NeedsConditions as obstacle:
@@ -154,33 +135,44 @@ class Search:
                 except Obstacle as lasting:
                     reason = reason or str(lasting)
                     continue
-                move = Move(step, True, advice if step["rule"] == "split" else None)
+                move = Move([step], True, advice if step["rule"] == "split" else None)
+                levels = [goals]
             try:
-                return self._continued(move, goals, path)
+                return self._continued(move, levels, path)
             except Stuck as stuck:
                 if move.final or isinstance(stuck, Fails):
                     raise
                 reason = reason or str(stuck)
 
-    def _continued(self, move: Move, goals: list[Goal], path: tuple[str, ...]) -> Proof:
-        rule = move.step["rule"]
-        if rule == "split" and (form := goals[0].region.field.read(move.step["form"])).is_affine:
+    def _continued(self, move: Move, levels: list[list[Goal]], path: tuple[str, ...]) -> Proof:
+        (step, *later), goals = move.steps, levels[0]
+        rule = step["rule"]
+        if rule == "split" and (form := goals[0].region.field.read(step["form"])).is_affine:
             self.roots |= {-form.offset() / form.top.leading_coefficient()}
         if rule == "clear" and isinstance(goals[0], Claim):
             self._cleared.add(goals[0].tree)
         advised = 2 if rule == "split" else 1  # The other goals have a variable substituted.
         proofs = []
         for place, goal in enumerate(goals):
+            last = place == len(goals) - 1
             try:
-                proofs.append(
-                    self.solve(goal, move.advice if place < advised else None, (*path, rule))
-                )
+                if later and last:
+                    proofs.append(self._continued(move._replace(steps=later), levels[1:], path))
+                else:
+                    proofs.append(
+                        self.solve(goal, move.advice if place < advised else None, (*path, rule))
+                    )
             except Fails as failure:
-                guessed = (rule == "total" and place < len(goals) - 1) or (
-                    rule == "unfold" and "lemmas" in move.step
-                )
+                guessed = rule in ("bound", "exponentiate") or "lemmas" in step
+                guessed |= rule in ("total", "termwise", "summand") and not last
                 raise Stuck(str(failure)) if guessed else failure from None
-        return move.step | {"then": proofs} if proofs else move.step
+            except Conditional:
+                if rule == "exponentiate":  # The conditions would be on the new symbol.
+                    raise Stuck(
+                        "a series is not known to converge at every admitted point"
+                    ) from None
+                raise
+        return step | {"then": proofs} if proofs else step
 
     def _on_the_edge(self, obstacle: NeedsConditions, claim: Claim, path: tuple[str, ...]) -> Proof:
         """A series may converge on the edge of its disc, so that edge gets a case of its own."""
@@ -188,37 +180,54 @@ class Search:
             step = split_on(form.numerator, claim) if claim.region.holds(form) else None
             if step and path.count("split") < _DEEPEST // 2:
                 try:
-                    return self._continued(Move(step), apply(claim, step), path)
+                    return self._continued(Move([step]), [apply(claim, step)], path)
                 except (Conditional, Stuck, Obstacle):
                     break
         if not all(form.names for form in obstacle.forms):
             raise Stuck("a series or product is not known to converge at every admitted point")
         raise Conditional(obstacle)
 
-    def _for_claim(self, claim: Claim) -> Iterator[Plan]:
-        if first_total(claim.tree):
-            for step in total_steps(claim):
-                yield partial(Move, step, False)
+    def _for_claim(self, claim: Claim, path: tuple[str, ...]) -> Iterator[Plan]:
+        tree = claim.tree
+        if first_total(tree):
+            yield from (tentative(step.copy) for step in total_steps(claim))
             raise Obstacle("no closed form was found for the sum over compositions")
         yield partial(forced, claim)
+        if tree not in self._lemmas:
+            self._lemmas[tree] = lemmas(claim)
+        if closed := self._lemmas[tree]:
+            yield tentative({"rule": "unfold", "lemmas": dict(closed)}.copy)
         same = self._advice and self._advice.span[0].field is claim.region.field
-        if lemmas := self._lemmas():
-            yield partial(Move, {"rule": "unfold", "lemmas": dict(lemmas)}, False)
-        yield partial(Move, {"rule": "unfold"}, False, self._advice if same else None)
-        if claim.tree not in self._cleared and any(
-            isinstance(x, Inverse) for x in claim.tree.walk()
+        yield partial(Move, [{"rule": "unfold"}], False, self._advice if same else None)
+        if inequalities.is_inequality(tree):
+            yield tentative(partial(inequalities.bound, claim, closed))
+            raise Stuck(inequalities.out_of_reach(claim))
+        if claim.context.marks and not claim.defined:
+            yield from map(tentative, summand_steps(claim))
+            yield from [tentative({"rule": "gather"}.copy)] * ("gather" not in path)
+        exponents = (x.names() for x in tree.walk() if x.function is EXP)
+        for name in (
+            sorted(set().union(*exponents) - claim.region.integers)[:1]
+            if path.count("exponentiate") < 2
+            else ()
         ):
+            yield tentative({"rule": "exponentiate", "name": name}.copy)
+        if tree not in self._cleared and any(isinstance(x, Inverse) for x in tree.walk()):
             yield {"rule": "clear"}.copy
 
     def _for_zero(self, goal: Zero, advice: Advice | None) -> Iterator[Plan]:
         if not goal.groups:
             yield {"rule": "cancel"}.copy
         yield partial(forced, goal)
-        if any(like.total.spans[1:] for like in goal.groups):
-            yield partial(nested.exchange, goal)
-            return
-        sums, tried = goal.sums, 0
-        if sums:
+        sums, ranges, tried = goal.sums, nested.ranges_of(goal), 0
+        if ranges:
+            yield from tidyings(goal, advice)
+            yield from nested.closings(goal, thorough=False)
+            yield partial(nested.matching_exchange, goal)
+            yield from map(tentative, nested.closings(goal, thorough=True))
+            yield from (tentative(partial(nested.exchange_to_close, x, goal)) for x in ranges)
+            yield partial(nested.equal_summands, goal)
+        elif sums:
             # A lone sum with natural boundaries, beside a term, is no difference of two ends.
             if not advice and len(sums) == 1 < len(goal.groups) and ends_by_itself(sums[0]):
                 for term, name in islice(recurrences.candidates(goal), 1):
@@ -226,18 +235,28 @@ class Search:
                     tried = 1
             yield from reductions(goal, advice)
         else:
+            yield partial(sequences.settle, goal, recurrences=True)
             yield partial(_multiplication, goal)
+            yield partial(polygammas.at_numbers, goal, always=True)
+            yield partial(polygammas.at_symbols, goal)
+            yield tentative(partial(polygammas.squares, goal))
             if len(frozenset().union(*(t.names for t in goal.terms)) & goal.region.integers) == 1:
                 yield partial(_enumeration, goal)
             yield partial(_vanishing, goal)
         for term, name in islice(recurrences.candidates(goal), tried, None):
             yield partial(_induction, term, name, goal)
-        for step in stirling.triangle(goal):
-            yield partial(Move, step, False)
+        triangles = (tentative(step.copy) for step in stirling.triangle(goal))
+        general = (move._replace for move in recurrences.general_inductions(goal))
+        yield from chain(general, triangles) if sums or ranges else chain(triangles, general)
         yield partial(_enumeration, goal)
-        if len(goal.groups) == 1 and not sums and not stirling_of(goal.groups[0].total):
+        yield partial(sequences.settle, goal, recurrences=False)
+        if (
+            len(goal.groups) == 1
+            and not (sums or ranges)
+            and not any(is_recurrent(f) for f, _ in goal.groups[0].total.factors)
+        ):
             self.suspects.append(_corner(goal))
-            raise Fails("a term is left over that is not zero")
+            raise Fails(_DIFFERS)
 
 
 def _corner(goal: Zero) -> dict[str, fmpq]:
@@ -258,5 +277,5 @@ def _corner(goal: Zero) -> dict[str, fmpq]:
 
 def _left_over(goal: Goal) -> str:
     if isinstance(goal, Zero) and any(like.total.spans for like in goal.groups):
-        return "a sum has no antidifference, known value or recurrence that could be used"
-    return "terms are left over that do not cancel"
+        return NO_SUM
+    return "the sides simplify to different forms, and no known rule relates these"

@@ -32,6 +32,10 @@ _METHODS = {
     "telescope": "telescoping",
     "lemma": "a lemma that it proves",
     "exchange": "exchanging sums",
+    "termwise": "inner sums",
+    "summand": "products over the parts",
+    "identity": "classical identities",
+    "bound": "a gap of evident sign",
     "multiplication": "Gauss's multiplication formula",
     "split": "cases",
     "residues": "cases",
@@ -43,6 +47,7 @@ _SENTENCES = {
     "undefined": "a side is undefined",
     "clear": "clear the denominators",
     "exchange": "exchange two sums",
+    "gather": "write the sums over the parts as one",
 }
 
 
@@ -80,6 +85,10 @@ class _Writer:
         )
 
     def terms(self, data: list[Any]) -> str:
+        if any(isinstance(term[-1], dict) for term in data):
+            return "a sum in the certificate"
+        if any(factor[0] not in KINDS for term in data for factor in term[1:]):
+            return "a formula in the certificate"
         return self._formula(
             data, lambda: terms_text(map(self._term, data), self._region, self._names)
         )
@@ -106,6 +115,21 @@ class _Writer:
             step["rule"],
             self._formula("", lambda: ratio_text(index_of(self._field), self._names)),
         )
+        if rule == "identity":
+            return f"use the {step['name'].rstrip(' 0123')}"
+        if rule == "termwise":
+            value = self.terms(step["value"])
+            return f"the inner sums are {value}" if step["nested"] else "compare the summands"
+        if rule == "summand":
+            text = f"{step['factor']}*({step['term']})"
+            return f"each term of the sum is {self._formula(text, lambda: text)}"
+        if rule == "bound":
+            text = step["formula"]
+            return (
+                f"the gap between the sides is {self._formula(text, lambda: text)}, of evident sign"
+            )
+        if rule == "exponentiate":
+            return f"put `log({step['name']})` for `{step['name']}`"
         if rule == "telescope" and (terms := step["antidifference"]):
             return f"the sum over {index} telescopes, with antidifference {self.terms(terms)}"
         if rule == "series":
@@ -136,6 +160,8 @@ class _Writer:
             return [f"if `{step['form']}` is {x} integer" for x in ("an", "no")]
         if rule == "induction":
             return ["the step", *["a start"] * (count - 1)]
+        if rule in ("termwise", "summand"):
+            return ["that is so", "then"]
         if rule == "total":
             return ["the first part's factor", *["its recursion"] * (count - 2), "then"]
         return [f"part {i}" for i in range(1, count + 1)]

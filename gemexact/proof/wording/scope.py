@@ -22,6 +22,8 @@ from gemexact.formula.functions import CONSTANTS, SQRT, TAIL, entry
 from gemexact.formula.lowering import Lowering
 from gemexact.formula.nodes import (
     ONE,
+    RELATIONS,
+    TRUE,
     Add,
     Binder,
     Inverse,
@@ -31,8 +33,11 @@ from gemexact.formula.nodes import (
     Neg,
     Node,
     Number,
+    Piecewise,
     Power,
     Product,
+    Relation,
+    gap,
     is_infinite,
     less,
     natural,
@@ -159,6 +164,9 @@ def exceptions(x: Node, context: Context) -> Iterator[str]:
     if isinstance(x, Binder):
         yield from _in_range(x, context)
         return
+    if isinstance(x, Piecewise):
+        yield from _in_cases(x, context)
+        return
     name = x.function.name if x.function else ""
     if name in _POSITIONS and "k" in context.values:
         position, last = x.args[-1], Add(K, ONE) if _POSITIONS[name] else K
@@ -189,6 +197,30 @@ def exceptions(x: Node, context: Context) -> Iterator[str]:
             yield f"`{unparse(x)}` is defined"
     for argument in x.args:
         yield from exceptions(argument, context)
+
+
+def _parted(condition: Node, context: Context) -> tuple[list[Region], list[Region]]:
+    """Regions that cover the points where it holds, and those where it does not."""
+    region = context.region
+    if not isinstance(condition, Relation) or (form := _value(gap(condition), context)) is None:
+        return [region], [region] * (condition != TRUE)
+    holds, parts = RELATIONS[condition.text.replace("<", ">")], ([], [])  # type: ignore[var-annotated]
+    for side in (1, 0, -1):
+        part = region.assume(form * side, True) if side else region.assume(form).assume(-form)
+        parts[not holds(side, 0)].extend([] if part.is_empty else [part])
+    return parts
+
+
+def _in_cases(x: Piecewise, context: Context) -> Iterator[str]:
+    left = [context.region]
+    for value, condition in (pair.args for pair in x.args):
+        before, left = left if len(left) <= _LISTED else [context.region], []
+        for within in (context._replace(region=region) for region in before):
+            yield from exceptions(condition, within)
+            inside, outside = _parted(condition, within)
+            left += outside
+            for region in inside:
+                yield from exceptions(value, context._replace(region=region))
 
 
 def _in_range(x: Binder, context: Context) -> Iterator[str]:

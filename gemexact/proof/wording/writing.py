@@ -11,18 +11,26 @@ from flint import fmpq
 
 from gemexact.algebra.exact.embedding import from_ratio, integer_terms
 from gemexact.algebra.exact.factored import Exact
-from gemexact.algebra.exact.factors import Terms
+from gemexact.algebra.exact.factors import Terms as Polynomial
 from gemexact.algebra.exact.text import expanded_text, factor_texts, text
 from gemexact.algebra.ratio import Ratio
+from gemexact.checker.arithmetic import multiply
+from gemexact.checker.collect import collect
 from gemexact.checker.kinds.gamma import GAMMA
-from gemexact.checker.kinds.power import PI, POWER
+from gemexact.checker.kinds.polygamma import HARMONIC, POLYGAMMA, ZETA
+from gemexact.checker.kinds.polygamma import step as polygamma_step
+from gemexact.checker.kinds.power import PI, POWER, Exponential
+from gemexact.checker.kinds.stirling import STIRLING
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
-from gemexact.checker.terms import Factor, Term
+from gemexact.checker.sequences import Sequence
+from gemexact.checker.terms import Factor, Term, Terms
 from gemexact.formula.functions import CONSTANTS
 
+_EULER, _CATALAN = Exponential("EulerGamma", 1), Exponential("Catalan", 1)
 
-def _polynomial(value: Ratio, names: Mapping[str, str]) -> Terms:
+
+def _polynomial(value: Ratio, names: Mapping[str, str]) -> Polynomial:
     """`names` says how to write those of the checker's own variables that may occur."""
     if any(x.startswith("_") for x in value.names - names.keys()):
         raise Obstacle("the answer depends on single parts of the composition")
@@ -127,8 +135,19 @@ class _Shortener:
             self.powers[z] = base * self.powers.get(z, 1)
         elif kind is PI and (halves := (z * 2 * e).whole):
             self.gammas[region.field.one / 2] += halves
+        elif isinstance(kind, Sequence):
+            self.parts[f"{kind.text}({', '.join(map(self.text, args[: kind.places]))})"] += e
         else:
-            shown, name = ", ".join(map(self.text, args)), kind.name
+            usual = z == 1 if kind is HARMONIC else kind is STIRLING and not z
+            args = args[:-1] if usual else args
+            name, args = (
+                ("digamma", args[1:]) if kind is POLYGAMMA and not args[0] else (kind.name, args)
+            )
+            shown = ", ".join(map(self.text, args))
+            if factor.body:
+                shown = terms_text(factor.body, region, self.names)
+                self.parts[f"({shown})**({self.text(z)})"] += e
+                return
             power = name if z == 1 else f"{name}**({shown})"
             self.parts[power if name in CONSTANTS else f"{name}({shown})"] += e
 
@@ -193,6 +212,39 @@ def term_text(term: Term, region: Region, names: Mapping[str, str] = {}) -> str:
     return _Shortener(term, region, names).written()
 
 
+def _familiar(factor: Factor, region: Region) -> Terms:
+    """A polygamma at integers as harmonic numbers, and at 1 as Euler's constant or zeta."""
+    one = region.field.one
+    if factor.kind is POLYGAMMA and (z := factor.args[1]) * 4 == factor.args[0] == 1:
+        return [PI(one * 2), _CATALAN(one).scaled(8)]
+    if factor.kind is not POLYGAMMA or not region.is_integer(z):
+        return [Term(one, ((factor, 1),))]
+    m = factor.args[0]
+    size = polygamma_step(m.whole or 0, one)
+    constant = ZETA(m + 1).scaled(-size) if m else _EULER(one).scaled(-1)
+    if m and (m + 1).whole in range(2, 101, 2):
+        constant = POLYGAMMA(m, one)  # It is collected as a power of pi.
+    return [constant, *[HARMONIC(z - 1, m + 1).scaled(size)] * (z != 1)]
+
+
+def _with_harmonic_numbers(terms: Terms, region: Region) -> Terms:
+    if not any(f.kind is POLYGAMMA for term in terms for f, _ in term.factors):
+        return terms
+    found = []
+    for term in terms:
+        parts = [Term(term.scale, tuple(x for x in term.factors if x[0].kind is not POLYGAMMA))]
+        for factor, e in term.factors:
+            for _ in range(e if factor.kind is POLYGAMMA else 0):
+                parts = multiply(parts, _familiar(factor, region))
+        found += parts
+    # H(n) reads better than H(n + 1), to which the others are then lowered.
+    numbers = {f.args for term in found for f, _ in term.factors if f.kind is HARMONIC}
+    plain = ((n - n.offset(), r) for n, r in numbers if n.offset() > 0)
+    floor = [HARMONIC(n, r).scaled(0) for n, r in plain if region.holds(n)]
+    return [like.total for like in collect(found + floor, region)]
+
+
 def terms_text(terms: Iterable[Term], region: Region, names: Mapping[str, str] = {}) -> str:
     """The sum of such terms, with the positive ones first."""
-    return sum_text(sorted((term_text(t, region, names) for t in terms), key=lambda t: t[0] == "-"))
+    texts = (term_text(t, region, names) for t in _with_harmonic_numbers(list(terms), region))
+    return sum_text(sorted(texts, key=lambda text: text[0] == "-"))

@@ -11,7 +11,8 @@ from gemexact.checker.rules.steps import read_formula
 from gemexact.checker.unfold import Unfolder
 from gemexact.formula.nodes import INFINITY, Binder, Call, Mul, Node, Power, Sum
 from gemexact.proof.search.cases import in_general
-from gemexact.proof.search.guessing import guess
+from gemexact.proof.search.sums.guessing import guess
+from gemexact.proof.search.sums.nested import unnested
 from gemexact.proof.wording.writing import terms_text
 
 
@@ -43,7 +44,7 @@ def lemmas(claim: Claim) -> dict[str, str]:
                 visit(x.term, within, names | {variable: x.index.text}, True)
         if tangled and isinstance(x, Sum):
             with suppress(Obstacle):
-                closed = guess(in_general(replace(case, tree=x), unfolded)[1])
+                closed = guess(unnested(in_general(replace(case, tree=x), unfolded)[1]))
                 if closed.terms is not None:
                     found[str(x.index.label)] = terms_text(closed.terms, closed.region, names)
 

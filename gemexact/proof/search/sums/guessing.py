@@ -21,10 +21,16 @@ from gemexact.errors import LimitError
 from gemexact.hypergeometric.linear import dependency
 from gemexact.hypergeometric.petkovsek import hypergeometric_solutions
 from gemexact.proof.search.cases import in_general
-from gemexact.proof.search.closing import reduced
-from gemexact.proof.search.recurrences import Advice, annihilator, variables
-from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio
-from gemexact.proof.search.telescoping import antidifference
+from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio, slow_degree
+from gemexact.proof.search.steps import Advice
+from gemexact.proof.search.sums.antidifferences import antidifference
+from gemexact.proof.search.sums.closing import reduced, with_plain_constants
+from gemexact.proof.search.sums.recurrences import (
+    Recurrence,
+    annihilator,
+    general_annihilator,
+    variables,
+)
 
 
 class Equation(NamedTuple):
@@ -71,19 +77,27 @@ def _hasty_equation(goal: Zero, name: str) -> Equation | None:
     return Equation(name, found.coefficients, goal.holding([]), found.advice(term))
 
 
+def _applied(recurrence: Recurrence, goal: Zero) -> Zero:
+    name, coefficients, region = recurrence.name, recurrence.coefficients, goal.region
+    n, order = region.field.variables[name], len(coefficients) - 1
+    facts = [f._replace(form=f.form.shift(name, order)) for f in region.facts]
+    shifted = enumerate(coefficients)
+    terms = [t.substitute({name: n + i}).scaled(c) for i, c in shifted for t in goal.terms]
+    return Zero(tuple(terms), region.with_facts([*region.facts, *facts]), goal.free)
+
+
 def _equation(goal: Zero, name: str) -> Equation | None:
-    n, operator = goal.region.field.variables[name], [goal.region.field.one]
+    operator = [goal.region.field.one]
     for _ in range(len(goal.groups) + 1):
         if not (sums := goal.sums):
             return Equation(name, operator, goal)
-        if (found := annihilator(sums[0], name, goal.region)) is None:
+        if found := annihilator(term := max(sums, key=slow_degree), name, goal.region):
+            advice = found.advice(term)
+        elif general := general_annihilator(term, name, goal):
+            found, advice = general
+        else:
             return None
-        region, order = goal.region, len(found.coefficients) - 1
-        facts = [f._replace(form=f.form.shift(name, order)) for f in region.facts]
-        shifted = enumerate(found.coefficients)
-        terms = [t.substitute({name: n + i}).scaled(c) for i, c in shifted for t in goal.terms]
-        step = Zero(tuple(terms), region.with_facts([*region.facts, *facts]), goal.free)
-        goal = in_general(step, partial(reduced, advice=found.advice(sums[0])))[1]
+        goal = in_general(_applied(found, goal), partial(reduced, advice=advice))[1]
         operator = _composed(found.coefficients, operator, name)
     return None
 
@@ -187,18 +201,65 @@ def _solution(goal: Zero, equation: Equation, right: Zero) -> Guess | None:
     return Guess(region, [like.total for like in collect(terms, region)])
 
 
+def _first_order(goal: Zero, name: str, operator: list[Ratio], right: Guess) -> Guess | None:
+    """The solution of a recurrence of order 1 with this right side, by one more sum."""
+    (first, second), n = operator, goal.region.field.variables[name]
+    if right.terms is None or not first:
+        return None
+    start = _start(operator, name, right.region)
+    if (initial := guess(goal.within(right.region).substitute({name: start})).terms) is None:
+        return None
+    region = right.region.assume(n - start)
+    (unit,) = _product(-first / second, name, start, region)
+    later = unit.substitute({name: n + 1}).scaled(second).power(-1)
+    steps = [x.times(later).summed(name, (start, n - 1)) for x in right.terms]
+    closed = guess(Zero((*initial, *steps), region, goal.free))
+    if closed.terms is None:
+        return None
+    return Guess(closed.region, [x.total for x in collect(multiply(closed.terms, [unit]), region)])
+
+
+def _by_variation(goal: Zero, name: str) -> Guess | None:
+    """Where a recurrence of order 1 leaves simpler sums."""
+    term = max(goal.sums, key=slow_degree)
+    if not (found := annihilator(term, name, goal.region)) or len(found.coefficients) != 2:
+        return None
+    right = in_general(_applied(found, goal), partial(reduced, advice=found.advice(term)))[1]
+    return _first_order(goal, name, found.coefficients, guess(right))
+
+
+def _by_reduction(goal: Zero, name: str, operator: list[Ratio]) -> Guess | None:
+    """A homogeneous recurrence, whose order each hypergeometric solution lowers by 1."""
+    if len(operator) == 2:
+        return _first_order(goal, name, operator, Guess(goal.region, []))
+    for ratio, polynomial in islice(hypergeometric_solutions(operator, name), 1):
+        above, below = (ratio * polynomial.shift(name) / polynomial).sides()
+        outer = [goal.region.field.zero]  # The quotient by the operator of that solution.
+        for i in range(len(operator) - 1, 0, -1):
+            outer.insert(
+                0, (operator[i] + outer[0] * above.shift(name, i)) / below.shift(name, i - 1)
+            )
+        rest = _by_reduction(_applied(Recurrence(name, [-above, below]), goal), name, outer[:-1])
+        return rest and _first_order(goal, name, [-above, below], rest)
+    return None
+
+
 def guess(goal: Zero, *, hasty: bool = False) -> Guess:
     """A `hasty` guess is for one sum. It ignores poles, and the terms at natural boundaries."""
     if any(like.total.spans[1:] for like in goal.groups) or (hasty and len(goal.groups) != 1):
+        return Guess(goal.region)
+    if hasty and slow_degree(goal.groups[0].total):
         return Guess(goal.region)
     if hasty and not ends_by_itself(goal.groups[0].total):
         return Guess(goal.region, _hasty_difference(goal.groups[0].total, goal.region))
     goal = goal if hasty else in_general(goal, reduced)[1]
     if not (sums := goal.sums):
-        return Guess(goal.region, [like.total for like in goal.groups])
+        return Guess(goal.region, [like.total for like in with_plain_constants(goal).groups])
     first = None
     for name in variables(sums[0], goal)[:2]:
         with suppress(Obstacle, ZeroDivisionError):
+            if not hasty and any(map(slow_degree, sums)) and (solved := _by_variation(goal, name)):
+                return solved
             if (equation := (_hasty_equation if hasty else _equation)(goal, name)) is None:
                 continue
             first = first or equation
@@ -206,6 +267,12 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
             with suppress(LimitError, OutOfTime), within(remaining() / 4):
                 if solved := in_general(equation.right, partial(_solution, goal, equation))[1]:
                     return solved._replace(equation=first)
+                if not hasty and equation.right.groups and (solved := _by_variation(goal, name)):
+                    return solved._replace(equation=first)
+                if len(equation.coefficients) > 2 and not (hasty or equation.right.groups):
+                    within_reach = goal.within(equation.right.region)
+                    if solved := _by_reduction(within_reach, name, equation.coefficients):
+                        return solved._replace(equation=first)
             if not equation.right.groups and len(equation.coefficients) > 2:
                 break
     return Guess(goal.region, None, first)

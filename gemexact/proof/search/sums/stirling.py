@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from itertools import product
 
 from gemexact.algebra.ratio import Ratio
+from gemexact.checker.arithmetic import multiply
+from gemexact.checker.collect import collect
 from gemexact.checker.goals import Zero
-from gemexact.checker.kinds.gamma import GAMMA
+from gemexact.checker.kinds.gamma import GAMMA, rising
 from gemexact.checker.obstacles import Unsettled
 from gemexact.checker.region import Region
-from gemexact.checker.rules.steps import Proof, write_term
-from gemexact.checker.terms import Term, index_name, index_of
+from gemexact.checker.rules.steps import Proof
+from gemexact.checker.terms import Term, Terms, index_name, index_of
 from gemexact.hypergeometric.linear import common_denominator, dependency
 from gemexact.proof.lemmas import first_block
 from gemexact.proof.search.shapes import pure, regularized, shift_ratio, simplified, stirling_of
-from gemexact.proof.search.telescoping import span_arguments, telescope
+from gemexact.proof.search.steps import span_arguments, write_term
 
 _LARGEST_ORDER = 6
 
@@ -23,18 +25,6 @@ _LARGEST_ORDER = 6
 def _slopes(args: tuple[Ratio, ...], shift: dict[str, int]) -> list[int | None]:
     values = {x: args[0].field.variables[x] + step for x, step in shift.items()}
     return [(x.substitute(values) - x).whole for x in args]
-
-
-def gather(goal: Zero) -> Proof | None:
-    """Shift the index of a sum over S(n, k + 1), where there is also one over S(n, k)."""
-    name, index = index_name(goal.region.field), index_of(goal.region.field)
-    sums = [(t, found[0].args) for t in goal.sums if (found := stirling_of(t))]
-    for (term, args), (other, theirs) in product(sums, sums):
-        n, k, alpha = ((x - y).whole for x, y in zip(args, theirs))
-        if term.span and term.span == other.span and n == alpha == 0 < (k or 0):
-            if _slopes(args, {name: 1}) == [0, 1, 0]:
-                return telescope(term.at(index - 1), term.span, goal)
-    return None
 
 
 def row_recurrence(term: Term, name: str, region: Region) -> list[Ratio] | None:
@@ -86,6 +76,18 @@ def block_weight(size: Ratio, alpha: Ratio) -> Term:
     """(1 - alpha)_{size - 1}/size!, formally."""
     weight = GAMMA(size - alpha).times(GAMMA(size + 1, exponent=-1))
     return weight.times(GAMMA(1 - alpha, exponent=-1))
+
+
+def with_first_columns(terms: Terms, region: Region) -> Terms:
+    """The terms with a rising factorial for each stirling(n, 1, alpha)."""
+    for place, term in enumerate(terms):
+        if (found := stirling_of(term)) and not term.spans:
+            (_, (n, k, alpha), _), rest = found
+            if k == 1 and region.holds(n - 1):
+                new = multiply([rest], rising(1 - alpha, n - 1, region))
+                others = [*terms[:place], *new, *terms[place + 1 :]]
+                return with_first_columns([x.total for x in collect(others, region)], region)
+    return terms
 
 
 def convolution(term: Term, goal: Zero) -> Proof | None:

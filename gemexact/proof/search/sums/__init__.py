@@ -1,0 +1,1 @@
+"""Antidifferences, recurrences and known values that remove a sum from a goal."""

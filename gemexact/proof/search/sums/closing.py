@@ -1,0 +1,73 @@
+"""Evaluating single sums by the steps that need no induction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from gemexact.checker.goals import Zero
+from gemexact.checker.obstacles import Obstacle
+from gemexact.proof.search import sequences
+from gemexact.proof.search.cases import remedy
+from gemexact.proof.search.steps import Advice, Plan, as_move, goals_after, tentative
+from gemexact.proof.search.sums import classical, moving_bases, polygammas, stirling, telescoping
+
+_MOST_STEPS = 200
+
+
+def tidyings(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
+    """The steps that apply to sums of any depth."""
+    if advice and (spans := telescoping.neighbours(advice.span, goal)):
+        span = telescoping.overlap(spans)
+        yield partial(telescoping.telescope, advice.antidifference, span, goal)
+    yield partial(telescoping.support, goal)
+    yield partial(telescoping.align, goal)
+    yield partial(sequences.settle, goal, recurrences=True)
+
+
+def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
+    """The steps that simplify single sums."""
+    yield from tidyings(goal, advice)
+    yield partial(telescoping.gather, goal)
+    for term in goal.sums:
+        yield partial(telescoping.gosper, term, goal)
+    for term in goal.sums:
+        yield tentative(partial(classical.euler_sum, term))
+    spans = dict.fromkeys(term.spans[0] for term in goal.sums)
+    for span in spans:
+        yield tentative(partial(telescoping.by_parts, span, goal))
+    for term in goal.sums:
+        yield partial(stirling.convolution, term, goal)
+        yield partial(moving_bases.by_lemma, term, goal)
+        yield from classical.series(term, goal)
+    for span in spans:
+        yield partial(telescoping.by_ansatz, span, goal)
+
+
+def _exhausted(
+    goal: Zero, plans: Callable[[Zero, Advice | None], Iterator[Plan]], advice: Advice | None
+) -> Zero:
+    for _ in range(_MOST_STEPS):
+        for plan in plans(goal, advice):
+            try:
+                if found := plan():
+                    after = goals_after(goal, as_move(found))[-1][-1]
+                    assert isinstance(after, Zero)
+                    goal, advice = after, None
+                    break
+            except Obstacle as obstacle:
+                if remedy(obstacle, goal):
+                    raise
+        else:
+            break
+    return goal
+
+
+def reduced(goal: Zero, advice: Advice | None = None) -> Zero:
+    """The same value, with as few sums as those steps leave. It raises where cases are needed."""
+    return _exhausted(goal, lambda x, hint: reductions(x, hint) if x.sums else iter(()), advice)
+
+
+def with_plain_constants(goal: Zero) -> Zero:
+    """The same value, with logarithms and pi for the polygamma values that they give."""
+    return _exhausted(goal, lambda x, _: iter([partial(polygammas.at_numbers, x)]), None)
