@@ -4,13 +4,16 @@ import doctest
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from gemexact import limits
+from gemexact.checker.replay import RULES
 from gemexact.cli.main import cli
+from gemexact.formula.functions import TABLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -64,3 +67,20 @@ def test_the_table_of_limits_is_current():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([\w./]+\.md)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_on_the_checker_lists_the_trusted_code_and_its_size():
+    page = (ROOT / "docs/checker.md").read_text("utf-8")
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
+    (allowed,) = (x["allowed"] for x in contracts["contracts"] if x["type"] == "allowed")
+    outside = [x.split(".", 1)[1].replace(".", "/") + ".py" for x in allowed if "." in x]
+    assert all(f"`{name}`" in page for name in outside)
+    files = [*(ROOT / "gemexact/checker").rglob("*.py"), *(ROOT / "gemexact" / x for x in outside)]
+    size = sum(len(file.read_text("utf-8").splitlines()) for file in files)
+    assert abs(int(re.search(r"about ([\d,]+) lines", page)[1].replace(",", "")) - size) < 150
+    assert all(f"`{rule}`" in page for rules in RULES.values() for rule in rules)
+
+
+def test_the_manual_names_every_function():
+    pages = "".join((ROOT / f"docs/{x}.md").read_text("utf-8") for x in ("input", "proving"))
+    assert [x.name for x in TABLE if x.twin and not re.search(f"`{x.name}[`(]", pages)] == []
