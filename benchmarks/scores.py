@@ -37,6 +37,7 @@ from gemexact import prove
 from gemexact.checker.conventions import read_statement
 from gemexact.formula.nodes import Add, Binder, Call, Inverse, Mul, Name, Neg, Power
 from gemexact.formula.numbers import Pole, Unknown
+from gemexact.formula.twins import stirling2
 from gemexact.formula.values import Scope, compiled
 from gemexact.proof.refute.points import numerals
 from gemexact.proof.whole_numbers import whole_numbers
@@ -57,7 +58,8 @@ def written(x, maxima=False):
     """A tree as text for a peer. A name gets a prefix, since lambda and N mean something there."""
     args = [written(argument, maxima) for argument in x.args]
     if isinstance(x, Name):
-        constants = {"oo": "inf", "pi": "%pi"} if maxima else {"oo": "oo", "pi": "pi"}
+        constants = {"oo": "inf", "pi": "%pi", "EulerGamma": "%gamma", "GoldenRatio": "%phi"}
+        constants = constants if maxima else {name: name for name in constants}
         return constants.get(x.text, f"v_{x.text}")
     if isinstance(x, Binder):
         name, term, span = type(x).__name__, args[0], ", ".join(args[1:])
@@ -99,7 +101,7 @@ class Problem:
         self.symbols[name] = sympy.Symbol(name, **known | {fact: True})
 
     def read(self, text):
-        return sympy.sympify(text, self.symbols)
+        return sympy.sympify(text, self.symbols | {"stirling2": stirling2})
 
     def points(self):
         """Admitted points at which both sides may be defined."""
@@ -173,6 +175,8 @@ def maxima_result(problem):
     text = re.sub(r"psi\[(\d+)\]\(", r"polygamma(\1, ", results[-1])
     names = {"%pi": "pi", "%e": "E", "%i": "I", "%gamma": "EulerGamma", "inf": "oo", "minf": "-oo"}
     names |= {"%phi": "GoldenRatio", "pochhammer": "rf", "harmonic_number": "harmonic"}
+    names |= {"fib": "fibonacci", "belln": "bell", "log_gamma": "loggamma"}
+    text = re.sub(r"gen_harmonic_number\((\w+),([^()]*)\)", r"harmonic(\2, \1)", text)
     with attempt():
         return problem.read(re.sub(r"%?\w+", lambda word: names.get(word[0], word[0]), text))
 
@@ -237,11 +241,12 @@ def main(options):
         sys.exit("The scores need Maxima. On Debian: apt-get install maxima maxima-share")
     entries = json.loads(STATEMENTS.read_text(encoding="utf-8"))
     valid = [x for x in entries if x["verdict"] != "error"]
-    kept = [x for x in valid if "stirling" not in x["statement"]]
+    kept = [x for x in valid if not re.search(r"stirling\(|size|total|hyper", x["statement"])]
+    kept = [x for x in kept if "==" in x["statement"]]
     wrong = []
     print("| Set | Statements | System | Right | Wrong | Open |")
     print("|---|---|---|---|---|---|")
-    for group in ("core", "wider"):
+    for group in ("core", "wider", "papers"):
         chosen = [x for x in kept if x["set"] == group]
         start = f"| {group} | {len(chosen)}"
         for name, side in SIDES.items():
@@ -254,8 +259,10 @@ def main(options):
             cells = " | ".join(str(counts[x]) for x in ("right", "wrong", "open"))
             print(f"{start} | {name} | {cells} |", flush=True)
             start = "| |"
-    errors, stirling = len(entries) - len(valid), len(valid) - len(kept)
-    print(f"\nLeft out: {errors} statements that are errors, and {stirling} that use `stirling`.")
+    errors, others = len(entries) - len(valid), len(valid) - len(kept)
+    print(
+        f"\nLeft out: {errors} statements that are errors, and {others} that a peer cannot state."
+    )
     if "--list" in options:
         print("", *wrong, sep="\n")
 

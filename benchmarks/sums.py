@@ -1,12 +1,14 @@
 """Time `summation` beside Maxima, check that the results agree, and print a table.
 
 Our side finds and proves its result. Maxima's `Zeilberger` stops at the recurrence and its
-certificate, and `GosperSum` at the unsimplified difference of two terms.
+certificate, and `GosperSum` at the unsimplified difference of two terms. `simplify_sum` gives a
+closed form, as we do.
 
 Exits with 1 if a target is missed. Words on the command line select the jobs that contain them.
 """
 
 import math
+import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +25,8 @@ RUNS = 5
 ONCE_IS_ENOUGH = 10  # seconds
 CAP = 300  # seconds
 REPEAT_FOR = 0.5  # seconds. Maxima's clock counts hundredths.
-MEAN_TARGET, HEAVY_TARGET = 2, 5
+MEAN_TARGET, HEAVY_TARGET = 3, 5
+CLOSED_MEAN_TARGET, CLOSED_TARGET = 5, 1
 HEAVY = 0.3  # seconds of Maxima
 
 
@@ -33,13 +36,19 @@ class Job(NamedTuple):
     low: str = "0"
     gosper: bool = False
     whole_process: bool = False
+    high: str = "n"
+    closed: bool = False
 
     @property
     def text(self):
-        return f"Sum({self.term}, (k, {self.low}, n))"
+        return f"Sum({self.term}, (k, {self.low}, {self.high}))"
 
     @property
     def call(self):
+        if self.closed:
+            return f"simplify_sum(sum({self.term}, k, {self.low}, {self.high}))".replace(
+                "oo", "inf"
+            )
         if self.gosper:
             return f"GosperSum({self.term}, k, {self.low}, n)"
         return f"Zeilberger({self.term}, k, n)[1][2]"
@@ -75,6 +84,36 @@ JOBS = [
         for p in (2, 6)
     ),
 ]
+CLOSED = [
+    Job(f"`simplify_sum`, `{term}`{' to oo' * (high == 'oo')}", term, low, high=high, closed=True)
+    for term, low, high in [
+        ("k^3", "0", "n"),
+        ("k*factorial(k)", "0", "n"),
+        ("1/(k*(k + 1)*(k + 2))", "1", "n"),
+        ("k^2*binomial(n, k)", "0", "n"),
+        ("binomial(n, k)*x^k", "0", "n"),
+        ("binomial(n, k)^2", "0", "n"),
+        ("binomial(n, k)/(k + 1)", "0", "n"),
+        ("binomial(a, k)*binomial(b, n - k)", "0", "n"),
+        ("binomial(n + k, k)/2^k", "0", "n"),
+        ("(-1)^k*binomial(n, k)/(x + k)", "0", "n"),
+        ("(-1)^k*binomial(2*n, k)^2", "0", "2*n"),
+        ("(-1)^k*binomial(2*n, k)^3", "0", "2*n"),
+        ("binomial(2*k, k)*binomial(2*n - 2*k, n - k)", "0", "n"),
+        ("(-1)^(k - 1)*binomial(n, k)/k", "1", "n"),
+        ("x*k/(x + k)^2", "1", "n"),
+        ("harmonic(k)", "1", "n"),
+        ("k*harmonic(k)", "1", "n"),
+        ("harmonic(k)^2", "1", "n"),
+        ("harmonic(k)/(k*(k + 1))", "1", "n"),
+        ("binomial(n, k)*fibonacci(k)", "0", "n"),
+        ("1/(k^2*(k + 1)^2)", "1", "oo"),
+        ("1/(k*(2*k + 1))", "1", "oo"),
+        ("(-1)^k/(2*k + 1)", "0", "oo"),
+        ("k^2*x^k/factorial(k)", "0", "oo"),
+        ("k^2/3^k", "0", "oo"),
+    ]
+]
 WARM_UP = Job("", "binomial(n, k)*binomial(n + 2, k)*3^k")
 OUR_PROGRAM = """
 import sys, time
@@ -92,6 +131,12 @@ SETTINGS = """
 display2d: false$ load(zeilberger)$ Gosper_in_Zeilberger: false$
 rf(x, k) := (x + k - 1)!/(x - 1)!$
 """
+CLOSING = """
+display2d: false$ load(simplify_sum)$ declare(n, integer)$ assume(n > 0, a > n, b > n, x > 0)$
+harmonic(k) := harmonic_number(k)$ fibonacci(k) := fib(k)$
+"""
+NAMES = {"%pi": "pi", "%e": "E", "%gamma": "EulerGamma", "%phi": "GoldenRatio", "fib": "fibonacci"}
+NAMES |= {"harmonic_number": "harmonic", "pochhammer": "rf"}
 
 
 # A side is a function of a job, which returns its seconds and its result as text.
@@ -117,7 +162,7 @@ def maxima_side(job):
     """The result is None if the time ran out."""
     once = f'printf(true, "~a~%", string({job.call}))$'
     repeated = f"""
-        {WARM_UP.call}$
+        {WARM_UP._replace(closed=job.closed).call}$
         [began, calls]: [elapsed_real_time(), 0]$
         do (
             answer: {job.call}, calls: calls + 1, spent: elapsed_real_time() - began,
@@ -125,10 +170,13 @@ def maxima_side(job):
         )$
         printf(true, "~f~%~a~%", spent/calls, string(answer))$
     """
+    settings = CLOSING if job.closed else SETTINGS
     try:
-        seconds, lines = run(MAXIMA, SETTINGS + (once if job.whole_process else repeated))
+        seconds, lines = run(MAXIMA, settings + (once if job.whole_process else repeated))
     except subprocess.TimeoutExpired:
         return CAP, None
+    if job.closed and "error" in lines[-1]:
+        return seconds, None
     return seconds if job.whole_process else float(lines[-2]), lines[-1]
 
 
@@ -144,6 +192,14 @@ def agree(job, ours, theirs):
 
     for n, *numbers in [(0, 3, 17, 41, 23), (2, 5, 29, 47, 13), (5, 7, 31, 59, 19)]:
         parameters = dict(zip("abcx", map(sympy.Integer, numbers)))
+        if job.closed:
+            n += 1
+            text = re.sub(r"psi\[(\d+)\]\(", r"polygamma(\1, ", theirs)
+            text = re.sub(r"%?\w+", lambda word: NAMES.get(word[0], word[0]), text)
+            swapped = {"gen_harmonic_number": lambda order, m: sympy.harmonic(m, order)}
+            if abs((value(text, **swapped) - value(ours)).evalf(40)) < 1e-25:
+                continue
+            return False
         expected = value(theirs)
         if "==" in ours:
             rows = [list(map(our_coefficient, range(len(expected) + 1))), [*expected, 0]]
@@ -160,42 +216,53 @@ def agree(job, ours, theirs):
 
 
 def measure(job, runs=RUNS):
-    """The best seconds of our side and of Maxima, taken in turns so that noise hits both."""
+    """The best seconds of our side and of Maxima, taken in turns so that noise hits both.
+
+    Maxima's are None where it leaves a sum.
+    """
     best = [(math.inf, None)] * 2
     for _ in range(runs):
         for i, side in enumerate((our_side, maxima_side)):
             if best[i][0] == math.inf or best[i][0] < ONCE_IS_ENOUGH:
                 best[i] = min(best[i], side(job))
     seconds, (ours, theirs) = zip(*best)
+    if job.closed and "sum(" in (theirs or "sum("):
+        return seconds[0], None
     if theirs is not None and not agree(job, ours, theirs):
         raise AssertionError(f"{job.name}: Maxima gives another result")
     return seconds
 
 
-def main(words):
-    if not shutil.which("maxima"):
-        sys.exit("These benchmarks need Maxima. On Debian: apt-get install maxima maxima-share")
+def table(jobs, mean_target, words):
+    """Print a row for each chosen job, and their mean. True if a target is missed."""
     missed, ratios = False, []
-    print("| Sum | gemexact | Maxima | Ratio | Target |")
-    print("|---|---|---|---|---|")
-    for job in JOBS:
-        if not all(word in job.name for word in words):
-            continue
+    for job in (job for job in jobs if all(word in job.name for word in words)):
         ours, theirs = measure(job)
+        if theirs is None:
+            print(f"| {job.name} | {ours:.4f} s | no closed form | | |", flush=True)
+            continue
         ratio, goal, over = theirs / ours, "none", "over " * (theirs >= CAP)
         if not job.whole_process:
             ratios.append(ratio)
-            if theirs > HEAVY:
-                missed |= (short := ratio < HEAVY_TARGET)
-                goal = f"{HEAVY_TARGET}x{', missed' * short}"
+            if target := CLOSED_TARGET if job.closed else HEAVY_TARGET * (theirs > HEAVY):
+                missed |= (short := ratio < target)
+                goal = f"{target}x{', missed' * short}"
         times = f"{ours:.4f} s | {over}{theirs:.4f} s"
         print(f"| {job.name} | {times} | {over}{ratio:.2f}x | {goal} |", flush=True)
-    if not words:
+    if len(ratios) > len(jobs) / 2:
         mean = geometric_mean(ratios)
-        missed |= (short := mean < MEAN_TARGET)
-        goal = f"{MEAN_TARGET}x{', missed' * short}"
+        missed |= (short := mean < mean_target)
+        goal = f"{mean_target}x{', missed' * short}"
         print(f"| Geometric mean, without whole processes | | | {mean:.2f}x | {goal} |")
-    return int(missed)
+    return missed
+
+
+def main(words):
+    if not shutil.which("maxima"):
+        sys.exit("These benchmarks need Maxima. On Debian: apt-get install maxima maxima-share")
+    print("| Sum | gemexact | Maxima | Ratio | Target |")
+    print("|---|---|---|---|---|")
+    return int(table(JOBS, MEAN_TARGET, words) | table(CLOSED, CLOSED_MEAN_TARGET, words))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def test_both_sides_give_the_same_recurrence():
         (SQUARES, "[2,-1]", "S(n + 1) - 2*S(n) == 0", "binomial(2*n, n)"),
         (SQUARES, "[2*n+2,-(n+1)]", "S(n + 1) - 2*S(n) == 0", "S(n + 1) - 3*S(n) == 0"),
         (SQUARES, "[2,-1]", "S(n + 1) - 2*S(n) == 0", "S(n + 1) - 2*S(n) == 1"),
+        (SUMS["CLOSED"][0], "psi[0](n+1)+%gamma", "harmonic(n)", "harmonic(n + 1)"),
         (GOSPER, "(n^2+n)/2", "n*(n + 1)/2", "n*(n - 1)/2"),
     ],
 )
