@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from math import prod
 
@@ -55,6 +55,7 @@ def prove(statement: object, given: object = None, *, time_limit: float = TIME_L
     return decide(*reader.texts(reader.equation(statement)), read_seconds(time_limit))
 
 
+@lru_cache(maxsize=16)
 def as_claim(statement: Statement) -> Claim:
     """The statement as a claim in the search's own field, whose results are cached."""
     return opening(statement, field_of)

@@ -19,6 +19,7 @@ from gemexact.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
 from gemexact.checker.rules.compositions import first_total
+from gemexact.checker.rules.steps import Proof
 from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
 from gemexact.errors import InputError, LimitError
@@ -30,6 +31,7 @@ from gemexact.formula.unparse import unparse
 from gemexact.proof.deadline import in_time
 from gemexact.proof.prove import admitted, as_claim, condition_texts, nowhere_defined, search_proof
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
+from gemexact.proof.recheck import accept, certificate
 from gemexact.proof.refute.series import divergent
 from gemexact.proof.search.cases import forced, in_general
 from gemexact.proof.search.steps import Advice
@@ -37,6 +39,7 @@ from gemexact.proof.search.strategy import Search, Stuck
 from gemexact.proof.search.sums.guessing import Equation, Guess, guess
 from gemexact.proof.search.sums.inner_sums import lemmas
 from gemexact.proof.search.sums.nested import unnested
+from gemexact.proof.search.sums.outline import outline
 from gemexact.proof.search.sums.recognition import recognized
 from gemexact.proof.search.sums.stirling import with_first_columns
 from gemexact.proof.search.totals import total_steps
@@ -167,6 +170,12 @@ def _unfolded(claim: Claim) -> Zero:
     return goal
 
 
+def _accepted(statement: Statement, proof: Proof) -> Verdict | None:
+    with suppress(Obstacle):
+        return accept(certificate(statement, proof))
+    return None
+
+
 class _Finder:
     def __init__(self, text: str, statement: Statement) -> None:
         self.text, self.statement = text, statement
@@ -205,14 +214,15 @@ class _Finder:
         yield from [texts] if texts else []
 
     def _proved(
-        self, equation: str, region: Region, advice: Advice | None = None
+        self, equation: str, region: Region, likely: Proof | None, advice: Advice | None = None
     ) -> tuple[Verdict, tuple[str, ...]]:
         reason = ""
         for more in self._restrictions(region):
             given = ", ".join(filter(None, [self.statement.given, *more]))
             try:
                 statement = read_statement(equation, given).assuming(self.statement.conditions)
-                verdict = search_proof(statement, Search(advice))
+                verdict = _accepted(statement, likely) if likely and not more else None
+                verdict = search_proof(statement, Search(advice)) if verdict is None else verdict
             except (Stuck, InputError) as error:
                 reason = reason or str(error)
                 continue
@@ -225,7 +235,7 @@ class _Finder:
             return verdict, tuple(dict.fromkeys((*more, *counted, *verdict.conditions, *poles)))
         raise Stuck(f"a guess could not be proved: {reason}")
 
-    def _recurrence(self, equation: Equation) -> Summation:
+    def _recurrence(self, equation: Equation, likely: Proof | None) -> Summation:
         name, coefficients, right, advice = equation
         stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
         terms = [like.total.substitute(self.back) for like in right.groups]
@@ -240,7 +250,7 @@ class _Finder:
                 stated.append(product_text(factor, {unparse(moved, 3): 1}))
         other_side = terms_text(terms, right.region)
         shown_text, stated_text = (f"{sum_text(x)} == {other_side}" for x in (shown, stated))
-        verdict, conditions = self._proved(stated_text, right.region, advice)
+        verdict, conditions = self._proved(stated_text, right.region, likely, advice)
         return Summation(verdict, None, shown_text, conditions)
 
     def _closed_forms(self, terms: Terms, region: Region) -> Iterator[str]:
@@ -254,22 +264,29 @@ class _Finder:
         goal = unnested(self._goal())
         with suppress(Stuck):
             hasty = guess(goal, hasty=True)
-            if hasty.equation and not hasty.terms and (terms := recognized(goal)):
-                hasty = hasty._replace(terms=terms)
-            return self._answer(hasty)
+            constant = hasty.equation and not any(c.names for c in hasty.equation.coefficients)
+            if constant and not hasty.terms and (terms := recognized(goal)):
+                hasty = hasty._replace(terms=terms, advice=None)
+            return self._answer(hasty, goal)
         self.hasty = False
         guessed = guess(goal)
         if guessed.terms is None and (terms := recognized(goal)):
             guessed = guessed._replace(region=goal.region, terms=terms)
-        return self._answer(guessed)
+        return self._answer(guessed, goal)
 
-    def _answer(self, guessed: Guess) -> Summation:
-        region, terms, equation = guessed
+    def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
+        with suppress(Obstacle):
+            return outline(guessed, goal, closed=closed) if self.hasty else None
+        return None
+
+    def _answer(self, guessed: Guess, goal: Zero) -> Summation:
+        region, terms, equation, _ = guessed
         terms = terms and with_first_columns(terms, region)
         failure = Stuck(NO_SUM)
         for closed in self._closed_forms(terms, region) if terms is not None else ():
             try:
-                verdict, conditions = self._proved(f"{self.text} == {closed}", region)
+                likely = self._likely(guessed, goal, closed=True)
+                verdict, conditions = self._proved(f"{self.text} == {closed}", region, likely)
                 return Summation(verdict, closed, None, conditions)
             except Stuck as stuck:
                 failure, equation = stuck, None if self.hasty else equation
@@ -279,4 +296,4 @@ class _Finder:
             or (self.hasty and len(equation.coefficients) == 2)
         ):
             raise failure
-        return self._recurrence(equation)
+        return self._recurrence(equation, self._likely(guessed, goal, closed=False))

@@ -53,7 +53,7 @@ class Verdict:
 
     `steps` are the lines of a proof, with formulas between backquotes. Where a source misprints
     a statement, the verdict on the corrected one holds that on the printed one as `misprint`.
-    A verdict on several equations holds theirs as `parts`, and `compared` names independent computations
+    A verdict on several equations holds theirs as `parts`, and `compared` names the computations
     that agree with a proof. `provisos` are the parts of `scope` that the author did not type.
     """
 

@@ -48,6 +48,7 @@ class Guess(NamedTuple):
     region: Region
     terms: Terms | None = None
     equation: Equation | None = None
+    advice: Advice | None = None  # The antidifference from which a hasty guess came.
 
 
 def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
@@ -58,15 +59,16 @@ def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
     return result
 
 
-def _hasty_difference(term: Term, region: Region) -> Terms | None:
+def _hasty_difference(term: Term, region: Region) -> Guess:
     with suppress(Obstacle, ZeroDivisionError):
         if term.span and term.span[1] is not None and (found := antidifference(term, region)):
             found = regularized(found, region)
             ends = found.at(term.span[1] + 1), found.at(term.span[0]).scaled(-1)
             for end in ends:
                 require_regular(end, region)
-            return [like.total for like in collect(ends, region)]
-    return None
+            totals = [like.total for like in collect(ends, region)]
+            return Guess(region, totals, None, Advice((found,), term.span))
+    return Guess(region)
 
 
 def _hasty_equation(goal: Zero, name: str) -> Equation | None:
@@ -251,7 +253,7 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
     if hasty and slow_degree(goal.groups[0].total):
         return Guess(goal.region)
     if hasty and not ends_by_itself(goal.groups[0].total):
-        return Guess(goal.region, _hasty_difference(goal.groups[0].total, goal.region))
+        return _hasty_difference(goal.groups[0].total, goal.region)
     goal = goal if hasty else in_general(goal, reduced)[1]
     if not (sums := goal.sums):
         return Guess(goal.region, [like.total for like in with_plain_constants(goal).groups])
@@ -266,7 +268,7 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
             # Looking for a closed form must leave time to prove the recurrence.
             with suppress(LimitError, OutOfTime), within(remaining() / 4):
                 if solved := in_general(equation.right, partial(_solution, goal, equation))[1]:
-                    return solved._replace(equation=first)
+                    return solved._replace(equation=first, advice=first.advice)
                 if not hasty and equation.right.groups and (solved := _by_variation(goal, name)):
                     return solved._replace(equation=first)
                 if len(equation.coefficients) > 2 and not (hasty or equation.right.groups):
@@ -275,4 +277,4 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
                         return solved._replace(equation=first)
             if not equation.right.groups and len(equation.coefficients) > 2:
                 break
-    return Guess(goal.region, None, first)
+    return Guess(goal.region, None, first, first and first.advice)

@@ -83,7 +83,7 @@ def _simpler(inner: Zero, *, thorough: bool) -> Terms | None:
     if not thorough:
         after = reduced(inner)
         return after.terms if _count(after) < _count(inner) else None
-    region, terms, _ = guess(unnested(inner))
+    region, terms, *_ = guess(unnested(inner))
     if terms is None:
         return None
     terms = [regularized(term, inner.region) for term in terms]
