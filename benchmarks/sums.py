@@ -132,7 +132,7 @@ display2d: false$ load(zeilberger)$ Gosper_in_Zeilberger: false$
 rf(x, k) := (x + k - 1)!/(x - 1)!$
 """
 CLOSING = """
-display2d: false$ load(simplify_sum)$ declare(n, integer)$ assume(n > 0, a > n, b > n, x > 0)$
+display2d: false$ load(simplify_sum)$ declare(n, integer)$ assume(n > 0)$
 harmonic(k) := harmonic_number(k)$ fibonacci(k) := fib(k)$
 """
 NAMES = {"%pi": "pi", "%e": "E", "%gamma": "EulerGamma", "%phi": "GoldenRatio", "fib": "fibonacci"}
@@ -171,6 +171,8 @@ def maxima_side(job):
         printf(true, "~f~%~a~%", spent/calls, string(answer))$
     """
     settings = CLOSING if job.closed else SETTINGS
+    if job.closed and "binomial(b" in job.term:  # It would ask. For other sums, this makes it fail.
+        settings += "assume(a > n, b > n)$"
     try:
         seconds, lines = run(MAXIMA, settings + (once if job.whole_process else repeated))
     except subprocess.TimeoutExpired:

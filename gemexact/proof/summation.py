@@ -276,11 +276,11 @@ class _Finder:
 
     def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
         with suppress(Obstacle):
-            return outline(guessed, goal, closed=closed) if self.hasty else None
+            return outline(guessed, goal, closed=closed) if self.hasty or guessed.steps else None
         return None
 
     def _answer(self, guessed: Guess, goal: Zero) -> Summation:
-        region, terms, equation, _ = guessed
+        region, terms, equation, *_ = guessed
         terms = terms and with_first_columns(terms, region)
         failure = Stuck(NO_SUM)
         for closed in self._closed_forms(terms, region) if terms is not None else ():

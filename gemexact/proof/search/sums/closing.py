@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from gemexact.checker.goals import Zero
 from gemexact.checker.obstacles import Obstacle
+from gemexact.checker.rules.steps import Proof
 from gemexact.proof.search import sequences
 from gemexact.proof.search.cases import remedy
 from gemexact.proof.search.steps import Advice, Plan, as_move, goals_after, tentative
@@ -44,30 +46,45 @@ def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
         yield partial(telescoping.by_ansatz, span, goal)
 
 
+class Reduction(NamedTuple):
+    """A goal of the same value as another one, and the steps that lead to it."""
+
+    goal: Zero
+    steps: tuple[Proof, ...] = ()
+
+
 def _exhausted(
-    goal: Zero, plans: Callable[[Zero, Advice | None], Iterator[Plan]], advice: Advice | None
-) -> Zero:
+    start: Reduction, plans: Callable[[Zero, Advice | None], Iterator[Plan]], advice: Advice | None
+) -> Reduction:
+    goal, steps = start
     for _ in range(_MOST_STEPS):
         for plan in plans(goal, advice):
             try:
                 if found := plan():
-                    after = goals_after(goal, as_move(found))[-1][-1]
+                    after = goals_after(goal, move := as_move(found))[-1][-1]
                     assert isinstance(after, Zero)
-                    goal, advice = after, None
+                    goal, steps, advice = after, (*steps, *move.steps), None
                     break
             except Obstacle as obstacle:
                 if remedy(obstacle, goal):
                     raise
         else:
             break
-    return goal
+    return Reduction(goal, steps)
+
+
+def reduction(goal: Zero, advice: Advice | None = None) -> Reduction:
+    """The same value, with as few sums as those steps leave. It raises where cases are needed."""
+    return _exhausted(
+        Reduction(goal), lambda x, hint: reductions(x, hint) if x.sums else iter(()), advice
+    )
 
 
 def reduced(goal: Zero, advice: Advice | None = None) -> Zero:
-    """The same value, with as few sums as those steps leave. It raises where cases are needed."""
-    return _exhausted(goal, lambda x, hint: reductions(x, hint) if x.sums else iter(()), advice)
+    """The goal of that reduction."""
+    return reduction(goal, advice).goal
 
 
-def with_plain_constants(goal: Zero) -> Zero:
+def with_plain_constants(start: Reduction) -> Reduction:
     """The same value, with logarithms and pi for the polygamma values that they give."""
-    return _exhausted(goal, lambda x, _: iter([partial(polygammas.at_numbers, x)]), None)
+    return _exhausted(start, lambda x, _: iter([partial(polygammas.at_numbers, x)]), None)

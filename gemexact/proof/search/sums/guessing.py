@@ -16,6 +16,7 @@ from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.products import closed_product
 from gemexact.checker.region import Region
+from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Term, Terms, index_name, index_of, require_regular
 from gemexact.errors import LimitError
 from gemexact.hypergeometric.linear import dependency
@@ -24,7 +25,7 @@ from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio, slow_degree
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.sums.antidifferences import antidifference
-from gemexact.proof.search.sums.closing import reduced, with_plain_constants
+from gemexact.proof.search.sums.closing import Reduction, reduced, reduction, with_plain_constants
 from gemexact.proof.search.sums.recurrences import (
     Recurrence,
     annihilator,
@@ -49,6 +50,7 @@ class Guess(NamedTuple):
     terms: Terms | None = None
     equation: Equation | None = None
     advice: Advice | None = None  # The antidifference from which a hasty guess came.
+    steps: tuple[Proof, ...] = ()  # Those that gave the closed form, if they needed no cases.
 
 
 def _composed(outer: list[Ratio], inner: list[Ratio], name: str) -> list[Ratio]:
@@ -254,9 +256,12 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
         return Guess(goal.region)
     if hasty and not ends_by_itself(goal.groups[0].total):
         return _hasty_difference(goal.groups[0].total, goal.region)
-    goal = goal if hasty else in_general(goal, reduced)[1]
-    if not (sums := goal.sums):
-        return Guess(goal.region, [like.total for like in with_plain_constants(goal).groups])
+    case, done = (goal, Reduction(goal)) if hasty else in_general(goal, reduction)
+    if not (sums := done.goal.sums):
+        plain, steps = with_plain_constants(done)
+        totals = [like.total for like in plain.groups]
+        return Guess(plain.region, totals, steps=steps if case is goal else ())
+    goal = done.goal
     first = None
     for name in variables(sums[0], goal)[:2]:
         with suppress(Obstacle, ZeroDivisionError):

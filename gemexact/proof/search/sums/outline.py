@@ -1,10 +1,12 @@
-"""The usual proof for one hypergeometric sum, written down with no search.
+"""The proof that a guess suggests, written down with no search.
 
 Trying it out in a search would do the checker's work twice. If the checker rejects it, the search
 is still there.
 """
 
 from __future__ import annotations
+
+from functools import reduce
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.goals import Zero
@@ -13,12 +15,15 @@ from gemexact.proof.search.sums.guessing import Guess
 from gemexact.proof.search.sums.recurrences import Recurrence, induction
 from gemexact.proof.search.sums.telescoping import overlap, telescope
 
-_CANCEL = {"rule": "cancel"}
+_CANCEL: Proof = {"rule": "cancel"}
 
 
 def outline(guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
     """A likely proof that the goal's sum has the guessed closed form, or else its recurrence."""
     advice, equation = guessed.advice, guessed.equation
+    if guessed.steps:
+        steps = reversed([{"rule": "unfold"}, *guessed.steps])
+        return reduce(lambda later, step: step | {"then": [later]}, steps, _CANCEL)
     if advice is None:
         return None
     order = len(equation.coefficients) - 1 if equation else 0

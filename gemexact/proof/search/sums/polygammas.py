@@ -18,7 +18,7 @@ from gemexact.checker.kinds.polygamma import POLYGAMMA
 from gemexact.checker.kinds.power import PI
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Term, merged
-from gemexact.proof.search.shapes import quotient, simplified
+from gemexact.proof.search.shapes import pure, quotient, simplified
 from gemexact.proof.search.steps import Move, identity
 
 _LARGEST_DENOMINATOR = 120
@@ -81,12 +81,15 @@ def at_numbers(goal: Zero, *, always: bool = False) -> Move | None:
     Unless `always`, it brings in a cotangent only where that is a sum of square roots.
     """
     found = [(m, x, rest) for m, z, rest in _occurrences(goal) if (x := z.constant) is not None]
-    for m, x, rest in sorted(found, key=lambda item: -item[1].q):
+    multiples: dict[tuple[Relation, Term], Ratio] = {}
+    for m, x, rest in found:
         below = lcm(*(int(y.q) for order, y, _ in found if order == m))
         known = _eliminations(m, below, always) if below <= _LARGEST_DENOMINATOR else {}
-        if uses := known.get(Fraction(int(x.p), int(x.q))):
-            return Move([use(rest.scaled(goal.region.field.number(c))) for use, c in uses])
-    return None
+        for use, c in known.get(Fraction(int(x.p), int(x.q)), ()):
+            key = use, pure(rest)
+            multiples[key] = rest.scale * c + multiples.get(key, 0)
+    steps = [use(rest.scaled(scale)) for (use, rest), scale in multiples.items() if scale]
+    return Move(steps) if steps else None
 
 
 def at_symbols(goal: Zero) -> Proof | None:
