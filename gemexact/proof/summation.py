@@ -40,7 +40,6 @@ from gemexact.proof.search.sums.guessing import Equation, Guess, guess
 from gemexact.proof.search.sums.inner_sums import lemmas
 from gemexact.proof.search.sums.nested import unnested
 from gemexact.proof.search.sums.outline import outline
-from gemexact.proof.search.sums.recognition import recognized
 from gemexact.proof.search.sums.stirling import with_first_columns
 from gemexact.proof.search.totals import total_steps
 from gemexact.proof.verdict import Status, Verdict
@@ -263,16 +262,9 @@ class _Finder:
     def find(self) -> Summation:
         goal = unnested(self._goal())
         with suppress(Stuck):
-            hasty = guess(goal, hasty=True)
-            constant = hasty.equation and not any(c.names for c in hasty.equation.coefficients)
-            if constant and not hasty.terms and (terms := recognized(goal)):
-                hasty = hasty._replace(terms=terms, advice=None)
-            return self._answer(hasty, goal)
+            return self._answer(guess(goal, hasty=True), goal)
         self.hasty = False
-        guessed = guess(goal)
-        if guessed.terms is None and (terms := recognized(goal)):
-            guessed = guessed._replace(region=goal.region, terms=terms)
-        return self._answer(guessed, goal)
+        return self._answer(guess(goal), goal)
 
     def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
         with suppress(Obstacle):

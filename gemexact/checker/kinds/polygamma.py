@@ -11,6 +11,7 @@ from gemexact import limits
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import number
 from gemexact.checker.collect import split_integer
+from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG
 from gemexact.checker.kinds.opaque import Opaque
 from gemexact.checker.kinds.power import PI, POWER
@@ -96,18 +97,53 @@ class Harmonic(Kind):
         return None if n else []
 
 
-KINDS = POLYGAMMA, HARMONIC, ZETA = (
+class Hurwitz(Kind):
+    """zeta(s, a) for s > 1 and a > 0, where s is no integer constant."""
+
+    def require_regular(self, args: Args, exponent: int, region: Region) -> None:
+        if min(region.sign(args[0] - 1), region.sign(args[1])) < 1:
+            raise Obstacle("zeta(s, a) is taken only for s > 1 and a > 0")
+
+    def level(self, factor: Factor) -> tuple[Hashable, int]:
+        base, shift = split_integer(factor.args[1])
+        return (factor.args[0], base), shift if base.names else int(not base)
+
+    def lowered(self, factor: Factor, lowest: int, region: Region) -> Terms | None:
+        s, a = factor.args
+        if (s.whole or 0) > 1:
+            return _hurwitz(s, a, region)
+        if split_integer(a)[1] > lowest:
+            return [self(s, a - 1), POWER(a - 1, -s).scaled(-1)]
+        if a * 2 == 1:
+            return [ZETA(s).times(POWER(a.inverse(), s)), ZETA(s).scaled(-1)]
+        return [ZETA(s)] if a == 1 else None
+
+
+KINDS = POLYGAMMA, HARMONIC, HURWITZ, ZETA = (
     Polygamma("polygamma", 2),
     Harmonic("harmonic", 2),
+    Hurwitz("hurwitz", 2),
     Opaque(entry("zeta", 1)),
 )
 
 
 def _polygamma(m: Ratio, z: Ratio, region: Region) -> Terms:
+    if m.names and region.is_integer(m):
+        if region.sign(m) < 0:
+            raise Undefined
+        require_regular(term := HURWITZ(m + 1, z), region)
+        return [term.times(GAMMA(m + 1)).times(POWER(-m.field.one, m + 1))]
     _order(m)
     if region.is_pole(z):
         raise Undefined
     return [POLYGAMMA(m, z)]
+
+
+def _hurwitz(s: Ratio, a: Ratio, region: Region) -> Terms:
+    require_regular(term := HURWITZ(s, a), region)
+    if s.whole is None:
+        return [term]
+    return [POLYGAMMA(s - 1, a).scaled(-step(_order(s - 1), s.field.one).inverse())]
 
 
 def _harmonic(x: Ratio, r: Ratio, region: Region) -> Terms:
@@ -144,6 +180,7 @@ FUNCTIONS = {
     "polygamma": _polygamma,
     "harmonic": _harmonic,
     "zeta": _zeta,
+    "hurwitz": _hurwitz,
     "EulerGamma": lambda region: [POLYGAMMA(region.field.zero, region.field.one).scaled(-1)],
     "Catalan": _catalan,
 }

@@ -72,13 +72,16 @@ IDENTITIES = {
         "",
     ),
     "theorem of Pythagoras": ("sin(pi*x)^2 + cos(pi*x)^2 == 1", ""),
-    "zeta series": ("Sum(1/j^s, (j, 1, oo)) == zeta(s)", "s > 1"),
+    "zeta series": ("Sum(1/(j + a)^s, (j, 0, oo)) == zeta(s, a)", "s > 1, a > 0"),
     "Euler sum": (
         "Sum(2*harmonic(j)/j^q, (j, 1, oo))"
         " == (q + 2)*zeta(q + 1) - Sum(zeta(i + 1)*zeta(q - i), (i, 1, q - 2))",
         "q >= 2",
     ),
-    "formula of Dobinski": ("Sum(j^m/j!, (j, 0, oo)) == exp(1)*bell(m)", ""),
+    "formula of Dobinski": (
+        "Sum(j^m*z^j/j!, (j, 0, oo)) == exp(z)*Sum(stirling2(m, i)*z^i, (i, 0, m))",
+        "",
+    ),
     "generating function of stirling": (
         "Sum(stirling(j, k, a)*z^j/j!, (j, k, oo)) == ((1 - (1 - z)^a)/a)^k/k!",
         "-1 < z < 1",

@@ -9,12 +9,12 @@ from gemexact.algebra.ratio import Ratio
 from gemexact.checker.collect import collect
 from gemexact.checker.kinds.gamma import GAMMA, rising_product
 from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
-from gemexact.checker.kinds.polygamma import HARMONIC, POLYGAMMA
+from gemexact.checker.kinds.polygamma import HARMONIC, HURWITZ, POLYGAMMA
 from gemexact.checker.kinds.stirling import STIRLING
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Factor, Term, index_name, merged
 
-_SLOW = {POLYGAMMA: 1, HARMONIC: 1, LOGGAMMA: 2}
+_SLOW = {POLYGAMMA: 1, HARMONIC: 1, HURWITZ: 1, LOGGAMMA: 2}
 
 
 def loose(region: Region) -> Region:

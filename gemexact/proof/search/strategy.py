@@ -227,6 +227,7 @@ class Search:
             yield from map(tentative, nested.closings(goal, thorough=True))
             yield from (tentative(partial(nested.exchange_to_close, x, goal)) for x in ranges)
             yield partial(nested.equal_summands, goal)
+            yield from (tentative(partial(nested.to_triangle, x, goal)) for x in ranges)
         elif sums:
             # A lone sum with natural boundaries, beside a term, is no difference of two ends.
             if not advice and len(sums) == 1 < len(goal.groups) and ends_by_itself(sums[0]):

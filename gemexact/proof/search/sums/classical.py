@@ -130,10 +130,15 @@ def _instances(term: Term, region: Region) -> Iterator[tuple[str, dict[str, Rati
                 )
                 more = {"a": args[2]} if which == "stirling" else {}
                 yield f"generating function of {which}", {"k": args[1], "z": z, **more}, own
-        elif kind is POWER and args[0] == index and name not in args[1].names:
-            z = args[1] + term.scale.degree(name)
-            yield "zeta series", {"s": -z}, POWER(index, z)
-            yield "formula of Dobinski", {"m": z}, POWER(index, z).times(over_factorial)
+        elif kind is POWER and args[0].degree(name) == 1 and name not in args[1].names:
+            z, base = args[1] + term.scale.degree(name), args[0] / args[0].leading(name)
+            if name not in (base - index).names and not term.spans[0][0]:
+                own = POWER(args[0], z).times(POWER(args[0].leading(name), -z))
+                yield "zeta series", {"s": -z, "a": base - index}, own
+            own = POWER(index, z).times(over_factorial)
+            rest = simplified(term.over().times(own.power(-1)), region)
+            if (x := shift_ratio(rest, {name: 1}, region)) and name not in x.names:
+                yield "formula of Dobinski", {"m": z, "z": x}, own.times(POWER(x, index))
 
 
 def _by_identity(term: Term, goal: Zero) -> Iterator[Proof]:
@@ -143,7 +148,14 @@ def _by_identity(term: Term, goal: Zero) -> Iterator[Proof]:
             yield identity(title, regularized(multiple, region), **values)
     for factor, _ in term.factors:
         if factor.kind in (STIRLING, STIRLING2) or (factor.kind is POWER and factor.args[1].names):
-            if offset := (index - factor.args[0]).whole:
+            plain = (
+                shift_ratio(
+                    pure(term).times(Term(index.field.one, ((factor, -1),))), {name: 1}, region
+                )
+                == 1
+            )
+            offset = term.spans[0][0] if plain else index - factor.args[0]
+            if offset and name not in offset.names and region.is_integer(offset):
                 arguments = span_arguments(term.spans[0])
                 yield {"rule": "reindex", **arguments, "sign": 1, "offset": str(offset)}
             break

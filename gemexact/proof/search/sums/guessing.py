@@ -22,10 +22,18 @@ from gemexact.errors import LimitError
 from gemexact.hypergeometric.linear import dependency
 from gemexact.hypergeometric.petkovsek import hypergeometric_solutions
 from gemexact.proof.search.cases import in_general
-from gemexact.proof.search.shapes import ends_by_itself, pure, regularized, shift_ratio, slow_degree
+from gemexact.proof.search.shapes import (
+    ends_by_itself,
+    is_recurrent,
+    pure,
+    regularized,
+    shift_ratio,
+    slow_degree,
+)
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.sums.antidifferences import antidifference
 from gemexact.proof.search.sums.closing import Reduction, reduced, reduction, with_plain_constants
+from gemexact.proof.search.sums.recognition import recognized
 from gemexact.proof.search.sums.recurrences import (
     Recurrence,
     annihilator,
@@ -282,4 +290,8 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
                         return solved._replace(equation=first)
             if not equation.right.groups and len(equation.coefficients) > 2:
                 break
+    special = any(is_recurrent(f) for term in sums for f, _ in term.factors)
+    if special or (first and not any(c.names for c in first.coefficients)):
+        if terms := recognized(goal):
+            return Guess(goal.region, terms, first)
     return Guess(goal.region, None, first, first and first.advice)

@@ -30,7 +30,7 @@ from gemexact.proof.search.sums import telescoping
 from gemexact.proof.search.sums.closing import reduced
 from gemexact.proof.search.sums.guessing import guess
 
-_MOST_STEPS = 30
+_MOST_STEPS, _FEW = 30, 3
 
 
 def ranges_of(goal: Zero) -> list[tuple[Span, ...]]:
@@ -64,6 +64,27 @@ def _exchange(spans: tuple[Span, ...], goal: Zero) -> Proof | None:
     ):
         return None
     return {"rule": "exchange", "ranges": write_spans(spans[:2]), "exchanged": write_spans(new)}
+
+
+def to_triangle(spans: tuple[Span, ...], goal: Zero) -> Proof | None:
+    """Take off the few inner terms by which the shortest inner range is longer than one term."""
+    (first, last), (low, high) = spans[:2]
+    name = indices(goal.region.field)[0]
+    if last is None or high is None or (name in low.names) == (name in high.names):
+        return None
+    lengths = ((high - low).substitute({name: end}).whole for end in (first, last))
+    if not 0 < (extra := min((x for x in lengths if x is not None), default=0)) <= _FEW:
+        return None
+    inner, _ = summands(goal, spans[0], nested=True)
+    value = []
+    for term in inner.given:
+        (start, end), moves = term.spans[0], name in high.names
+        if end is not None and len(term.spans) == len(spans) - 1:
+            value += [term.at(start + i if moves else end - i) for i in range(extra)]
+            term = term.ranged((start + extra, end) if moves else (start, end - extra))
+        value.append(term)
+    written = list(map(write_term, value))
+    return {"rule": "termwise", **span_arguments(spans[0]), "nested": True, "value": written}
 
 
 def matching_exchange(goal: Zero) -> Proof | None:
