@@ -46,7 +46,7 @@ def opened(source: Any, most: int, mend: str) -> Iterator[tuple[Callable[[Choice
         if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
             sheets = cache(partial(workbook_grid, content))
             yield lambda given: sheets(given.sheet, str(given.column).isdecimal()), len(content)
-        elif "\0" in (text := content if isinstance(content, str) else _decoded(content)):
+        elif "\0" in (text := content if isinstance(content, str) else decoded(content)):
             raise InputError(_NOT_TEXT)
         else:
             yield partial(text_grid, text), len(text)
@@ -68,7 +68,8 @@ def _content(source: Any, most: int) -> str | bytes:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
     # With no threshold, it gives each of these encodings that fits, whatever the text looks like.
