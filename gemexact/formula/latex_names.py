@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from gemexact.formula.parser import GREEK
 
-_LETTERS = {
+LETTERS = {
     *GREEK.values(),
     *re.findall(r"\w+", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"),
     *("ell", "varepsilon", "vartheta", "varrho", "varphi"),
 }
+ACCENTS = ("hat", "tilde", "bar", "check")
 _ESCAPES = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
     **{c: f"$\\{name}$" for c, name in GREEK.items()},
@@ -35,7 +36,7 @@ _ESCAPES = {
     "Ł": r"\L{}",
     **{c: f"$\\{name}$" for c, name in zip("≤≥≠∞×", ("le", "ge", "ne", "infty", "times"))},
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc"))
+_TEXT_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc"))
 _INDEX = r"[A-Za-z0-9]+"
 _NAME = re.compile(rf"\\?([A-Za-z]+)(?:_?([0-9]+)|_({_INDEX})|_\{{({_INDEX})\}})?('*)")
 _ACCENTED = re.compile(r"\\(hat|tilde|bar)\{(\\?[A-Za-z]+)\}")
@@ -45,8 +46,8 @@ def _character(c: str) -> str:
     if c in _ESCAPES or " " <= c <= "~":
         return _ESCAPES.get(c, c)
     letter, *marks = list(unicodedata.normalize("NFD", c))
-    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    if letter.isascii() and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
+        return f"\\{_TEXT_ACCENTS[marks[0]]}{{{letter}}}"
     return f"({unicodedata.name(c, '?').lower()})"
 
 
@@ -56,7 +57,7 @@ def escape(text: str) -> str:
 
 
 def _word(word: str) -> str:
-    if word in _LETTERS or word == "lamda":  # SymPy's spelling, since lambda is a keyword.
+    if word in LETTERS or word == "lamda":  # SymPy's spelling, since lambda is a keyword.
         return "\\" + word.replace("lamda", "lambda")
     return word if len(word) == 1 or word.isdigit() else f"\\mathit{{{word}}}"
 

@@ -1,0 +1,112 @@
+"""The many notations for rising and falling factorials, binomials and Stirling numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node, Number, Product
+from gemexact.formula.tex.cursor import Cursor
+from gemexact.formula.tex.ellipsis import written_out
+from gemexact.formula.tex.tokens import DOTS, ROW, Token, argument, split, texts
+from gemexact.formula.tex.trees import Dots, fresh, product_of, shifted, table
+
+INFIXES = {r"\choose": "(", r"\brack": "[", r"\brace": r"\{"}
+MATRICES = {r"\begin{pmatrix}": "(", r"\begin{bmatrix}": "[", r"\begin{Bmatrix}": r"\{"}
+_ARROWS = (r"\uparrow", r"\downarrow")
+
+
+def stacked(cursor: Cursor, bracket: str, top: Sequence[Token], bottom: Sequence[Token]) -> Node:
+    """n over k in round, square or curly brackets."""
+    n = cursor.read(top)
+    if bracket == "(" and "," in texts(bottom):
+        parts = [
+            Dots() if texts(part) == [DOTS] else table("factorial", cursor.read(part))
+            for part in split(bottom, ",")
+        ]
+        cursor.attempt.note("a multinomial coefficient is the quotient of factorials")
+        return Mul(table("factorial", n), Inverse(product_of(written_out(cursor, parts, Product))))
+    if bracket == "[":
+        cursor.attempt.note("n over k in square brackets is an unsigned Stirling number")
+    name = {"(": "binomial", "[": "stirling", r"\{": "stirling2"}[bracket]
+    return table(name, n, cursor.read(bottom))
+
+
+def column(cursor: Cursor, group: Token) -> list[tuple[Token, ...]] | None:
+    """The two rows of a matrix, or of a bracket that holds only a matrix or n \\atop k."""
+    inside = group.inside
+    while texts(inside) == ["{"]:
+        inside = inside[0].inside
+    if r"\atop" in texts(inside):
+        rows = split(inside, r"\atop")
+    elif group.text in MATRICES:
+        rows = split(inside, ROW)
+    elif len(inside) == 1 and re.fullmatch(r"\\begin\{((small)?matrix|array)\}", inside[0].text):
+        rows = split(inside[0].inside["array" in inside[0].text :], ROW)
+    else:
+        return None
+    rows = [row for row in rows if row]
+    if len(rows) != 2 or "&" in texts([*rows[0], *rows[1]]):
+        cursor.fail("a matrix is no number. Only n over k in brackets is read.", group)
+    return rows
+
+
+def general_fraction(cursor: Cursor) -> Node:
+    """Pass the arguments of \\genfrac. Its brackets may stand without braces."""
+    if cursor.peek().text == "{":
+        bracket, _ = "".join(texts(cursor.argument())), cursor.argument()
+    else:
+        bracket = cursor.pop().text
+    cursor.argument()
+    cursor.argument()
+    return stacked(cursor, bracket, cursor.argument(), cursor.argument())
+
+
+def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -> Node:
+    """What (x)_n, [x]_n, (x)_{n↑α}, (x)_{(n)} or (x)_+ means."""
+    attempt = cursor.attempt
+    if texts(script) == ["+"]:
+        return table("max", x, ZERO)
+    length, *steps = split(script, *_ARROWS)
+    if steps:
+        rises = r"\uparrow" in texts(script)
+        n, step = cursor.read(length), cursor.read(steps[0]) if steps[0] else ONE
+        if step == ONE:
+            return table("rf" if rises else "ff", x, n)
+        i = Name(fresh(x.names() | n.names() | step.names() | {*attempt.bound}))
+        increment = product_of([i, step])
+        return Product(Add(x, increment if rises else Neg(increment)), i, ZERO, shifted(n, -1))
+    if "," in texts(script) or bracket == r"\{":
+        cursor.fail("this subscript on a bracket cannot be read.", script[0])
+    rises = attempt.pochhammer == "rising"
+    if bracket == "[" or texts(script) == ["["]:
+        rises = not attempt.doubt("Write x^{\\overline{n}} or x^{\\underline{n}}.")
+    else:
+        attempt.note(f"(x)_n is the {attempt.pochhammer} factorial")
+    plain = texts(script) in (["("], ["["])
+    return table("rf" if rises else "ff", x, cursor.read(script[0].inside if plain else script))
+
+
+def _counts(x: Node) -> bool:
+    """Whether it looks like the number of factors of a factorial."""
+    if isinstance(x, Add | Neg):
+        return all(map(_counts, x.args))
+    return isinstance(x, Number) or str(x.label)[:1].lower() in [*"ijklmnrs"]
+
+
+def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | None:
+    """What x with a barred, underlined or bracketed superscript means, if it is no power."""
+    attempt, marks = cursor.attempt, texts(script)
+    if len(script) == 2 and marks[0] in (r"\bar", r"\underline"):
+        if marks[0] == r"\bar":
+            attempt.note("a bar over an exponent makes a rising factorial")
+        return table("rf" if marks[0] == r"\bar" else "ff", x, cursor.read(argument(script[1])))
+    if marks not in (["("], ["["]) or not x.names() or x == Name("e"):
+        return None
+    if not _counts(n := cursor.read(script[0].inside)):
+        return None
+    if attempt.pochhammer == "falling" and marks == ["("]:
+        attempt.note("x^(n) is the rising factorial")
+        return table("rf", x, n)
+    mend = "Write x^{\\overline{n}} for a rising factorial, and a power without the brackets."
+    return table("rf", x, n) if attempt.doubt(mend) else None

@@ -1,0 +1,263 @@
+"""Sums, products, integrals, limits and derivatives: their variables, and how far they reach."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gemexact.formula.nodes import (
+    ONE,
+    Applied,
+    Binder,
+    Inverse,
+    Listed,
+    Name,
+    Neg,
+    Node,
+    Product,
+    Sum,
+    is_infinite,
+    less,
+)
+from gemexact.formula.substitution import substituted
+from gemexact.formula.tex.cursor import Cursor
+from gemexact.formula.tex.letters import starts_name, symbol_name, variable
+from gemexact.formula.tex.ranges import completed, ranges
+from gemexact.formula.tex.tokens import RELATION_SIGNS, THIN, Token, argument, split, texts
+from gemexact.formula.tex.trees import Indexed, product_of, shown, sum_of, table
+
+OPERATORS = (r"\sum", r"\prod", r"\int", r"\lim")
+
+
+def _is_operator(x: Node) -> bool:
+    return isinstance(x, Binder) or x.label in ("Integral", "Limit")
+
+
+def _reach(cursor: Cursor, names: Sequence[str], what: str) -> tuple[Node, list[Node]]:
+    """Pass the term of an operator. Also give the factors after it that stand outside."""
+    attempt, own = cursor.attempt, set(names)
+    with attempt.binding(*names):
+        factors = cursor.factors()
+    last = max((i for i, x in enumerate(factors) if own & x.names()), default=0)
+    inside, outside = factors[: last + 1], factors[last + 1 :]
+    while outside and not _is_operator(outside[0]):
+        if what == "product" and own & inside[-1].names():
+            if not attempt.doubt("Put brackets around the product, or around its term."):
+                break
+        inside.append(outside.pop(0))
+    if what == "product" and outside and _is_operator(outside[0]):
+        attempt.note("a product ends where a sum or product without its index begins")
+    terms = [product_of(inside)]
+    if outside or cursor.peek().text not in ("+", "-") or cursor.peek(1).text in OPERATORS:
+        return terms[0], outside
+    if own.isdisjoint(attempt.bound) and _next_term_holds(cursor, own):
+        if attempt.doubt(f"Put brackets around the term of the {what}."):
+            with attempt.binding(*names):
+                while _next_term_holds(cursor, own):
+                    negative, term = cursor.pop().text == "-", product_of(cursor.factors())
+                    terms.append(Neg(term) if negative else term)
+    attempt.note(f"a {what} ends at the next + or - outside brackets")
+    return sum_of(terms), []
+
+
+def _next_term_holds(cursor: Cursor, names: set[str]) -> bool:
+    """Whether one of the later terms holds these names, free, where nothing else explains them."""
+    if cursor.peek().text not in ("+", "-") or not names & cursor.attempt.survey.free:
+        return False
+    later = split(cursor.tokens[cursor.position + 1 :], *RELATION_SIGNS)[0]
+    trial = cursor.over(later)
+    trial.attempt = replace(cursor.attempt, doubts=[], notes={}, other=None)
+    trial.attempt.survey = replace(trial.attempt.survey, free=set())
+    return bool(names & trial.read(later).names())
+
+
+def sum_or_product(cursor: Cursor) -> list[Node]:
+    """Pass \\sum or \\prod with its term, and give it with any factors that follow it."""
+    sign = cursor.pop()
+    below, above = cursor.scripts()
+    kind = Sum if sign.text == r"\sum" else Product
+    if not below:
+        cursor.fail(f"{sign.text} names no index. Write it as {sign.text}_{{k=0}}^n.", sign)
+    if kind is Sum and texts(below[1:]) in ([r"\models", "n"], [r"\vDash", "n"]):
+        return [table("total", product_of(cursor.factors()))]
+    found = ranges(cursor, below, above)
+    term, outside = _reach(cursor, [x.index for x in found], kind.__name__.lower())
+    for x in reversed(found):
+        low, high = completed(cursor, x, term if kind is Sum else ONE, sign)
+        term = kind(term, Name(x.index), low, high)
+    return [term, *outside]
+
+
+def _d_length(tokens: Sequence[Token], *, partial: bool = False) -> int:
+    """How many tokens at the start spell the d of a differential."""
+    if texts(tokens[:1]) in ([r"\mathrm"], [r"\text"]) and tokens[1:]:
+        return 2 * (texts(argument(tokens[1])) == ["d"])
+    if texts(tokens[:1]) == ["{"]:
+        return int(0 < len(tokens[0].inside) == _d_length(tokens[0].inside))
+    return int(texts(tokens[:1]) in (["d"], [r"\dd"], [r"\partial"] * partial or ["d"]))
+
+
+def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, int, str]]:
+    """Where each dx starts and ends, and its variable. Upright ones rule out an italic d."""
+    found = []
+    for start in range(len(tokens)):
+        length = _d_length(tokens[start : start + 2])
+        if not length or (start and tokens[start - 1].text in ("^", "_", r"\mathrm", r"\text")):
+            continue
+        rest = cursor.over(tokens[start + length : start + length + 8])
+        if rest.peek().text == "{" and (name := variable(cursor, rest.peek().inside)):
+            found.append((start, start + length + 1, name))
+        elif starts_name(rest.peek()) and not _d_length(rest.tokens):
+            name = symbol_name(rest)
+            if rest.peek().text in ("^", "(") and not rest.peek().gap and start:
+                cursor.fail("only an integral in a plain variable is read.", tokens[start])
+            found.append((start, start + length + rest.position, name))
+        elif tokens[start].text != "d" or (rest.peek().text == "(" and tokens[start].gap >= THIN):
+            cursor.fail(
+                "only an integral in a plain variable is read. Write this differential as a "
+                "multiple of dx.",
+                tokens[start],
+            )
+    return [x for x in found if tokens[x[0]].text != "d"] or found
+
+
+def _lift_differential(cursor: Cursor) -> None:
+    """Turn \\frac{x\\,dx}{y} into dx \\frac{x}{y}, if it comes before any other differential."""
+    rest = cursor.tokens[cursor.position :]
+    for place, token in enumerate(rest[:-1]):
+        if token.text in (r"\int", *RELATION_SIGNS):
+            break
+        above = rest[place + 1].inside
+        if token.text == r"\frac" and not _is_derivative(rest[place + 1 : place + 3]):
+            if len(found := _differentials(cursor, above)) == 1:
+                start, end, _ = found[0]
+                if not _differentials(cursor, rest[:place]):
+                    others = (*above[:start], *above[end:]) or (Token("1", token.place),)
+                    rest[place + 1] = replace(rest[place + 1], inside=others)
+                    cursor.tokens[cursor.position :] = [*above[start:end], *rest]
+                break
+
+
+def integral(cursor: Cursor) -> list[Node]:
+    """Pass \\int with its limits, integrand and differential, which may also stand first."""
+    sign, attempt = cursor.pop(), cursor.attempt
+    below, above = cursor.scripts()
+    if below and not above and texts(below) == [r"\mathbb", "{"] and str(below[1]) == "{R}":
+        low, high = Neg(Name("oo")), Name("oo")
+    elif below and above:
+        low, high = (cursor.read(split(x, "=")[-1]) for x in (below, above))  # type: ignore[assignment]
+    else:
+        cursor.fail("an integral needs two limits. Write it as \\int_a^b f(x)\\,dx.", sign)
+    rest = split(cursor.tokens[cursor.position :], *RELATION_SIGNS)[0]
+    if len(_differentials(cursor, rest)) <= texts(rest).count(r"\int"):
+        _lift_differential(cursor)
+        rest = split(cursor.tokens[cursor.position :], *RELATION_SIGNS)[0]
+    found = _differentials(cursor, rest)
+    if len(found) > 1 + texts(rest).count(r"\int") and not cursor.attempt.bound:
+        cursor.fail("more than one d here may be the differential. Write \\mathrm{d}.", sign)
+    for count, (start, end, name) in enumerate(found):
+        if texts(rest[:start]).count(r"\int") == count:
+            break
+    else:
+        cursor.fail("the integral has no differential. End it with dx.", sign)
+    attempt.survey.integrated.add(name)
+    cursor.position += end
+    outside: list[Node] = []
+    with attempt.binding(name):
+        term = cursor.read(rest[:start]) if start else ONE
+    if not start and cursor.has_factor():
+        term, outside = _reach(cursor, [name], "integral")
+    elif cursor.peek().text == "/":
+        with attempt.binding(name):
+            cursor.pop()
+            term = product_of([term, Inverse(cursor.factor())])
+    return [Applied("Integral", term, Listed(Name(name), low, high)), *outside]
+
+
+def limit(cursor: Cursor) -> list[Node]:
+    """Pass \\lim with its variable, its point and its term."""
+    sign = cursor.pop()
+    parts = split(cursor.scripts()[0] or (), r"\to", r"\uparrow", r"\downarrow")
+    if len(parts) != 2 or not (name := variable(cursor, parts[0])):
+        cursor.fail("write a limit as \\lim_{n \\to \\infty}.", sign)
+    one_sided = texts(argument(parts[1][-1])) in (["+"], ["-"]) if parts[1] else False
+    point = None if one_sided else cursor.read(parts[1])
+    arrow = texts(cursor.peek(-1).inside)
+    if point is None or (r"\to" not in arrow and not is_infinite(point)):
+        cursor.fail(
+            f"a limit is taken from within given. Write \\to without a side, and bound {name} "
+            "in given.",
+            sign,
+        )
+    term, outside = _reach(cursor, [name], "limit")
+    return [Applied("Limit", term, Name(name), point), *outside]
+
+
+def _is_derivative(parts: Sequence[Token]) -> bool:
+    if len(parts) != 2:
+        return False
+    above, below = map(argument, parts)
+    length = _d_length(below, partial=True)
+    is_d = bool(length and below[length:] and starts_name(below[length]))
+    return is_d and bool(_d_length(above, partial=True)) and not {"+", "-"} & {*texts(below)}
+
+
+def derivative(cursor: Cursor) -> list[Node]:
+    """Pass \\frac{d}{dx} with what it acts on, or nothing if this fraction is no derivative."""
+    if not _is_derivative([cursor.peek(1), cursor.peek(2)]):
+        return []
+    sign, above, below = cursor.pop(), cursor.argument(), cursor.argument()
+    top = cursor.over(above[_d_length(above, partial=True) :])
+    bottom = cursor.over(below[_d_length(below, partial=True) :])
+    name = symbol_name(bottom)
+    orders = [cursor.read(x.script()) if x.take("^") else ONE for x in (top, bottom)]
+    if orders[0] != orders[1] or bottom.peek() is not bottom.end:
+        cursor.fail("only a derivative in one variable is read.", sign)
+    cursor.attempt.survey.alone.add(name)
+    outside: list[Node] = []
+    if top.peek() is not top.end:
+        term = cursor.read(top.tokens[top.position :])
+    else:
+        bracket = cursor.peek().text in ("(", "[", r"\{")
+        first, *others = cursor.factors()
+        if bracket and any(name in x.names() for x in others):
+            if not cursor.attempt.doubt("Put brackets around all that is differentiated."):
+                outside, others = others, []
+        term = product_of([first, *others])
+    if name not in term.names():
+        cursor.fail(f"{shown(term)[1:-1]} is an unknown function of {name}. Write it out.", sign)
+    if term.names() != {name}:
+        cursor.attempt.note(f"in a derivative, no other symbol depends on `{name}`")
+    return [Applied("Derivative", term, Name(name), *orders[: orders[0] != ONE]), *outside]
+
+
+def evaluated(cursor: Cursor, x: Node) -> Node:
+    """Pass the scripts of [F(x)]_a^b or of F(x)|_{x=a}, and give F(b) - F(a) or F(a)."""
+    mark, attempt = cursor.peek(), cursor.attempt
+    ends = [split(end, "=") for end in cursor.scripts() if end]
+    points = [cursor.read(end[-1]) for end in ends]
+    names = {variable(cursor, end[0]) for end in ends if end[1:]}
+    if not names and len(ends) == 2:
+        names = x.names().difference(*(point.names() for point in points), {"e", "pi"})
+        names = names & attempt.survey.integrated or names
+        if len(names) == 1 or not attempt.survey.complete:
+            names = {min(names, default="x")}
+            attempt.note(f"a bracket with two limits is evaluated in `{min(names)}`")
+    if (
+        len(names) != 1
+        or not min(names)
+        or any(
+            isinstance(y, Indexed)
+            for y in x.walk()
+            if names & (y.names() if isinstance(y, Indexed) else set())
+        )
+    ):
+        cursor.fail("name the variable of these limits, as in [F(x)]_{x=a}^{b}.", mark)
+    if any(y.label == "Derivative" or _is_operator(y) for y in x.walk()):
+        cursor.fail("a derivative or a sum cannot be evaluated at a point here.", mark)
+    name = min(names)
+    values = [
+        Applied("Limit", x, Name(name), at) if is_infinite(at) else substituted(x, {name: at})
+        for at in points
+    ]
+    return less(*values[::-1]) if values[1:] else values[0]
