@@ -17,12 +17,7 @@ from gemexact.checker.statement import Statement, is_rational, parse_statement
 from gemexact.checker.unfold import Unfolder
 from gemexact.errors import AmbiguityError
 from gemexact.formula.functions import CONSTANTS
-from gemexact.formula.nodes import Power, Relation
-
-
-def is_index_name(name: str) -> bool:
-    """Whether it is i, j, k, l, ell, m or n, in either case and with any subscript."""
-    return re.fullmatch(r"(?i)([ijklmn]|ell)(_\w*|\d+)?", name) is not None
+from gemexact.formula.nodes import Power, Relation, is_index_name
 
 
 def read_statement(text: str, given: str = "") -> Statement:

@@ -31,7 +31,9 @@ from gemexact.formula.nodes import (
     Node,
     Number,
     Power,
+    Product,
     Relation,
+    Sum,
     less,
     natural,
 )
@@ -109,7 +111,7 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
             _survey(Power(TWO, Lowering().lower(x)), set())  # n! is no shorter than 2^n.
     symbols = () if constants else CONSTANTS.keys() - {"pi"}
     sequences, items = read_sequences(typed, given_items(given))
-    lowering = Lowering("", symbols, sequences)
+    lowering = Lowering("", symbols, sequences, items)
     left, right = map(lowering.lower, typed.args)
     relations, declared = _read_given(items, Lowering("g", symbols, sequences))
     named = declared["integer"] | declared["real"]
@@ -228,7 +230,7 @@ def _survey(x: Node, counts: set[str]) -> bool:
 
 def _require_integer_limits(tree: Node, integers: frozenset[str]) -> None:
     for node in tree.walk():
-        if isinstance(node, Binder):
+        if isinstance(node, Sum | Product):
             if not all(x is INFINITY or _is_integer(x, integers) for x in node.args[2:]):
                 raise InputError(
                     f"a limit of {node.index.text} is not provably an integer. Wrap it in "
@@ -254,14 +256,14 @@ def degree(x: Node) -> int | None:
 
 
 def _is_integer(x: Node, integers: frozenset[str]) -> bool:
-    if x.function in (FLOOR, TAIL, STEP) or natural(x) is not None or isinstance(x, Index):
+    if x.function in (FLOOR, TAIL, STEP) or natural(x) is not None:
         return True
-    if isinstance(x, Name):
-        return x.text in integers
+    if isinstance(x, Name | Index):
+        return x.whole if isinstance(x, Index) else x.text in integers
     whole = all(_is_integer(argument, integers) for argument in x.args)
     if whole and (isinstance(x, Add | Neg | Mul) or x.function is MAX):
         return True
-    if not x.names() <= integers:
+    if not all(_is_integer(y, integers) for y in x.walk() if isinstance(y, Name | Index)):
         return False
     if (most := degree(x)) is None:
         # 2^n, n! and binomial(n, 2), which a negative argument may leave fractional or undefined.

@@ -31,6 +31,7 @@ from gemexact.formula.nodes import (
     INFINITY,
     Add,
     Binder,
+    Calculus,
     Call,
     Index,
     Mul,
@@ -107,6 +108,8 @@ class Unfolder:
             return raised(base, exponent, region)
         if isinstance(node, Call):
             return self._called(node, context)
+        if isinstance(node, Calculus):
+            raise Obstacle("no rule is known for it")
         if isinstance(node, Binder):
             return self._ranged(node, context)
         values = [self.terms(argument, context) for argument in args]

@@ -25,8 +25,10 @@ from gemexact.formula.nodes import (
     Add,
     Applied,
     Binder,
+    Calculus,
     Call,
     Function,
+    Integral,
     Inverse,
     Listed,
     Mul,
@@ -66,6 +68,9 @@ def evaluator(tree: Node, forms: Mapping[str, Form] = {}) -> Evaluator:
             [[evaluator(y, forms) for y in x.args] for x in tree.args[:-1]],
             evaluator(tree.args[-1], forms),
         )
+    if isinstance(tree, Calculus):
+        mend = "Find it with integrate" if isinstance(tree, Integral) else "Put its value"
+        raise InputError(f"{type(tree).__name__}(...) belongs to a statement. {mend} instead.")
     args = [evaluator(argument, forms) for argument in tree.args]
     if isinstance(tree, Binder):
         return partial(_ranged, tree, args)

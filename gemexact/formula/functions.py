@@ -238,6 +238,7 @@ _TYPED = {
 }
 _LIKELY = {"c": "binomial", "choose": "binomial", "comb": "binomial", "pochhammer": "rf"}
 FUNCTION_NAMES = tuple(dict.fromkeys(function.name for function in _TYPED.values()))
+BINDER_NAMES = tuple(dict.fromkeys(binder.__name__ for binder in BINDERS.values()))
 BUILT_IN = frozenset(
     [*BINDERS, *(name for name, _ in _TYPED), "forall", "piecewise"]
 )  # In lower case.
@@ -275,11 +276,13 @@ def unknown(x: Applied | Listed, more: tuple[str, ...] = ()) -> InputError:
         return InputError("a list is no number. Write decimals with a point, and round brackets.")
     name = x.text.lower()
     if name in BINDERS:
-        kind = name.capitalize()
-        return InputError(f"{kind} needs a term and a range. Write {kind}(term, (k, 0, n)).")
+        kind = BINDERS[name].__name__
+        place = {"Derivative": "x", "Integral": "(x, 0, 1)"}.get(kind, "(k, 0, n)")
+        needs = "a name" if place == "x" else "a range"
+        return InputError(f"{kind} needs a term and {needs}. Write {kind}(term, {place}).")
     if arities := [str(arity) for other, arity in _TYPED if other == name]:
         return InputError(f"{name} takes {' or '.join(arities)} argument(s), not {len(x.args)}.")
-    known = ["Sum", "Product", *FUNCTION_NAMES, *more]
+    known = [*BINDER_NAMES, *FUNCTION_NAMES, *more]
     near = [_LIKELY[name]] if name in _LIKELY else get_close_matches(name, known, n=1)
     mend = f"Did you mean {near[0]}?" if near else f"The functions are {', '.join(known)}."
     return InputError(f"unknown function {x.text}. {mend} For a product, write '*'.")

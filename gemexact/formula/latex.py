@@ -13,7 +13,10 @@ from gemexact.formula.nodes import (
     Applied,
     Binder,
     Call,
+    Derivative,
+    Integral,
     Inverse,
+    Limit,
     Listed,
     Mul,
     Name,
@@ -73,6 +76,18 @@ def tree_latex(x: Node) -> str:
             return CONSTANTS[x.text].latex
         case Name():
             return r"\infty" if x.text == "oo" else symbol_latex(x.text)
+        case Integral():
+            index, low, high = map(tree_latex, args[1:])
+            return rf"\int_{{{low}}}^{{{high}}} {_operand(x.term)}\,\mathrm{{d}}{index}"
+        case Limit():
+            arrow = {1: r"\downarrow", -1: r"\uparrow"}.get(x.side or 0, r"\to")
+            return (
+                rf"\lim_{{{tree_latex(x.index)} {arrow} {tree_latex(args[2])}}} {_operand(x.term)}"
+            )
+        case Derivative():
+            index, point = map(tree_latex, args[1:])
+            plain = rf"\frac{{\partial}}{{\partial {index}}} \left({tree_latex(x.term)}\right)"
+            return plain if point == index else rf"\left. {plain} \right|_{{{index}={point}}}"
         case Binder():
             index, low, high = map(tree_latex, args[1:])
             return f"{x.latex}_{{{index}={low}}}^{{{high}}} {_operand(x.term)}"

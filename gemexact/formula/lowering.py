@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import count, islice
 from typing import Any
 
@@ -17,9 +17,13 @@ from gemexact.formula.nodes import (
     Add,
     Applied,
     Binder,
+    Calculus,
     Call,
+    Derivative,
     Index,
+    Integral,
     Inverse,
+    Limit,
     Listed,
     Mul,
     Name,
@@ -27,10 +31,12 @@ from gemexact.formula.nodes import (
     Node,
     Piecewise,
     Power,
+    Product,
     Relation,
-    Sum,
     gap,
+    is_index_name,
     is_infinite,
+    less,
     natural,
 )
 
@@ -40,24 +46,33 @@ class Lowering:
 
     It notes the symbols in `limits`, where only an integer has a meaning, and those in `counts`,
     where an integer is usual. The `symbols` are no constants, whatever their names, and the
-    `sequences` are the author's own functions.
+    `sequences` are the author's own functions. What is `given` tells how a limit is taken.
     """
 
     def __init__(
-        self, tag: str = "", symbols: Container[str] = (), sequences: Mapping[str, Any] = {}
+        self,
+        tag: str = "",
+        symbols: Container[str] = (),
+        sequences: Mapping[str, Any] = {},
+        given: Sequence[Node] = (),
     ) -> None:
         self._serials = (f"{tag}{i}" for i in count(1))
-        self._symbols, self._sequences = symbols, sequences
+        self._symbols, self._sequences, self._given = symbols, sequences, given
         self.limits: set[str] = set()
         self.counts: set[str] = set()
+        self._moving: set[str] = set()  # The variables of the calculus around the current node.
 
     def lower(self, x: Node, bound: Mapping[str, Node] = {}) -> Node:
         """The formula in primitives. `bound` gives the indices of the binders around it."""
         if isinstance(x, Name):
             if is_infinite(x) or x.text.lower() in ("nan", "zoo"):
-                raise InputError(f"{x.text} is not a number. Use oo only as the limit of a range.")
+                raise InputError(
+                    f"{x.text} is not a number. Use oo only as the end of a range, or the point of a limit."
+                )
             constant = x.text in CONSTANTS and x.text not in self._symbols
             return bound.get(x.text) or (call(x.text) if constant else x)
+        if isinstance(x, Limit | Derivative):
+            return self._at_point(x, bound)
         if isinstance(x, Binder):
             return self._binder(x, bound)
         if isinstance(x, Relation):
@@ -66,6 +81,11 @@ class Lowering:
             return self._piecewise(x, bound)
         if isinstance(x, Applied) and (own := self._sequences.get(x.text)):
             args = [self.lower(y, bound) for y in x.args]
+            if moving := self._moving.intersection(own.symbols):
+                raise InputError(
+                    f"the equations of {x.text} do not say how it varies with {min(moving)}. "
+                    "Write out its formula, or rename that variable."
+                )
             for argument in args if own.rules else ():
                 self._note(argument, whole=True)
             return Member(own, *args, *map(Name, own.symbols))
@@ -107,8 +127,8 @@ class Lowering:
         return found
 
     def _note(self, x: Node, *, whole: bool) -> None:
-        if isinstance(x, Name):
-            (self.limits if whole else self.counts).add(x.text)
+        if isinstance(x, Name | Index):
+            (self.limits if whole else self.counts).add(x.label)
         for argument in x.args:
             self._note(argument, whole=whole and x.function is not FLOOR)
 
@@ -127,20 +147,52 @@ class Lowering:
         if is_infinite(first) > 0 or is_infinite(last) < 0:
             raise InputError("a range runs upwards from -oo or to oo. Swap its limits.")
         low, high = (None if is_infinite(end) else self.lower(end, bound) for end in (first, last))
-        for end in filter(None, (low, high)):
+        for end in () if isinstance(x, Integral) else filter(None, (low, high)):
             self._note(end, whole=True)
 
         def ranged(start: Node, stop: Node, sign: Callable[[Node], Node] = lambda y: y) -> Node:
-            index = Index(x.index.text, next(self._serials))
-            term = self.lower(x.term, {**bound, index.text: sign(index)})
-            return x.over([term, index, start, stop])
+            return x.over([*self._bound(x, bound, sign), start, stop])
 
         if low:
             return ranged(low, high or INFINITY)
         if high:
             return ranged(Neg(high), INFINITY, Neg)
-        halves = ranged(ZERO, INFINITY), ranged(ONE, INFINITY, Neg)
-        return bounded(Add(*halves) if isinstance(x, Sum) else Mul(*halves))
+        halves = (
+            ranged(ZERO, INFINITY),
+            ranged(ZERO if isinstance(x, Integral) else ONE, INFINITY, Neg),
+        )
+        return bounded(Mul(*halves) if isinstance(x, Product) else Add(*halves))
+
+    def _bound(
+        self, x: Binder, bound: Mapping[str, Node], sign: Callable[[Node], Node] = lambda y: y
+    ) -> tuple[Node, Index]:
+        """The term of a binder, and its new index."""
+        index = Index(x.index.text, next(self._serials), whole=not isinstance(x, Calculus))
+        outer, self._moving = self._moving, self._moving | (set() if index.whole else {index.text})
+        term = self.lower(x.term, {**bound, index.text: sign(index)})
+        self._moving = outer
+        return term, index
+
+    def _at_point(self, x: Limit | Derivative, bound: Mapping[str, Node]) -> Node:
+        name, point = x.index, x.args[2]
+        if isinstance(x, Derivative):
+            return x.over([*self._bound(x, bound), self.lower(point, bound)])
+        if not (sign := is_infinite(point)):
+            # It is taken from within the conditions, if one has the point for a bound.
+            bounds = {gap(y) for y in self._given if str(y.label)[0] in "<>"}
+            own = not bound.keys() & (point.names() | name.names())
+            side = (less(name, point) in bounds) - (less(point, name) in bounds) if own else 0
+            args = *self._bound(x, bound), self.lower(point, bound)
+            return Limit(*args, side=side if x.side is None else x.side)
+        term, index = self._bound(x, bound, Neg if sign < 0 else lambda y: y)
+        powers = (y.args for y in term.walk() if isinstance(y, Power))
+        counts = index.label in self.counts or any(
+            isinstance(base, Neg) and index in exponent.walk() for base, exponent in powers
+        )
+        kinds = {str(y.label).lower() for y in self._given if type(y) is Applied and name in y.args}
+        usual = index.label in self.limits or (counts and is_index_name(index.text))
+        index.whole = "integer" in kinds or (usual and "real" not in kinds)
+        return Limit(term, index, INFINITY, side=-1)
 
 
 def bounded(x: Node) -> Node:

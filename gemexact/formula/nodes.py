@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -79,8 +80,9 @@ class Index(Node):
     """The variable of one binder in a lowered formula. It equals nothing else, whatever its name,
     so no substitution can capture it. The `serial` tells it apart in a certificate."""
 
-    def __init__(self, text: str, serial: str) -> None:
+    def __init__(self, text: str, serial: str, *, whole: bool = True) -> None:
         self.text, self.serial, self.args = text, serial, ()
+        self.whole = whole  # Whether it takes only integer values.
 
     @property
     def label(self) -> str:
@@ -91,7 +93,7 @@ class Index(Node):
 
 
 class Infinity(Node):
-    """The upper limit of a series in a lowered formula."""
+    """The upper end of a series or integral, or the point of a limit, in a lowered formula."""
 
 
 class Add(Node):
@@ -186,7 +188,7 @@ class Call(Node):
 
 
 class Binder(Node):
-    """Its arguments are a term, an index that is bound in the term alone, and two limits."""
+    """Its arguments are a term, an index that is bound in the term alone, and its limits."""
 
     latex: ClassVar[str]
 
@@ -215,6 +217,29 @@ class Product(Binder):
     latex = r"\prod"
 
 
+class Calculus(Binder):
+    """A binder that is no sum or product: its index need not be an integer."""
+
+
+class Integral(Calculus):
+    """The integral of the term from one limit to the other."""
+
+
+class Limit(Calculus):
+    """The limit of the term at one point: from above if `side` is 1, below if -1, or both."""
+
+    def __init__(self, *args: Node, side: int | None = None) -> None:
+        self.args, self.side = args, side  # With None, the author did not say.
+
+    @property
+    def label(self) -> int | None:
+        return self.side
+
+
+class Derivative(Calculus):
+    """The derivative of the term in its index, at one point. That is usually the same name."""
+
+
 RELATIONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -223,7 +248,17 @@ RELATIONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-BINDERS: dict[str, type[Binder]] = {"sum": Sum, "product": Product}
+BINDERS: dict[str, type[Binder]] = {
+    "sum": Sum,
+    "product": Product,
+    "integral": Integral,
+    "integrate": Integral,
+    "limit": Limit,
+    "derivative": Derivative,
+    "diff": Derivative,
+    "subs": Derivative,
+}
+SIDES = {"+": 1, "-": -1, "+-": 0}
 ZERO, ONE, TWO = (Number(digit) for digit in "012")
 INFINITY, TRUE = Infinity(), Name("True")
 N, K = Name("n"), Name("k")  # The total and the length of a composition.
@@ -242,6 +277,11 @@ def gap(relation: Node) -> Node:
 def natural(x: Node) -> int | None:
     """The value, if it is a numeral of a few digits and no point."""
     return int(x.text) if isinstance(x, Number) and x.text.isdigit() and len(x.text) < 99 else None
+
+
+def is_index_name(name: str) -> bool:
+    """Whether it is i, j, k, l, ell, m or n, in either case and with any subscript."""
+    return re.fullmatch(r"(?i)([ijklmn]|ell)(_\w*|\d+)?", name) is not None
 
 
 def is_infinite(x: Node) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple, NoReturn
 
 from gemexact import limits
@@ -12,11 +13,15 @@ from gemexact.formula.functions import entry, lookup
 from gemexact.formula.nodes import (
     BINDERS,
     RELATIONS,
+    SIDES,
     Add,
     Applied,
     Binder,
+    Derivative,
     Forall,
+    Integral,
     Inverse,
+    Limit,
     Listed,
     Mul,
     Name,
@@ -26,6 +31,7 @@ from gemexact.formula.nodes import (
     Piecewise,
     Power,
     Relation,
+    natural,
 )
 
 GREEK = dict(
@@ -45,6 +51,7 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _OPERATORS = {"**": "^", "=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    |(?P<side>(?:dir\s*=\s*)?['"](?:\+-|\+|-)['"])
     |(?P<name>\\?[A-Za-z][A-Za-z0-9_]*|[∞Γℓ{"".join(GREEK)}](?:_?[0-9]+)?)
     |(?P<superscript>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
     |(?P<operator>\*\*|==|!=(?!=)|<=|>=|[-+*/^(),!<>=≤≥≠\[\]])
@@ -206,7 +213,11 @@ class _Parser:
         if token.text in ("alpha", "theta") or not self.take("("):
             return Name(token.text)
         binder = None if token.text in self.own else BINDERS.get(token.text.lower())
+        if binder is Limit:
+            return self.limit()
         arguments = self.items(")")
+        if binder is Derivative and arguments:
+            return (self.at if token.text.lower() == "subs" else self.derivative)(*arguments)
         if binder and len(arguments) > 1:
             return self.bound(binder, *arguments)
         if token.text.lower() == "forall" and token.text not in self.own:
@@ -258,9 +269,49 @@ class _Parser:
             ranges = tuple(Listed(*ranges[i : i + 3]) for i in range(0, len(ranges), 3))
         for x in ranges:
             if not isinstance(x, Listed) or len(x.args) != 3 or not isinstance(x.args[0], Name):
-                self.fail("a range has three parts. Write it as (k, 0, n).")
+                example = "(x, 0, 1)" if binder is Integral else "(k, 0, n)"
+                self.fail(f"a range has three parts. Write it as {example}.")
             term = binder(term, *x.args)
         return term
+
+    def limit(self) -> Node:
+        """The arguments of Limit(f, x, 0), which SymPy's '+', '-' or '+-' may follow."""
+        args, side = [self.item()], None
+        while self.take(",") and not (side := self.take("side")):
+            args += x.args if isinstance(x := self.item(), Listed) else [x]
+        if len(args) != 3 or not isinstance(args[1], Name):
+            self.fail("a limit has a term, a name and a point. Write it as Limit(1/n, n, oo).")
+        self.expect(")")
+        return Limit(*args, side=SIDES[side.text.lstrip("dir= \t\n")[1:-1]] if side else None)
+
+    def derivative(self, term: Node, *later: Node) -> Node:
+        """Each name may have an order after it, with or without brackets around the two."""
+        items = [y for x in later for y in (x.args if isinstance(x, Listed) else [x])]
+        names: list[Node] = []
+        for before, x in zip([Listed(), *items], items):
+            order = natural(x) if isinstance(before, Name) else None
+            if order is not None and order <= limits.DERIVATIVES:
+                names += [names.pop()] * order
+            elif isinstance(x, Name) and not any(y.args[1:] == (x,) for y in later):
+                names.append(x)
+            else:
+                items = []
+        if not items or len(names) > limits.DERIVATIVES:
+            self.fail(
+                f"a derivative needs a name, and an order of at most {limits.DERIVATIVES}. "
+                "Write it as Derivative(f, x) or Derivative(f, (x, 2))."
+            )
+        return reduce(lambda inner, x: Derivative(inner, x, x), names, term)
+
+    def at(self, *args: Node) -> Node:
+        """Subs(Derivative(f, x), x, 0)."""
+        if (
+            len(args) != 3
+            or not isinstance(args[0], Derivative)
+            or args[0].args[1:] != (args[1],) * 2
+        ):
+            self.fail("Subs takes a derivative at a point, as in Subs(Derivative(f, x), x, 0).")
+        return args[0].over([*args[0].args[:2], args[2]])
 
 
 def _condition(x: Node) -> Node:

@@ -19,8 +19,10 @@ from gemexact.formula.nodes import (
     Applied,
     Binder,
     Call,
+    Derivative,
     Function,
     Inverse,
+    Limit,
     Listed,
     Mul,
     Name,
@@ -121,6 +123,13 @@ def tree_to_sympy(x: Node, symbols: Mapping[str, Any]) -> Expr:
             return sympy.Function(x.text)(*args)
         case Listed():
             return sympy.Tuple(*args)
+        case Limit() if not args[2].is_infinite:
+            return sympy.Limit(*args, {1: "+", -1: "-"}.get(x.side or 0, "+-"))
+        case Limit():
+            return sympy.Limit(*args)
+        case Derivative():
+            plain = sympy.Derivative(*args[:2])
+            return plain if args[1] == args[2] else sympy.Subs(plain, *args[1:])
         case Binder():
             return getattr(sympy, type(x).__name__)(args[0], args[1:])
         case Relation():

@@ -2,7 +2,20 @@
 
 from __future__ import annotations
 
-from gemexact.formula.nodes import Add, Binder, Inverse, Listed, Mul, Neg, Node, Power, Relation
+from gemexact.formula.nodes import (
+    SIDES,
+    Add,
+    Binder,
+    Derivative,
+    Inverse,
+    Limit,
+    Listed,
+    Mul,
+    Neg,
+    Node,
+    Power,
+    Relation,
+)
 
 _BINDING = {Relation: 0, Add: 1, Neg: 1, Mul: 2, Inverse: 2, Power: 3}
 
@@ -23,6 +36,13 @@ def unparse(x: Node, least: int = 0) -> str:
     if binding(x) < least:
         return f"({unparse(x)})"
     match x:
+        case Limit():
+            side = (f", '{sign}'" for sign, side in SIDES.items() if side == x.side)
+            return f"Limit({', '.join(map(unparse, args))}{''.join(side)})"
+        case Derivative():
+            term, name, point = map(unparse, args)
+            plain = f"Derivative({term}, {name})"
+            return plain if point == name else f"Subs({plain}, {name}, {point})"
         case Binder():
             return f"{type(x).__name__}({unparse(x.term)}, ({', '.join(map(unparse, args[1:]))}))"
         case Listed():

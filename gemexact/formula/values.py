@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import combinations, pairwise
 from typing import Any, TypeAlias
 
@@ -20,6 +20,7 @@ from gemexact.formula.nodes import (
     RELATIONS,
     Add,
     Binder,
+    Calculus,
     Call,
     Function,
     Index,
@@ -37,7 +38,7 @@ from gemexact.formula.numbers import Pole, Unknown, Value, ball, integer
 
 class Scope(dict[Any, Value]):
     """The values of symbols and indices, a composition, a budget of terms, and a way to take the
-    value of an infinite sum or product."""
+    value of an infinite sum or product, an integral, a limit or a derivative."""
 
     parts: tuple[int, ...] = ()
     budget = 100_000
@@ -96,6 +97,8 @@ def compiled(node: Node) -> Compiled:
         return lambda scope: number
     if isinstance(node, Name | Index):
         return operator.itemgetter(node.text if isinstance(node, Name) else node)
+    if isinstance(node, Calculus) or (isinstance(node, Binder) and node.args[-1] is INFINITY):
+        return partial(_in_the_limit, node)
     if isinstance(node, Binder):
         return _ranged(node)
     args = list(map(compiled, node.args))
@@ -148,16 +151,18 @@ def _total(term: Compiled, scope: Scope) -> Value:
     return added(*values)
 
 
+def _in_the_limit(node: Binder, scope: Scope) -> Value:
+    if scope.infinite is None:
+        raise Unknown
+    return scope.infinite(node, scope)
+
+
 def _ranged(node: Binder) -> Compiled:
     term, variable = compiled(node.term), node.index
-    ends = [compiled(end) for end in node.args[2:] if end is not INFINITY]
+    ends = [compiled(end) for end in node.args[2:]]
     fold, undo = (added, operator.neg) if isinstance(node, Sum) else (multiplied, numbers.inverse)
 
     def value(scope: Scope) -> Value:
-        if len(ends) == 1:
-            if scope.infinite is None:
-                raise Unknown
-            return scope.infinite(node, scope)
         low, high = (integer(end(scope)) for end in ends)
         if low is None or high is None:
             raise Pole

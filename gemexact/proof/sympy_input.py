@@ -12,12 +12,13 @@ from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.printer import TextPrinter
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula.enclosure import function_of
-from gemexact.formula.functions import CONSTANTS, FUNCTION_NAMES
+from gemexact.formula.functions import BINDER_NAMES, CONSTANTS, FUNCTION_NAMES
 from gemexact.formula.nodes import Name, is_infinite
 from gemexact.formula.parser import parse
 from gemexact.models.core import composition as symbolic
 
 _STRUCTURE = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Sum, sympy.Product, sympy.Tuple)
+_CALCULUS = (sympy.Integral, sympy.Limit, sympy.Derivative, sympy.Subs)
 _CASES = (sympy.Piecewise, sympy.Rel, sympy.And, sympy.Or, type(sympy.true))
 _ATOMS = (sympy.Symbol, sympy.Rational, sympy.Float)
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0"}
@@ -43,6 +44,16 @@ class _Printer(TextPrinter):
 
     _print_Or = _print_And
 
+    def _print_Limit(self, expr: Any) -> str:
+        *args, side = expr.args
+        return f"Limit({', '.join(map(self._print, args))}, '{side}')"
+
+    def _print_Subs(self, expr: Any) -> str:
+        inner, (name, *others), (point, *_) = expr.args
+        if others:
+            raise InputError("Subs may set one variable of a derivative. Nest them, or use subs.")
+        return f"Subs({self._print(inner)}, {self._print(name)}, {self._print(point)})"
+
     def _print_Exp1(self, expr: Any) -> str:
         return "exp(1)"
 
@@ -63,6 +74,7 @@ class Reader:
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
         self.functions: set[str] = set()  # The names of undefined functions.
+        self._tending: set[str] = set()  # The variables of limits.
 
     def text(self, value: Any) -> str:
         if isinstance(value, str):
@@ -76,8 +88,11 @@ class Reader:
                 name = next(x for i in range(place, 10**6) if (x := f"index{i}") not in names)
                 names.add(name)
                 expr = expr.xreplace({dummy: sympy.Symbol(name)})
+            self._tending |= {limit.args[1].name for limit in expr.atoms(sympy.Limit)}
+            sides = {limit.args[-1] for limit in expr.atoms(sympy.Limit)}
             for part in sympy.preorder_traversal(expr):
-                self._admit(part)
+                if part not in sides:
+                    self._admit(part)
             return str(_Printer().doprint(expr))
         except RecursionError:
             raise LimitError("the expression is nested too deep. Write it flatter.") from None
@@ -106,14 +121,14 @@ class Reader:
                 )
             self.functions.add(part.name)
         elif not (
-            isinstance(part, _STRUCTURE + _CASES + _ATOMS)
+            isinstance(part, _STRUCTURE + _CALCULUS + _CASES + _ATOMS)
             or function_of(part)
             or isinstance(part, sympy.Max | sympy.Min)
             or part in (sympy.E, sympy.oo, -sympy.oo)
         ):
             raise InputError(
                 f"{type(part).__name__} cannot stand in a statement. "
-                f"Use Sum, Product and {', '.join(FUNCTION_NAMES)}."
+                f"Use {', '.join(BINDER_NAMES + FUNCTION_NAMES)}."
             )
 
     def relations(self, given: Any) -> Iterator[str]:
@@ -133,6 +148,8 @@ class Reader:
             )
 
     def assumptions(self, free: set[str]) -> Iterator[str]:
+        sequences = sorted(x for x in self._tending - free if self.symbols[x].is_integer)
+        yield from (f"integer({name})" for name in sequences)
         for name in sorted(free & self.symbols.keys()):
             symbol = self.symbols[name]
             stated = {

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from gemexact.checker.conventions import everywhere, is_index_name
+from gemexact.checker.conventions import everywhere
 from gemexact.checker.goals import assume, opening
 from gemexact.checker.statement import Statement
+from gemexact.formula.nodes import is_index_name
 
 
 def narrowing(statement: Statement, integers: Iterable[str], natural: Iterable[str]) -> list[str]:

@@ -61,7 +61,7 @@ def _has_tail(x: Node) -> bool:
 
 def _of_size(x: Node, size: Node) -> Node | None:
     """For a binder over all parts whose term sees only their sizes: that term at this size."""
-    if not isinstance(x, Binder) or x.args[2:] != (ONE, K):
+    if not isinstance(x, Sum | Product) or x.args[2:] != (ONE, K):
         return None
     term = x.term.replace({call("size", x.index): size})
     return None if _has_tail(term) or x.index in term.walk() else term

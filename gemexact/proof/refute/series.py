@@ -24,7 +24,7 @@ from gemexact.checker.witness import Point
 from gemexact.formula import numbers
 from gemexact.formula.functions import CASES, TOTAL, Continued
 from gemexact.formula.lowering import depth
-from gemexact.formula.nodes import INFINITY, Binder, Index, Name, Node, Product
+from gemexact.formula.nodes import INFINITY, Binder, Calculus, Index, Name, Node, Product
 from gemexact.formula.numbers import Pole, Unknown, Value, ball
 from gemexact.formula.values import Scope, added
 from gemexact.proof.refute.tails import enclosed
@@ -96,6 +96,8 @@ def _series_value(like: Like, scope: Scope, context: Context) -> Value:
 
 def limit_at(node: Binder, scope: Scope) -> Value:
     """By the checker's rules where they give a closed form, and else by a ball."""
+    if any(isinstance(x, Calculus) for x in node.walk()):
+        raise Unknown
     field = field_of(("_k", *(f"_{i}" for i in range(depth(node))), *INNER[: depth(node) - 1]))
     exact = {x: v for x, v in scope.items() if isinstance(v, mpq)}
     point = Point({x: v for x, v in exact.items() if isinstance(x, str)}, scope.parts)

@@ -10,7 +10,7 @@ from gemexact.checker.statement import Statement
 from gemexact.checker.unfold import Context, Unfolder
 from gemexact.errors import InputError
 from gemexact.formula.lowering import Lowering
-from gemexact.formula.nodes import Binder, Inverse, Node, Sum, is_infinite
+from gemexact.formula.nodes import Binder, Inverse, Node, Product, Sum, is_infinite
 from gemexact.formula.unparse import unparse
 from gemexact.proof.verdict import listed
 
@@ -22,7 +22,7 @@ def _smallest(x: Node, context: Context, reason: str) -> Node | None:
     """The smallest part that meets an obstacle with this message."""
     inner = context
     with suppress(Obstacle, InputError):
-        if isinstance(x, Binder):
+        if isinstance(x, Sum | Product):
             ends = (None if is_infinite(y) else Lowering().lower(y) for y in x.args[2:])
             low, high = (Unfolder().rational(y, context) if y else None for y in ends)
             inner = context.inside(x.index, low or context.region.field.zero, high).by_name()

@@ -8,7 +8,6 @@ from contextlib import suppress
 from gemexact.algebra.clock import GIVING_UP, briefly
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import rational, single
-from gemexact.checker.conventions import is_index_name
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.power import POWER, Exponential
 from gemexact.checker.obstacles import Obstacle
@@ -38,6 +37,7 @@ from gemexact.formula.nodes import (
     Product,
     Relation,
     gap,
+    is_index_name,
     is_infinite,
     less,
     natural,

@@ -9,7 +9,7 @@ from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.rules.steps import read_formula
 from gemexact.checker.unfold import Unfolder
-from gemexact.formula.nodes import INFINITY, Binder, Call, Mul, Node, Power, Sum
+from gemexact.formula.nodes import INFINITY, Binder, Calculus, Call, Mul, Node, Power, Sum
 from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.sums.guessing import guess
 from gemexact.proof.search.sums.nested import unnested
@@ -29,6 +29,8 @@ def lemmas(claim: Claim) -> dict[str, str]:
         return Zero(tuple(Unfolder(known).terms(case.tree, case.context)), case.region, case.free)
 
     def visit(x: Node, case: Claim, names: dict[str, str], tangled: bool) -> None:
+        if isinstance(x, Calculus):
+            return
         if not isinstance(x, Binder):
             crowded = isinstance(x, Mul) and sum(map(_has_sum, x.args)) > 1
             for argument in x.args:
