@@ -67,7 +67,8 @@ class Lowering:
         if isinstance(x, Name):
             if is_infinite(x) or x.text.lower() in ("nan", "zoo"):
                 raise InputError(
-                    f"{x.text} is not a number. Use oo only as the end of a range, or the point of a limit."
+                    f"{x.text} is not a number. Use oo only as the limit of a range, "
+                    "or as the point of a Limit."
                 )
             constant = x.text in CONSTANTS and x.text not in self._symbols
             return bound.get(x.text) or (call(x.text) if constant else x)
