@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gemexact.combinatorics.user_sizes import pseudo_size_product
     from gemexact.errors import InputError, LimitError
     from gemexact.formula.enclosure import enclose
+    from gemexact.formula.reading import from_latex
     from gemexact.formula.twins import stirling
     from gemexact.inference.fitting import fit
     from gemexact.inference.neutrality import neutrality
@@ -63,6 +64,7 @@ __all__ = [
     "compositions",
     "enclose",
     "fit",
+    "from_latex",
     "latex",
     "neutrality",
     "partitions",
@@ -111,6 +113,7 @@ _HOMES = {
     "check": "proof.check",
     "compositions": "combinatorics.compositions",
     "enclose": "formula.enclosure",
+    "from_latex": "formula.reading",
     "latex": "output.latex",
     "prove": "proof.prove",
     "pseudo_size_product": "combinatorics.user_sizes",

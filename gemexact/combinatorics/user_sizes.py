@@ -24,7 +24,7 @@ from gemexact.combinatorics.sizes import Size, read_sizes
 from gemexact.errors import InputError, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import NO_NAMES, Scope, evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.numerics.feasibility import Region, can_hold
 
 _COMPARED = [(m + more, m) for m in (*range(1, 9), 20, 50) for more in (1, m + 2)]
@@ -100,7 +100,7 @@ def _call_text(arguments: Sequence[Size]) -> str:
 
 
 def _from_text(source: str, scope: Scope) -> tuple[int, Callable[..., Exact]]:
-    tree = parse(source)
+    tree = read(source, ("m", "nu", *scope))
     if (tree.names() and not tree.names() & {"m", "nu"}) or "n" in tree.names():
         raise InputError(
             f"the pseudo-size {quote(source)} must be a formula in m, the size of a block, such "

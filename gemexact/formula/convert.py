@@ -12,7 +12,7 @@ from gemexact.algebra.decimals import from_decimal, from_float
 from gemexact.algebra.exact.factored import Exact, Factored
 from gemexact.errors import InputError, quote
 from gemexact.formula.evaluate import NO_NAMES, Scope, evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 
 
 def exact(value: object, scope: Scope = NO_NAMES) -> Exact:
@@ -26,7 +26,7 @@ def exact(value: object, scope: Scope = NO_NAMES) -> Exact:
     if isinstance(value, Factored | mpq):
         return value
     if isinstance(value, str):
-        return evaluator(parse(value))(scope)
+        return evaluator(read(value, map(str, scope)))(scope)
     if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic):
         from gemexact.algebra.exact.conversion import from_sympy
 

@@ -45,9 +45,10 @@ def check(
         reader = Input(given)
         text, conditions = reader.texts(reader.equation(statement))
         try:
-            return in_time(partial(_check_statement, text, conditions, largest), TIME_LIMIT)
+            found = in_time(partial(_check_statement, text, conditions, largest), TIME_LIMIT)
         except OutOfTime:
-            return Verdict(Status.UNDECIDED, text, _TOO_SLOW, "nothing was shown")
+            found = Verdict(Status.UNDECIDED, text, _TOO_SLOW, "nothing was shown")
+        return reader.noted(found)
     if given is not None:
         raise InputError("given is for a statement. In a function, use the values that you mean.")
     if not largest:

@@ -42,7 +42,7 @@ _LATER_SECONDS = 2.0
 
 
 def prove(statement: object, given: object = None, *, time_limit: float = TIME_LIMIT) -> Verdict:
-    """Prove or refute an equation or inequality: text, a SymPy `Eq`, or a pair (left, right).
+    """Prove or refute an equation or inequality: text, LaTeX, a SymPy `Eq`, or a pair (left, right).
 
     `given` holds conditions, as text or from SymPy. After `time_limit` seconds it is "undecided".
 
@@ -52,7 +52,7 @@ def prove(statement: object, given: object = None, *, time_limit: float = TIME_L
     {'n': 0}
     """
     reader = Input(given)
-    return decide(*reader.texts(reader.equation(statement)), read_seconds(time_limit))
+    return reader.noted(decide(*reader.texts(reader.equation(statement)), read_seconds(time_limit)))
 
 
 @lru_cache(maxsize=16)

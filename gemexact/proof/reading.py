@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -11,6 +13,9 @@ from typing import TYPE_CHECKING, Any
 from gemexact import limits
 from gemexact.checker.statement import parse_statement
 from gemexact.errors import InputError, quote
+from gemexact.formula.parser import GREEK
+from gemexact.formula.reading import plain, plain_conditions
+from gemexact.proof.verdict import Verdict
 
 if TYPE_CHECKING:
     from gemexact.proof.sympy_input import Reader
@@ -29,6 +34,7 @@ class Input:
 
     def __init__(self, given: object = None) -> None:
         self._reader: Reader | None = None
+        self._notes: list[str] = []
         self._given = list(filter(None, self._relations(given)))
 
     @property
@@ -45,7 +51,7 @@ class Input:
     def equation(self, statement: object) -> str:
         sympy = sys.modules.get("sympy")
         if isinstance(statement, str):
-            return statement
+            return self.formula(statement)
         if isinstance(statement, bool) or (sympy and statement in (sympy.true, sympy.false)):
             raise InputError(
                 f"the statement is already {statement}: Python's == or SymPy's Eq has decided it, "
@@ -63,11 +69,31 @@ class Input:
         return " == ".join(map(self.side, sides))
 
     def side(self, value: Any) -> str:
-        return self.reader.text(value)
+        return self.reader.text(self.formula(value) if isinstance(value, str) else value)
+
+    def formula(self, text: str) -> str:
+        """Plain text or LaTeX as plain text. The conditions tell functions from symbols."""
+        given = ", ".join(self._given)
+        declared = re.findall(r"(?i)\bfunction\(([^()]*)\)", given)
+        functions = set(re.findall(r"\w+", " ".join(declared)))
+        functions |= self._reader.functions if self._reader else set()
+        names = re.findall(r"[A-Za-z]\w*\b(?!\()", given.translate(str.maketrans(GREEK)))
+        found = plain(text, functions=functions, symbols=set(names) - functions - {"and"})
+        self._notes += found.notes
+        return found.text
+
+    def noted(self, verdict: Verdict) -> Verdict:
+        """The verdict with the conventions by which its LaTeX was read, in its scope."""
+        if not (notes := tuple(dict.fromkeys(self._notes))):
+            return verdict
+        scope = f"{verdict.scope}; in the LaTeX, {'; '.join(notes)}".removeprefix("; ")
+        return replace(verdict, scope=scope, provisos=(*verdict.provisos, *notes))
 
     def _relations(self, given: object) -> Iterator[str]:
         if isinstance(given, str):
-            yield given.strip().rstrip(",")
+            found = plain_conditions(given.strip())
+            self._notes += found.notes
+            yield found.text.rstrip(",")
         elif isinstance(given, Iterable):
             for part in given:
                 yield from self._relations(part)

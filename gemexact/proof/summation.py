@@ -107,7 +107,7 @@ def summation(
     (x + 1)**n
     """
     reader, seconds = Input(given), read_seconds(time_limit)
-    text = expression if isinstance(expression, str) else reader.side(expression)
+    text = reader.formula(expression) if isinstance(expression, str) else reader.side(expression)
     if re.search("[=<>≤≥≠]", text) and isinstance(parse(text), Relation):
         raise InputError("this is an equation. Give the sum alone, or use prove.")
     text = " ".join(text.split())
@@ -116,7 +116,7 @@ def summation(
         found = in_time(partial(_in_either_reading, text, conditions), seconds)
     except OutOfTime:
         found = _nothing(text, f"the search passed its time limit of {seconds:g} s")
-    return replace(found, _symbols=reader.symbols)
+    return replace(found, verdict=reader.noted(found.verdict), _symbols=reader.symbols)
 
 
 def _nothing(text: str, reason: str) -> Summation:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from gemexact.formula.tex.translation import AmbiguousLatex, Translation
 
-__all__ = ["AmbiguousLatex", "Translation", "translate"]
+__all__ = ["AmbiguousLatex", "Translation", "translate", "translate_conditions"]
 
 
 def translate(
@@ -28,6 +28,24 @@ def translate(
     >>> translate(r"\sum_{k=0}^n \binom nk = 2^n").text
     'Sum(binomial(n, k), (k, 0, n)) == 2**n'
     """
-    from gemexact.formula.tex.attempts import formula
+    from gemexact.formula.tex.attempts import formula, one_reading
 
-    return formula(latex, functions, symbols, pochhammer)
+    return one_reading(latex, functions, symbols, pochhammer, formula)
+
+
+def translate_conditions(
+    latex: str,
+    *,
+    functions: Iterable[str] = (),
+    symbols: Iterable[str] = (),
+    pochhammer: str = "rising",
+) -> Translation:
+    r"""Conditions in LaTeX, as plain text for `given`. The options are those of `translate`.
+
+    >>> translate_conditions(r"\alpha \in [0, 1), \quad k = 1, \dots, n").text
+    'alpha >= 0, alpha < 1, integer(k), k >= 1, k <= n'
+    """
+    from gemexact.formula.tex.attempts import one_reading
+    from gemexact.formula.tex.conditions import conditions
+
+    return one_reading(latex, functions, symbols, pochhammer, conditions)

@@ -62,10 +62,6 @@ def one_reading(
     return Translation(first, tuple(attempt.notes))
 
 
-def formula(
-    latex: str, functions: Iterable[str], symbols: Iterable[str], pochhammer: str
-) -> Translation:
-    """One expression, relation or chain."""
-    return one_reading(
-        latex, functions, symbols, pochhammer, lambda reader, tokens: [reader.relations(tokens)]
-    )
+def formula(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
+    """The grammar of one expression, relation or chain."""
+    return [reader.relations(tokens)]

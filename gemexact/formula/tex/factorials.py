@@ -9,7 +9,7 @@ from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.tokens import DOTS, ROW, Token, argument, split, texts
-from gemexact.formula.tex.trees import Dots, fresh, product_of, shifted, table
+from gemexact.formula.tex.trees import Dots, fresh, is_count, product_of, shifted, table
 
 INFIXES = {r"\choose": "(", r"\brack": "[", r"\brace": r"\{"}
 MATRICES = {r"\begin{pmatrix}": "(", r"\begin{bmatrix}": "[", r"\begin{Bmatrix}": r"\{"}
@@ -87,13 +87,6 @@ def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -
     return table("rf" if rises else "ff", x, cursor.read(script[0].inside if plain else script))
 
 
-def _counts(x: Node) -> bool:
-    """Whether it looks like the number of factors of a factorial."""
-    if isinstance(x, Add | Neg):
-        return all(map(_counts, x.args))
-    return isinstance(x, Number) or str(x.label)[:1].lower() in [*"ijklmnrs"]
-
-
 def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | None:
     """What x with a barred, underlined or bracketed superscript means, if it is no power."""
     attempt, marks = cursor.attempt, texts(script)
@@ -103,7 +96,7 @@ def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | 
         return table("rf" if marks[0] == r"\bar" else "ff", x, cursor.read(argument(script[1])))
     if marks not in (["("], ["["]) or not x.names() or x == Name("e"):
         return None
-    if not _counts(n := cursor.read(script[0].inside)):
+    if not is_count(n := cursor.read(script[0].inside)):
         return None
     if attempt.pochhammer == "falling" and marks == ["("]:
         attempt.note("x^(n) is the rising factorial")

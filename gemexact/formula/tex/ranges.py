@@ -20,7 +20,7 @@ from gemexact.formula.nodes import (
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import variable
 from gemexact.formula.tex.tokens import DOTS, RELATION_SIGNS, Token, spelled, split, texts
-from gemexact.formula.tex.trees import integer_value, shifted, shown, sum_of, table
+from gemexact.formula.tex.trees import integer_value, is_count, shifted, shown, sum_of, table
 
 _INFINITY = Name("oo")
 
@@ -117,10 +117,7 @@ def _factors(x: Node, *, below: bool = False) -> Iterator[tuple[Node, bool]]:
 
 
 def _is_natural(x: Node) -> bool:
-    """Whether it adds and multiplies numerals and letters that count."""
-    if isinstance(x, Add | Mul):
-        return all(map(_is_natural, x.args))
-    return x.text.isdigit() if isinstance(x, Number) else str(x.label)[:1].lower() in [*"ijklmn"]
+    return is_count(x) and not any(isinstance(y, Neg) or y.label in ("r", "s") for y in x.walk())
 
 
 def _not_negative(term: Node) -> Iterator[Node]:

@@ -82,7 +82,7 @@ class Reader(Cursor):
         terms = [product_of(self.factors())]
         while sign := self.take("+", "-"):
             term = product_of(self.factors())
-            terms.append(Neg(term) if sign.text == "-" and not isinstance(term, Dots) else term)
+            terms.append(Neg(term) if sign.text == "-" else term)
         return sum_of(written_out(self, terms, Sum))
 
     def has_factor(self) -> bool:

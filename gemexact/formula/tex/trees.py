@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from gemexact.formula.functions import entry
-from gemexact.formula.nodes import ONE, Add, Applied, Mul, Neg, Node, Number, natural
+from gemexact.formula.nodes import ONE, Add, Applied, Mul, Name, Neg, Node, Number, Power, natural
 from gemexact.formula.unparse import unparse
 
 
@@ -53,6 +54,16 @@ def integer_value(x: Node) -> int | None:
     if isinstance(x, Neg):
         return None if (value := natural(x.args[0])) is None else -value
     return natural(x)
+
+
+def is_count(x: Node) -> bool:
+    """Whether it adds and multiplies only whole numerals and letters that usually count."""
+    if isinstance(x, Add | Mul | Neg) or (isinstance(x, Power) and natural(x.args[0])):
+        return all(map(is_count, x.args))
+    if isinstance(x, Number):
+        return x.text.isdigit()
+    letter = re.fullmatch(r"(?i)([ijklmnrs]|ell)(_\w*|\d+)?", str(x.label))
+    return isinstance(x, Name | Indexed) and letter is not None
 
 
 def shifted(x: Node, by: int) -> Node:

@@ -23,7 +23,7 @@ from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, LimitError, located, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
 from gemexact.models.laws.ranked import RankedLaw
 from gemexact.models.laws.statistics import in_order, merged
@@ -53,7 +53,7 @@ def additive(
 
 def _values(g: Callable[[int], object] | str, model: Kernel, n: int, largest: int) -> list[Any]:
     if isinstance(g, str):
-        if "m" not in (tree := parse(g)).names() and tree.names():
+        if "m" not in (tree := read(g, ("m", "n", *model.scope))).names() and tree.names():
             raise InputError(f'{quote(g)} is no formula in the block size m, such as "m^2".')
         formula, scope = evaluator(tree), model.scope | {"n": mpq(n)}
         return _values(lambda m: formula(scope | {"m": mpq(m)}), model, n, largest)

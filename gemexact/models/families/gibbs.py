@@ -22,7 +22,7 @@ from gemexact.combinatorics.user_sizes import from_code
 from gemexact.errors import InputError, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.models.core.kernel import GibbsKernel
 from gemexact.models.core.parameters import read_parameters, require_domain
 from gemexact.models.core.portable import Portable
@@ -212,7 +212,7 @@ def _restored(alpha: Exact, weight: Portable) -> _OwnWeights:
 
 def _function(weight: Any, scope: dict[str, Exact]) -> Callable[[Size, Size], Exact]:
     if isinstance(weight, str):
-        formula = evaluator(parse(weight))
+        formula = evaluator(read(weight, ("n", "k", *scope)))
         return lambda n, k: formula(scope | {"n": ONE * n, "k": ONE * k})
     if hasattr(weight, "free_symbols"):
         import sympy

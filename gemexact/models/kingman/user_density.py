@@ -20,7 +20,7 @@ from gemexact.formula.convert import exact
 from gemexact.formula.enclosure import ball
 from gemexact.formula.evaluate import Evaluator, evaluator
 from gemexact.formula.nodes import RELATIONS
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.limits import DENSITY_OPERATIONS, NUMERICAL_BITS
 from gemexact.models.kingman.density_checks import as_tempered, smooth_pieces, turning_points
 from gemexact.models.kingman.levy import Levy, V
@@ -36,7 +36,7 @@ def read_levy(given: object) -> Levy:
         raise InputError(f"{given.__name__} needs its parameter, as in {given.__name__}('1/2').")
     if isinstance(given, str):
         forms = {sign: partial(_indicator, sign) for sign in RELATIONS}
-        given = evaluator(parse(given), forms)({})
+        given = evaluator(read(given, [V.name]), forms)({})
     elif callable(given) and not getattr(given, "is_Symbol", False):
         try:
             given = given(V)

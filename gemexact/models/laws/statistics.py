@@ -17,7 +17,8 @@ from gemexact.errors import InputError, located, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import Evaluator, Form, Scope, evaluator
 from gemexact.formula.nodes import Applied, Name, Node
-from gemexact.formula.parser import GREEK, parse
+from gemexact.formula.parser import GREEK
+from gemexact.formula.reading import read
 
 Statistic: TypeAlias = Callable[[Composition], object]
 
@@ -55,7 +56,7 @@ def _uses_parts(tree: Node) -> bool:
 
 
 def _from_text(source: str, scope: Scope) -> Statistic:
-    tree = parse(source)
+    tree = read(source, (*_FEATURES, *scope))
     names, whole = tree.names(), _uses_parts(tree)
     features = {name: _FEATURES[name.lower()] for name in names if name.lower() in _FEATURES}
     others = names - features.keys() - scope.keys() - {*GREEK.values()}

@@ -32,7 +32,7 @@ from gemexact.errors import InputError, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.enclosure import ball
 from gemexact.formula.evaluate import evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.models.core.portable import Portable
 from gemexact.numerics.feasibility import Region, roots
 from gemexact.numerics.numbers import as_ball
@@ -50,7 +50,7 @@ _FAR_STICKS = 10, 100, 10**6
 def read_moment(moment: Any) -> Call:
     """A Python function, a `sympy.Lambda` or text, as a function that also takes `INDEX`."""
     if isinstance(moment, str):
-        evaluate = evaluator(parse(moment))
+        evaluate = evaluator(read(moment, ("i", "r", "s")))
         return lambda i, r, s: _plain(evaluate({"i": ONE * i, "r": ONE * r, "s": ONE * s}))
     if not _takes_three(moment):
         raise InputError(

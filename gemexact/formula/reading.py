@@ -1,0 +1,125 @@
+"""Formula text as users type it, which is plain text or LaTeX. Plain text never waits for TeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from gemexact.errors import InputError
+from gemexact.formula.latex_names import LETTERS
+from gemexact.formula.nodes import Applied, Node
+from gemexact.formula.parser import parse, parse_list
+from gemexact.formula.tex import Translation, translate, translate_conditions
+
+# Plain text has no braces, and its only commands are Greek letters.
+_ONLY_LATEX = re.compile(rf"[{{}}$]|\\(?!(?:{'|'.join(LETTERS)})(?![A-Za-z]))")
+_ONLY_PLAIN = re.compile(r"\*|==|[A-Za-z][0-9]|[0-9][eE][-+][0-9]|(?<![\\A-Za-z])[A-Za-z]{2,}\(")
+_DECLARATION = re.compile(r"\s*(integer|real|function|forall)\s*\(", re.IGNORECASE)
+
+
+def is_latex(text: str) -> bool:
+    """Whether the text holds something that only LaTeX has: a brace, $ or a command."""
+    return bool(_ONLY_LATEX.search(text))
+
+
+def _either(text: str, own: frozenset[str], latex: Callable[[str], Translation]) -> Translation:
+    """Text that both languages could hold is LaTeX if it has a backslash, or is no plain text."""
+    if is_latex(text):
+        return latex(text)
+    if _ONLY_PLAIN.search(text) or not re.search(r"[\\(_|\[]", text):
+        return Translation(text)
+    try:
+        calls = [x for tree in parse_list(text, own) for x in tree.walk() if type(x) is Applied]
+        is_plain = all(x.text in own for x in calls)
+    except InputError:
+        is_plain = False
+    if "\\" in text and not is_plain:
+        return latex(text)
+    if "\\" in text or not is_plain:
+        with suppress(InputError):  # Then the plain parser reads it, or says what is wrong.
+            return latex(text)
+    return Translation(text)
+
+
+def plain(text: str, *, functions: Iterable[str] = (), symbols: Iterable[str] = ()) -> Translation:
+    r"""Formula text in the plain language, whichever language it was typed in.
+
+    >>> plain(r"\frac{n(n+1)}2").text, plain("n*(n + 1)/2").text
+    ('n*(n + 1)/2', 'n*(n + 1)/2')
+    """
+    own = frozenset(functions)
+    return _either(text, own, partial(translate, functions=own, symbols=symbols))
+
+
+def read(text: str, symbols: Iterable[str] = ()) -> Node:
+    """The tree of plain text or LaTeX, in which these names are known to be symbols."""
+    return parse(plain(text, symbols=symbols).text)
+
+
+def items(text: str) -> Iterator[str]:
+    r"""The parts between commas. A comma inside brackets, or that of `\,`, parts nothing."""
+    depth = start = 0
+    for match in re.finditer(r"\\[,\\]|[,(){}\[\]]", text):
+        depth += (match[0] in "({[") - (match[0] in ")}]")
+        if match[0] == "," and not depth:
+            yield text[start : match.start()]
+            start = match.end()
+    yield text[start:]
+
+
+def plain_conditions(text: str) -> Translation:
+    r"""The text of `given` in the plain language. Items in either language may stand together.
+
+    >>> plain_conditions(r"integer(n), 0 \le \alpha < 1").text
+    'integer(n), 0 <= alpha < 1'
+    """
+    if not re.search(r"[\\{$]", text):
+        return Translation(text)
+    parts = []
+    own = frozenset(re.findall(r"(?i)function\(\s*(\w+)", text))
+    latex = partial(translate_conditions, functions=own)
+    for is_plain, run in groupby(
+        items(text),
+        lambda x: bool(_DECLARATION.match(x) or (_ONLY_PLAIN.search(x) and not is_latex(x))),
+    ):
+        joined = ",".join(run).strip()
+        parts.append(Translation(joined) if is_plain else _either(joined, own, latex))
+    notes = dict.fromkeys(note for part in parts for note in part.notes)
+    return Translation(", ".join(part.text for part in parts if part.text), tuple(notes))
+
+
+def from_latex(
+    latex: str,
+    *,
+    functions: Iterable[object] = (),
+    symbols: Iterable[object] = (),
+    pochhammer: str = "rising",
+) -> Any:
+    r"""LaTeX as a SymPy expression or relation. A chain of relations gives their `And`.
+
+    `functions` and `symbols` are names, or SymPy's objects, that are known to be such.
+    `pochhammer` says whether `(x)_n` is "rising" or "falling". Where two readings are usual,
+    `InputError` names both.
+
+    >>> from_latex(r"\frac{(1-\alpha)_{n-1}}{(\theta+1)_{n-1}}")
+    RisingFactorial(1 - alpha, n - 1)/RisingFactorial(theta + 1, n - 1)
+    """
+    import sympy
+
+    from gemexact.formula.twins import tree_to_sympy
+
+    if not isinstance(latex, str):
+        raise InputError("from_latex takes text. In Python, write it as a raw string: r'\\frac12'.")
+    known = _by_name(symbols)
+    found = translate(latex, functions=_by_name(functions), symbols=known, pochhammer=pochhammer)
+    own = {name: x for name, x in known.items() if isinstance(x, sympy.Symbol)}
+    return tree_to_sympy(parse(found.text, _by_name(functions)), own)
+
+
+def _by_name(things: Iterable[object]) -> dict[str, object]:
+    listed = re.findall(r"\w+", things) if isinstance(things, str) else things
+    return {str(x): x for x in listed}
