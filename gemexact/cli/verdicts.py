@@ -21,7 +21,7 @@ def exit_status(verdicts: Sequence[Verdict]) -> int:
     # A known misprint must be refuted again.
     misprints = (v.misprint.status for v in verdicts if v.misprint is not None)
     statuses |= {{"refuted": 0, "undecided": 3}.get(status, 1) for status in misprints}
-    return 1 if 1 in statuses else max(statuses)
+    return 1 if 1 in statuses else max(statuses, default=0)
 
 
 def verdict_record(verdict: Verdict) -> dict[str, Any]:
@@ -48,4 +48,7 @@ def verdicts_report(verdicts: Sequence[Verdict], format: str) -> str:
     for v in verdicts:
         found, lists = v.describe_counterexample(), map("; ".join, (v.conditions, v.assumes))
         rows.append([v.label, v.status, found, v.scope.replace("`", ""), *lists, v.statement])
+    if any(v.file for v in verdicts):
+        more = [[v.file, str(v.line), str(v.step), v.method, v.typed] for v in verdicts]
+        rows = [a + b for a, b in zip(rows, [["file", "line", "step", "method", "typed"], *more])]
     return "".join(",".join(map(csv_cell, row)) + "\n" for row in rows)

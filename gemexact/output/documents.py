@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import html
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gemexact.formula.latex import mixed, tree_latex
 from gemexact.formula.latex_names import escape
 from gemexact.formula.nodes import Node
+from gemexact.output.mathml import mathml
 
 
 class Heading(NamedTuple):
@@ -36,9 +36,19 @@ class Facts(NamedTuple):
     """(name, text). Only here does text hold formulas, between backquotes."""
 
     rows: Sequence[tuple[str, str]]
+    notation: Callable[[Node], Node] = lambda formula: formula  # Gives what is printed for each.
 
 
-Block: TypeAlias = Heading | Lines | Table | Facts
+class Typed(NamedTuple):
+    """A user's LaTeX as typed and with macros expanded, beside facts on it and their `status`."""
+
+    source: str
+    latex: str
+    facts: Facts
+    status: str
+
+
+Block: TypeAlias = Heading | Lines | Table | Facts | Typed
 
 
 class Document(NamedTuple):
@@ -60,19 +70,18 @@ dl { display: grid; grid-template-columns: 8em minmax(0, 1fr); gap: 0.3em 1em; m
 dt { opacity: 0.7 }
 dd { margin: 0; overflow: auto hidden; padding-block: 0.15em }
 math { font-size: 1.1em }
+.step { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26em, 100%), 1fr));
+  gap: 0 2em; border-left: 4px solid #8886; padding-left: 1em; margin-top: 0.5em }
+.step > div { overflow: auto hidden; padding: 1em 0 }
+.step dl { grid-template-columns: 4.5em minmax(0, 1fr); align-content: start }
+.step code { display: block; margin-top: 0.7em; font-size: 0.8em; overflow-wrap: anywhere }
+.refuted { border-color: #d33 } .proved { border-color: #2a4 }
+.conditional, .checked, .undecided { border-color: #d92 }
 """
 
 
 def _indent(text: str) -> int:
     return (len(text) - len(text.lstrip())) // 2
-
-
-def _mathml(formula: Node) -> str:
-    from latex2mathml.converter import convert
-
-    return convert(
-        r"\displaystyle " + re.sub(r"(\\sum|\\prod)_", r"\1\\limits_", tree_latex(formula))
-    )
 
 
 def _html_block(block: Block) -> Iterator[str]:
@@ -88,10 +97,15 @@ def _html_block(block: Block) -> Iterator[str]:
             cells = "".join(f"<td>{text(cell)}</td>" for cell in others)
             yield f'<tr><td><a href="#s{row}">{text(first)}</a></td>{cells}</tr>'
         yield "</table>"
+    elif isinstance(block, Typed):
+        yield f'<div class="step {text(block.status)}">'
+        yield f"<div>{mathml(block.latex)}<code>{text(block.source)}</code></div>"
+        yield from _html_block(block.facts)
+        yield "</div>"
     elif block.rows:
         yield "<dl>"
         for name, value in block.rows:
-            body = mixed(value, text, _mathml)
+            body = mixed(value, text, lambda x: mathml(tree_latex(block.notation(x))))
             style = f' style="padding-left: {1.5 * _indent(value)}em"' * bool(_indent(value))
             yield f"<dt>{text(name)}</dt><dd{style}>{body}</dd>"
         yield "</dl>"
@@ -135,10 +149,13 @@ def _latex_block(block: Block) -> Iterator[str]:
             cells = " & ".join(rf"\raggedright {escape(cell)}" for cell in row)
             yield rf"{cells} \tabularnewline" + r" \hline\endhead" * (place == 0)
         yield r"\end{longtable}"
+    elif isinstance(block, Typed):
+        yield rf"{{\ttfamily\small {escape(block.source)}\par}}"
+        yield from _latex_block(block.facts)
     elif block.rows:
         yield r"\begin{facts}"
         for name, value in block.rows:
-            body = mixed(value, escape, lambda x: rf"\fit{{{tree_latex(x)}}}")
+            body = mixed(value, escape, lambda x: rf"\fit{{{tree_latex(block.notation(x))}}}")
             yield rf"\item[{{{escape(name)}}}] \hspace*{{{_indent(value)}em}}{body}"
         yield r"\end{facts}"
 

@@ -19,9 +19,15 @@ R = TypeVar("R")
 
 
 def run_shards(
-    prepare: Callable[[], Callable[[S], R]], shards: Iterable[S], executor: Executor | None
+    prepare: Callable[[], Callable[[S], R]],
+    shards: Iterable[S],
+    executor: Executor | None,
+    window: int = 0,
 ) -> Iterator[R]:
-    """`prepare()(shard)` for each shard. A worker prepares once, and so keeps its caches warm."""
+    """`prepare()(shard)` for each shard. A worker prepares once, and so keeps its caches warm.
+
+    `window` shards are under way at once: by default, just enough to keep the workers busy.
+    """
     if executor is None:
         return map(prepare(), shards)
     if hasattr(executor, "get_executor"):  # A Dask client.
@@ -31,7 +37,7 @@ def run_shards(
             f"{quote(executor)} is no executor. Pass one such as ProcessPoolExecutor(), "
             "or a Dask client."
         )
-    return _in_order(_portable(prepare, executor), iter(shards), executor)
+    return _in_order(_portable(prepare, executor), iter(shards), executor, window)
 
 
 def _portable(prepare: Callable[[], Callable[[S], R]], executor: Executor) -> Callable[[S], R]:
@@ -70,10 +76,10 @@ def window_of(executor: Any) -> int:
     return 2 * (workers or os.cpu_count() or 1) + 2
 
 
-def _in_order(job: Callable[[S], R], shards: Iterator[S], executor: Executor) -> Iterator[R]:
+def _in_order(job: Callable[[S], R], shards: Iterator[S], executor: Executor, window: int) -> Iterator[R]:
     """`Executor.map` would submit everything, and hold all results that a slow reader leaves."""
     pending: deque[Any] = deque()
-    window = window_of(executor)
+    window = window or window_of(executor)
     try:
         while True:
             pending += (executor.submit(job, x) for x in islice(shards, window - len(pending)))

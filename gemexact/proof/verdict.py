@@ -20,6 +20,7 @@ class Status(StrEnum):
     CONDITIONAL = "conditional"
     CHECKED = "checked"
     UNDECIDED = "undecided"
+    SKIPPED = "skipped"
 
 
 def listed(items: Sequence[str], most: int) -> str:
@@ -55,6 +56,7 @@ class Verdict:
     a statement, the verdict on the corrected one holds that on the printed one as `misprint`.
     A verdict on several equations holds theirs as `parts`, and `compared` names the computations
     that agree with a proof. `provisos` are the parts of `scope` that the author did not type.
+    A `step` of a manuscript has the `file` and `line` of its relation, and its LaTeX as `typed`.
     """
 
     status: Status
@@ -72,6 +74,10 @@ class Verdict:
     compared: tuple[str, ...] = ()
     note: str = ""
     provisos: _Later[tuple[str, ...]] = _Later(())
+    file: str = ""
+    line: int = 0
+    step: int = 0
+    typed: str = ""
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -85,6 +91,14 @@ class Verdict:
         if isinstance(self.counterexample, Mapping):
             return ", ".join(f"{name} = {value}" for name, value in self.counterexample.items())
         return f"({', '.join(map(str, self.counterexample))})" if self.counterexample else ""
+
+    @property
+    def place(self) -> str:
+        """The label, or for a step of a manuscript, such text as "paper.tex:214: (4.7), step 2"."""
+        if not self.file:
+            return self.label
+        names = [f"({self.label})"] * bool(self.label) + [f"step {self.step}"] * bool(self.step)
+        return f"{self.file}:{self.line}: {', '.join(names)}".removesuffix(": ")
 
     @property
     def heading(self) -> str:
@@ -107,7 +121,7 @@ class Verdict:
 
     def own_rows(self) -> list[tuple[str, str]]:
         """(name, text) about its one equation. Formulas stand between backquotes."""
-        formula = any(relation in self.statement for relation in ("==", "<", ">")) or not self.label
+        formula = any(relation in self.statement for relation in ("==", "<", ">")) or not self.place
         rows = [
             ("statement", f"`{self.statement}`" if formula else self.statement.replace("`", "'")),
             ("counterexample", self.describe_counterexample()),
@@ -119,7 +133,8 @@ class Verdict:
         return [row for row in rows if row[1]] + steps
 
     def rows(self) -> list[tuple[str, str]]:
-        rows = [("note", self.note.replace("`", "'"))] * bool(self.note)
+        rows = [("typed", self.typed.replace("`", "'"))] * bool(self.typed)
+        rows += [("note", self.note.replace("`", "'"))] * bool(self.note)
         rows += [row for part in self.parts or (self,) for row in part.own_rows()]
         rows += [("in all", self.method)] * bool(self.parts)
         rows += [("compared", text) for text in self.compared]
@@ -127,7 +142,7 @@ class Verdict:
         return rows + ([] if self.misprint is None else [("as printed", self.misprint.outcome)])
 
     def __str__(self) -> str:
-        title = f"{self.label}: {self.heading}".removeprefix(": ")
+        title = f"{self.place}: {self.heading}".removeprefix(": ")
         title += " what is listed below" * self.heading.endswith("assuming")
         rows = (f"  {name + ':' * bool(name):16}{value}" for name, value in self.rows())
         return "\n".join([title, *rows]).replace("`", "")
@@ -136,7 +151,7 @@ class Verdict:
         printer.text(str(self))
 
     def _typeset(self, rising: bool) -> str:
-        rows = [rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]
+        rows = [rf"\textbf{{{escape(self.place)}}} & \textbf{{{self.heading}}}"]
         for name, value in self.rows():
             indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
             rows.append(f"{name} & {indent}{mixed_latex(value)}")

@@ -10,6 +10,7 @@ from gemexact.manuscript.document.displays import Display
 from gemexact.manuscript.document.layout import (
     OPERATORS,
     RELATIONS,
+    WORDS,
     Row,
     columns,
     is_joint,
@@ -29,7 +30,6 @@ from gemexact.manuscript.document.tokens import (
     trimmed,
 )
 
-_WORDS = commands("text textrm textit textup textnormal textsf textbf mbox hbox mathrm")
 _PROSE = re.compile(
     r"(?i)\b(for|if|iff|and|or|where|when|whenever|with|by|since|as|so|then|thus|hence|otherwise"
     r"|provided|because|unless|all|a\.s|i\.e|is|even|odd)\b|\w\s+\w|^\s*[(,;.]"
@@ -85,7 +85,7 @@ def parted(tokens: Tokens) -> tuple[list[list[Token]], list[Token]]:
 
 def _words_at(tokens: Tokens, place: int, *, apart: bool) -> tuple[str, int] | None:
     """The text of \\text{...} here, if it is prose and not the name of a function."""
-    if tokens[place].text not in _WORDS:
+    if tokens[place].text not in WORDS:
         return None
     inside, end = argument(tokens, place + 1)
     words = re.sub(r"\\[ ,;:]|~", " ", spelled(inside))

@@ -12,7 +12,11 @@ from gemexact import limits
 from gemexact.errors import InputError, LimitError, located
 from gemexact.manuscript.document.markdown import markdown_tokens
 from gemexact.manuscript.document.tokens import Source, Token, printable, tokenize
+from gemexact.manuscript.kinds import LATEX
 from gemexact.readers.files import decoded
+
+
+_CHUNK = re.compile(r"(?m)^<<.*>>=.*\n(?:(?!@|<<).*\n)*+@?")  # Code in Sweave and knitr.
 
 
 class Folder:
@@ -27,7 +31,7 @@ class Folder:
         source = self._source(self._main)
         latex = re.search(r"(?m)^\\(documentclass|begin\{document\})", source.text)
         suffix = self._main.suffix.lower()
-        if suffix in (".tex", ".ltx", ".latex") or (suffix == ".txt" and latex):
+        if suffix in LATEX or (suffix == ".txt" and latex):
             return tokenize(source)
         return markdown_tokens(source)
 
@@ -66,5 +70,6 @@ class Folder:
             with suppress(InputError):
                 if "\0" not in (text := decoded(content)):
                     lines = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
+                    lines = _CHUNK.sub(lambda match: "\n" * match[0].count("\n"), lines)
                     return Source(name, re.sub(r"(?m)^[ \t]+$", "", lines))
             raise InputError("it is not text in one encoding. Save it as UTF-8.")

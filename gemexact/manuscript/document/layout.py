@@ -38,6 +38,7 @@ UNJUDGED = frozenset([OTHER, *"≠≈∼∝→∈≡"]) | commands(
     "xrightarrow doteq nmid perp not"
 )
 OPERATORS = frozenset("+-−×·*/") | commands("times cdot pm mp div ast")
+WORDS = commands("text textrm textit textup textnormal textsf textbf mbox hbox mathrm")
 _SPELLINGS = {
     **dict.fromkeys([*commands("coloneqq coloneq triangleq eqdef"), "≔", "≜"], DEFINED_AS),
     **dict.fromkeys(commands("eqqcolon eqcolon"), DEFINES),
@@ -84,7 +85,7 @@ def _stacked(note: Tokens, sign: str) -> str:
     return sign if is_reason else OTHER
 
 
-def _cleaned(tokens: Tokens) -> list[Token]:
+def cleaned(tokens: Tokens) -> list[Token]:
     """With one token for each relation, and without what takes no part in a formula."""
     done, place = list[Token](), 0
     while place < len(tokens):
@@ -95,6 +96,11 @@ def _cleaned(tokens: Tokens) -> list[Token]:
         if text in _UNSEEN_ARGUMENT or text in _GAPS:
             place = argument(tokens, place)[1]
             done += token.beside(r"\quad") * (text in _GAPS)
+        elif text in WORDS and "$" in texts(argument(tokens, place)[0]):
+            inside, place = argument(tokens, place)
+            for number, part in enumerate(split(inside, ["$"], brackets=False)):
+                words = [token, *token.beside("{"), *part, *token.beside("}")]
+                done += cleaned(part) if number % 2 else words * bool(part)
         elif text in commands("hskip kern mkern mskip"):
             length = _LENGTH.match("".join(texts(tokens[place : place + 14])))
             place += len(length[0]) if length else 0
@@ -194,7 +200,7 @@ def _has_own_left_side(cells: list[list[Token]]) -> bool:
 
 def columns(opening: Token, tokens: Tokens) -> tuple[list[list[Row]], bool]:
     """The rows of each column of equations, and whether they are all one long formula."""
-    tokens = _cleaned(tokens)
+    tokens = cleaned(tokens)
     flat, style = _flattened(tokens[_after_options(tokens, 0, opening.text) :], opening.text)
     rows = []
     for line in split(flat, [ROW], brackets=False):

@@ -1,0 +1,74 @@
+"""The conditions that stand beside a formula, as in \\quad 0 \\le x \\le 1."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gemexact.checker.statement import given_items, parse_statement
+from gemexact.errors import InputError
+from gemexact.formula.nodes import Node
+from gemexact.formula.reading import plain_conditions
+from gemexact.formula.tex import translate_conditions
+from gemexact.manuscript.document.chains import Clause, clauses, parted
+from gemexact.manuscript.document.tokens import SIZES, Tokens, levels, printable, spelled, texts
+
+# Words that leave the claim as wide as its formulas say, or give a reason for it.
+_HARMLESS = re.compile(
+    r"(?i)\\[A-Za-z]+|\[\W*(by|since|because|using|from|see)\b[^]]*\]|\W"
+    r"|\b(for|if|and|where|when|whenever|with|all|any|every|each|provided|that|so|then|thus|hence)\b"
+)
+
+
+class Remarks(NamedTuple):
+    """The conditions that were read, and the first remark that was not."""
+
+    given: list[Node]
+    unread: str
+
+
+def stated(text: str) -> str:
+    """Conditions in LaTeX or plain text, as plain text."""
+    plain = plain_conditions(text.replace("$", "")).text
+    parse_statement("0 == 0", plain)
+    return plain
+
+
+def _opened(remarks: Sequence[Clause]) -> Iterator[Clause]:
+    """With the brackets around a whole remark removed."""
+    for remark in remarks:
+        tokens = [token for token in remark.tokens if token.text not in SIZES]
+        if texts(tokens[:1] + tokens[-1:]) == ["(", ")"] and all(levels(tokens)[1:-1]):
+            yield Clause(remark.words, [])
+            yield from clauses(tokens[1:-1])
+        else:
+            yield remark
+
+
+def _lists(remarks: Sequence[Clause]) -> Iterator[list[Tokens]]:
+    """The formulas that commas link, as in x, y > 0 or k = 1, ..., n."""
+    items: list[Tokens] = []
+    for remark in remarks:
+        if items and remark.words.strip() != ",":
+            yield items
+            items = []
+        items += [remark.tokens] * bool(remark.tokens)
+    yield from [items] * bool(items)
+
+
+def read_remarks(remarks: Sequence[Clause]) -> Remarks:
+    """What the remarks beside a chain say about its symbols."""
+    opened, given = list(_opened(remarks)), list[Node]()
+    unread = [x.words for x in opened if _HARMLESS.sub("", x.words)]
+    for items in _lists(opened):
+        latex = ", ".join(map(spelled, items))
+        if any(parted(item)[1] for item in items):
+            try:
+                given += given_items(translate_conditions(latex).text)
+            except InputError:
+                unread.append(latex)
+        elif not re.fullmatch(r"[\W\d]*(\\(ast|star|dagger|\w*square|qed|\w*ref\{.*\}))?\W*", latex):
+            unread.append(latex)
+    words = re.sub(r"\\q?quad|[][]", " ", unread[0]) if unread else ""
+    return Remarks(given, printable(words).strip(", "))

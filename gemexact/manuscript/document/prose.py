@@ -1,0 +1,107 @@
+"""What the words around a display say against taking it for an identity."""
+
+from __future__ import annotations
+
+import re
+
+from gemexact.formula.nodes import Node
+from gemexact.manuscript.document.displays import FORMULA, Display, Sentence
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b({words})\b")
+
+
+_NO_CLAIM = _any_of(
+    r"contradict\w*|absurd|wrong\w*|false|incorrect\w*|mistake\w*|erroneous\w*|fallac\w*|tempt\w+"
+    r"|not (true|hold|valid|the case)|never|cannot|formal\w*|mod|modulo|congruen\w*|even|odd|prime"
+    r"|divisible|divides|multiple of|power of (2|two)|binary|boolean|xor|up to|umbral|symbolic\w*"
+    r"|first order|leading order|approximat\w*|neglect\w*|asymptotic\w*|in (law|distribution)"
+)
+_TO_SOLVE = re.compile(
+    r"(?i)\b(solv\w+|solutions?|roots?|zeros? of|iff|only if|equat(e|es|ing)|fixed[ -]point"
+    r"|to (be )?zero|set(ting)? .* equal|constraints?|stationary|critical|characteristic|balance"
+    r"|intersect\w*|find|determine[sd]?|cho(ose|sen|ice)|match\w*|curve|locus)\b"
+    r"|\b(if|when|whenever|unless|provided|suppos\w+|assum\w+|requir\w+|need|want|impos\w+)"
+    r"( that)?\W*$|(such|so) that\W*$|方程|解"
+)
+_MAY_BE_TO_SOLVE = _any_of(
+    r"equations?|satisf\w+|equivalent\w*|conditions?|must|suppos\w+|assum\w+|requir\w+|implies"
+    r"|rearrang\w+|both sides|relation\w*|substitut\w+|plug\w*|comparing|becomes|reduces|let"
+)
+_IDENTITY = _any_of(r"identit(y|ies)|for (all|any|every|each)|expand\w*|factor(ing|ize|ise)")
+DEFINING = _any_of(r"defin(e[sd]?|ing)|let|denot\w+|put|set|write|introduc\w+|where")
+_NEW_CASE = _any_of(r"consider|take|taking|now|instead|example|case|suppose|if|when|under|for")
+_MATRICES = _any_of(r"matri(x|ces)|vectors?|operators?|transpose\w*|determinants?|commut\w+|sets")
+# For a letter that stands for a function by convention: the words that confirm it.
+_LETTERS = {
+    "harmonic": ("H", "harmonic"),
+    "fibonacci": ("F", "fibonacci"),
+    "beta": ("B", "beta"),
+    "digamma": (r"\psi", "gamma function|digamma|polygamma"),
+    "polygamma": (r"\psi", "gamma function|digamma|polygamma"),
+    "zeta": (r"\zeta", "zeta|riemann"),
+    "KroneckerDelta": (r"\delta", "kronecker"),
+}
+
+
+def _around(display: Display) -> str:
+    after = display.after.words
+    return f"{after} . {display.lead.words}"
+
+
+def denial(display: Display) -> str:
+    """A word by which the display may be false on purpose, or true in another sense."""
+    match = _NO_CLAIM.search(_around(display))
+    return match[0] if match else ""
+
+
+def to_solve(display: Display, *, elementary: bool) -> str:
+    """A word by which the display is an equation to solve. Weak ones count if it is elementary."""
+    match = _TO_SOLVE.search(_around(display))
+    if not match and elementary and not says_identity(display):
+        match = _MAY_BE_TO_SOLVE.search(display.lead.words)
+    return match[0].strip(" ,:") if match else ""
+
+
+def says_identity(display: Display) -> bool:
+    """Whether the prose calls the display true for all values."""
+    return bool(_IDENTITY.search(_around(display)))
+
+
+def says_definition(sentence: Sentence) -> bool:
+    """Whether the sentence introduces a name."""
+    return bool(DEFINING.search(sentence.words))
+
+
+def says_new_case(display: Display) -> bool:
+    """Whether a name may have another meaning in the display than before it."""
+    words = re.sub(rf"(?i)for (all|any|every|each) [^{FORMULA}]*{FORMULA}", "", display.lead.words)
+    return bool(_NEW_CASE.search(words) or DEFINING.search(words))
+
+
+class Vocabulary:
+    """What the whole prose says of the manuscript's letters."""
+
+    def __init__(self, words: str, letters: set[str]) -> None:
+        self._has_matrices = bool(_MATRICES.search(words))
+        self._has_complex = bool(re.search(r"(?i)\b(complex|imaginary|fourier)\b", words))
+        self.says_rising = bool(re.search(r"(?i)\b(rising|ascending) factorial", words))
+        self._own = {
+            name: letter
+            for name, (letter, word) in _LETTERS.items()
+            if (letter in letters or name == "fibonacci") and not re.search(f"(?i){word}", words)
+        }
+
+    def doubt(self, tree: Node) -> str:
+        """Why a letter in the formula may not mean what it was read as."""
+        for node in tree.walk():
+            if node.function and (letter := self._own.get(node.function.name)):
+                return f"{letter} was read as {node.function.name}, which the text does not confirm"
+        names = sorted(tree.names())
+        capitals = [x for x in names if re.match(r"[A-IO-Z](?![a-z])|Sigma|Lambda|Omega|Phi", x)]
+        if capitals and self._has_matrices:
+            return f"{capitals[0]} may be a matrix or a set"
+        if "i" in names and self._has_complex:
+            return "i may be the imaginary unit"
+        return ""
