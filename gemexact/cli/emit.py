@@ -15,6 +15,7 @@ from gemexact.algebra.exact.text import text
 from gemexact.cli.stopping import discard_output, is_closed_pipe
 from gemexact.errors import InputError
 from gemexact.formula.convert import exact
+from gemexact.formula.latex_notation import RISING, Rising
 from gemexact.output.files import format_of, write_whole
 from gemexact.output.latex import latex
 from gemexact.output.mappings import Probabilities, mapping_sheet
@@ -24,7 +25,9 @@ from gemexact.output.tables import FORMATS, csv_cell, decimal, decimal_latex, re
 class Output:
     """Where a command writes, and in which format."""
 
-    def __init__(self, format: str | None, path: str | None, rising: bool, digits: int = 0) -> None:
+    def __init__(
+        self, format: str | None, path: str | None, rising: Rising, digits: int = 0
+    ) -> None:
         self.path = None if path == "-" else path
         if self.path is None and sys.stdout is None:
             raise InputError("standard output is closed. Name a file with -o.")
@@ -90,9 +93,18 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
         help="By default text, or what the ending of FILE implies.",
     )
     @click.option("-o", "--output", metavar="FILE", help="Replace FILE, whole or not at all.")
+    @click.option(
+        "--rising",
+        type=click.Choice(list(RISING), case_sensitive=False),
+        help="The notation for rising factorials in LaTeX.",
+    )
     @click.option("--no-rising", is_flag=True, help="Multiply out rising factorials in LaTeX.")
     @wraps(command)
-    def wrapper(format: str | None, output: str | None, no_rising: bool, **others: Any) -> None:
-        command(out=Output(format, output, not no_rising), **others)
+    def wrapper(
+        format: str | None, output: str | None, rising: str | None, no_rising: bool, **others: Any
+    ) -> None:
+        if rising and no_rising:
+            raise InputError("--rising and --no-rising exclude each other. Remove one.")
+        command(out=Output(format, output, rising or not no_rising), **others)
 
     return wrapper

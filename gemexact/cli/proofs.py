@@ -54,7 +54,7 @@ def _report(verdict: Verdict, out: Output) -> None:
     if out.format == "json":
         written = json.dumps(verdict_record(verdict), indent=2) + "\n"
     else:
-        written = verdicts_report([verdict], out.format)
+        written = verdicts_report([verdict], out.format, out.rising)
     out.conclude([written], exit_status([verdict]))
 
 
@@ -120,7 +120,10 @@ def sum_command(
         "verdict": verdict_record(found.verdict),
     }
     if out.format == "latex":
-        chunks = [f"\\[ {latex(found)} \\]\n", latex(found.verdict)]
+        chunks = [
+            f"\\[ {latex(found, rising=out.rising)} \\]\n",
+            latex(found.verdict, rising=out.rising),
+        ]
     else:
         chunks = [json.dumps(record, indent=2) if out.format == "json" else str(found), "\n"]
     out.conclude(chunks, exit_status([found.verdict]))

@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from gemexact.formula.latex_notation import Rising
 from gemexact.output.latex import latex
 from gemexact.output.tables import csv_cell
 
@@ -36,12 +37,12 @@ def verdict_record(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def verdicts_report(verdicts: Sequence[Verdict], format: str) -> str:
+def verdicts_report(verdicts: Sequence[Verdict], format: str, rising: Rising = True) -> str:
     """The verdicts as one text in a format."""
     if format == "json":
         return json.dumps(list(map(verdict_record, verdicts)), indent=2) + "\n"
     if format == "latex":
-        return "\n\\medskip\n".join(latex(verdict) for verdict in verdicts)
+        return "\n\\medskip\n".join(latex(verdict, rising=rising) for verdict in verdicts)
     if format == "text":
         return "\n".join(f"{verdict}\n" for verdict in verdicts)
     rows = [["label", "status", "counterexample", "scope", "conditions", "assumes", "statement"]]

@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from gemexact.errors import InputError
-from gemexact.formula.functions import CONSTANTS
-from gemexact.formula.latex_names import escape, symbol_latex
+from gemexact.formula.functions import CONSTANTS, entry
+from gemexact.formula.latex_names import LETTERS, escape, symbol_latex
+from gemexact.formula.latex_notation import (
+    OPEN_ENDED,
+    Rising,
+    before_bracket,
+    bracket,
+    filled,
+    rising_script,
+)
 from gemexact.formula.nodes import (
     TRUE,
     Add,
@@ -25,32 +34,43 @@ from gemexact.formula.nodes import (
     Number,
     Piecewise,
     Power,
+    Product,
     Relation,
 )
 from gemexact.formula.parser import parse_list
 from gemexact.formula.unparse import binding
 
 _RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
+_RF = entry("rf", 2)
+# In prose: a comparison of letters and numbers, or the name of a Greek letter.
+_GREEK = "|".join(sorted(LETTERS - {"beta", "gamma", "delta", "zeta"}))
+_OPERAND = rf"-?(?:(?:[A-Za-z]|{'|'.join(LETTERS)})(?:_?[0-9]+)?|[0-9]+(?:[./][0-9]+)?)"
+_IN_PROSE = re.compile(
+    rf"(?<![\w/^*.,])({_OPERAND}(?: (?:[<>=!]=|[<>=]) {_OPERAND})+|{_GREEK})(?![\w(/^*]|[.,][0-9])"
+)
 
 
 def _grouped(x: Node, least: int) -> str:
     negative = isinstance(x, Mul) and isinstance(x.args[0], Neg)
+    written = tree_latex(x)
     # What ends in a script or a factorial sign would swallow a further script.
     template = x.function.latex if x.function else ""
     scripted = template.endswith("!") or (template.endswith("}") and {"_", "^"} & set(template))
+    scripted = scripted or written.startswith(r"\frac") or bool(OPEN_ENDED.match(written))
     loose = ((isinstance(x, Binder) or negative) and least > 1) or (scripted and least > 3)
-    return rf"\left({tree_latex(x)}\right)" if loose or binding(x) < least else tree_latex(x)
+    return bracket(written) if loose or binding(x) < least else written
 
 
 def _factors(factors: Sequence[Node]) -> str:
     if len(factors) == 1:
         return tree_latex(factors[0])
-    written = ""
+    written = previous = ""
     for place, factor in enumerate(factors, 1):
         last_sign = place == len(factors) and isinstance(factor, Binder)
         part = tree_latex(factor) if last_sign else _grouped(factor, 3)
-        gap = r" \cdot " if part[0].isdigit() or part[0] == "." else r"\,"
-        written += gap * bool(written) + part
+        gap = before_bracket(previous) if re.match(r"\{?(\(|\\left[(\[])", part) else ""
+        gap = r" \cdot " if re.match(r"\{?[0-9.]", part) else gap or r"\,"
+        written, previous = written + gap * bool(written) + part, part
     return written or "1"
 
 
@@ -71,9 +91,11 @@ def tree_latex(x: Node) -> str:
     args = x.args
     match x:
         case Number():
-            return x.text if "e" not in x.text.lower() else rf"\mathrm{{{x.text}}}"
+            digits, _, power = x.text.lower().partition("e")
+            digits = digits.rstrip(".")
+            return rf"({digits} \cdot 10^{{{power.lstrip('+')}}})" if power else digits
         case Name() if x.text in CONSTANTS:
-            return CONSTANTS[x.text].latex
+            return CONSTANTS[x.text].latex.format()
         case Name():
             return r"\infty" if x.text == "oo" else symbol_latex(x.text)
         case Integral():
@@ -90,17 +112,25 @@ def tree_latex(x: Node) -> str:
             return plain if point == index else rf"\left. {plain} \right|_{{{index}={point}}}"
         case Binder():
             index, low, high = map(tree_latex, args[1:])
-            return f"{x.latex}_{{{index}={low}}}^{{{high}}} {_operand(x.term)}"
+            # A last factor without the index could be taken to stand after the product.
+            last = x.term.args[-1] if isinstance(x.term, Mul) else x.index
+            is_open = isinstance(x, Product) and x.index.text not in last.names()
+            is_open = is_open and not any(isinstance(y, Inverse) for y in x.term.args)
+            term = bracket(tree_latex(x.term)) if is_open else _operand(x.term)
+            return f"{x.latex}_{{{index}={low}}}^{{{high}}} {term}"
         case Call():
+            lists = {size: len(args[place].args) for size, place in zip("pq", x.function.lists)}
             tight = [_grouped(a, 4) for a in args] if "tight" in x.function.latex else []
-            return x.function.latex.format(*map(tree_latex, () if tight else args), tight=tight)
+            written = (", ".join(map(tree_latex, a.args)) or "-" for a in args[: len(lists)])
+            others = map(tree_latex, () if tight else args[len(lists) :])
+            return filled(x.function.latex, [*written, *others], tight=tight, **lists)
         case Listed():
-            return rf"\left({', '.join(map(tree_latex, args))}\right)"
+            return bracket(", ".join(map(tree_latex, args)))
         case Piecewise():
             rows = (f"{tree_latex(v)} & {_condition(c)}" for v, c in (a.args for a in args))
             return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
         case Applied():
-            short = len(x.text) == 1
+            short = len(x.text) == 1 or x.text in LETTERS or "_" in x.text
             name = symbol_latex(x.text) if short else rf"\operatorname{{{escape(x.text)}}}"
             return name + tree_latex(Listed(*args))
         case Relation():
@@ -122,10 +152,21 @@ def tree_latex(x: Node) -> str:
     return rf"\frac{{{_factors(above)}}}{{{_factors(below)}}}" if below else _factors(above)
 
 
+def in_notation(x: Node, rising: Rising) -> Node:
+    """The formula with its rising factorials marked to print in the chosen notation."""
+    args = [in_notation(y, rising) for y in x.args]
+    if x.function is not _RF:
+        return x.over(args)
+    script = rising_script(rising).replace("{0}", "{1}")
+    return _RF._replace(latex=r"\left({0}\right)" + script)(*args)
+
+
 def mixed(text: str, words: Callable[[str], str], formula: Callable[[Node], str]) -> str:
-    """Text with formulas between backquotes. What does not parse stays text."""
-    written = ""
+    """Text with formulas between backquotes, or as simple as n >= 0. The rest stays text."""
+    written, parts = "", list[str]()
     for place, part in enumerate(text.strip().split("`")):
+        parts += [part] if place % 2 else _IN_PROSE.split(part)
+    for place, part in enumerate(parts):
         try:
             trees = parse_list(part) if place % 2 else []
         except InputError:
@@ -139,10 +180,10 @@ def mixed(text: str, words: Callable[[str], str], formula: Callable[[Node], str]
     return written
 
 
-def mixed_latex(text: str) -> str:
+def mixed_latex(text: str, rising: Rising = True) -> str:
     r"""For text mode.
 
     >>> print(mixed_latex("if `x^2 <= 1/n`, 50%"))
     if $\displaystyle {x}^{2} \le \frac{1}{n}$, 50\%
     """
-    return mixed(text, escape, lambda tree: rf"$\displaystyle {tree_latex(tree)}$")
+    return mixed(text, escape, lambda x: rf"$\displaystyle {tree_latex(in_notation(x, rising))}$")

@@ -13,6 +13,10 @@ LETTERS = {
     *re.findall(r"\w+", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"),
     *("ell", "varepsilon", "vartheta", "varrho", "varphi"),
 }
+# A letter before a bracket may be a factor or a function. These are nearly always the one or other.
+SELDOM_FUNCTIONS = (*"ijkmn", "ell", "alpha", "theta")
+USUAL_FUNCTIONS = (*"fghFG", "phi", "varphi", "Phi", "psi", "zeta")
+PARTS = {"n": "size", "nu": "tail"}  # With a subscript, these belong to a composition.
 ACCENTS = ("hat", "tilde", "bar", "check")
 _ESCAPES = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
@@ -39,6 +43,7 @@ _ESCAPES = {
 _TEXT_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc"))
 _INDEX = r"[A-Za-z0-9]+"
 _NAME = re.compile(rf"\\?([A-Za-z]+)(?:_?([0-9]+)|_({_INDEX})|_\{{({_INDEX})\}})?('*)")
+_DECORATED = re.compile(rf"([A-Za-z]+)_({'|'.join(ACCENTS)}|prime|star|cal)?(_{_INDEX})?")
 _ACCENTED = re.compile(r"\\(hat|tilde|bar)\{(\\?[A-Za-z]+)\}")
 
 
@@ -53,7 +58,8 @@ def _character(c: str) -> str:
 
 def escape(text: str) -> str:
     """Text for LaTeX's text mode. A character that it cannot set is given by name."""
-    return "".join(map(_character, " ".join(text.split())))
+    signed = re.sub("[<>!]=", lambda sign: "≤≥≠"["<>!".index(sign[0][0])], " ".join(text.split()))
+    return "".join(map(_character, signed))
 
 
 def _word(word: str) -> str:
@@ -69,6 +75,13 @@ def symbol_latex(name: str) -> str:
     >>> print(symbol_latex("alpha"), symbol_latex("n1"), symbol_latex("50%"))
     \alpha n_{1} \text{50\%}
     """
+    if match := _DECORATED.fullmatch(name):  # As `tex/letters.py` names such a letter.
+        letter, mark = symbol_latex(match[1] + (match[3] or "")), match[2]
+        scripts = {"prime": "'", "star": "^{*}", None: ""}
+        if mark in scripts:
+            return f"{{{letter}{scripts[mark]}}}" if mark else letter
+        accented = f"\\{mark.replace('cal', 'mathcal')}{{{symbol_latex(match[1])}}}"
+        return accented + letter.removeprefix(symbol_latex(match[1]))
     if match := _ACCENTED.fullmatch(name):
         return f"\\{match[1]}{{{symbol_latex(match[2])}}}"
     if not (match := _NAME.fullmatch(GREEK.get(name[:1], name[:1]) + name[1:])):

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import sympy
+from sympy.core.relational import Relational
 from sympy.functions.combinatorial.numbers import stirling as second_kind
+from sympy.logic.boolalg import BooleanFunction
 
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.exact.conversion import from_sympy
@@ -29,6 +31,7 @@ from gemexact.formula.nodes import (
     Neg,
     Node,
     Number,
+    Piecewise,
     Relation,
     is_infinite,
 )
@@ -117,6 +120,12 @@ def tree_to_sympy(x: Node, symbols: Mapping[str, Any]) -> Expr:
         return sympy.oo if is_infinite(x) else symbols.get(x.text, constant) or sympy.Symbol(x.text)
     args = [tree_to_sympy(argument, symbols) for argument in x.args]
     match x:
+        case Piecewise():
+            return sympy.Piecewise(
+                *((a, True if c == sympy.Symbol("True") else c) for a, c in args)
+            )
+        case Add() | Mul() if all(isinstance(a, Relational | BooleanFunction) for a in args):
+            return (sympy.Or if isinstance(x, Add) else sympy.And)(*args)
         case Call():
             return twin(x.function)(*args)
         case Applied():

@@ -15,6 +15,7 @@ from gemexact.algebra.exact.expressions import Expr
 from gemexact.combinatorics.sizes import read_count
 from gemexact.formula.enclosure import enclose
 from gemexact.formula.evaluated import Evaluated
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.results import Results
 from gemexact.models.families.gem import GEM
 from gemexact.models.posterior.balls import BallPosterior
@@ -102,7 +103,7 @@ class FittedGEM(_Enclosing):
         super().__init__(GEM(**roots))
         self.given = given
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         return str(self._exact._typeset(rising))
 
     def eppf(self, sizes: Any) -> arb:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gemexact.algebra.exact.lazy import Expr
 from gemexact.errors import InputError
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.results import Results
 from gemexact.models.laws.base import OrderedLaw
 from gemexact.models.laws.statistics import Statistic
@@ -54,9 +55,9 @@ class Law(Results):
     def oeppf(self, sizes: Iterable[object] | Composition) -> Expr:
         """The probability of one ordered set partition with these sizes: pmf over multinomial."""
         if is_symbolic_composition(sizes):
-            from gemexact.models.laws.general_formula import general_multinomial
+            from gemexact.models.laws.general_formula import general_oeppf
 
-            return sizes.at(self._general() / general_multinomial())
+            return sizes.at(general_oeppf(self._general()))
         return self._result(self._law.oeppf(self._law.sizes(sizes)))
 
     def table(self, n: int, k: int | None = None, *, executor: Executor | None = None) -> Table:
@@ -148,7 +149,7 @@ class Law(Results):
             raise InputError("the ranked law is no product over a composition. Use another order.")
         return self.formula().expression
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         return self.formula()._typeset(rising)
 
     def _repr_latex_(self) -> str | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gemexact.algebra.exact.lazy import Expr, to_sympy
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
 from gemexact.formula.latex_names import escape
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.block_counts import moments
 from gemexact.models.core.kernel import Kernel
 from gemexact.models.core.results import Results
@@ -33,7 +34,7 @@ class Model(Results):
     def __repr__(self) -> str:
         return repr(self._kernel)
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         values = tuple(to_sympy(value).doit() for value in self._kernel.parameters.values())
         return rf"\mathsf{{{escape(self._kernel.name)}}}{latex(values, rising=rising)}"
 

@@ -17,6 +17,7 @@ from gemexact.combinatorics.compositions import rows_of
 from gemexact.combinatorics.sizes import Composition, read_count, read_sizes
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, LimitError, quote
+from gemexact.formula.latex_notation import Rising, read_rising
 from gemexact.models.core.kernel import GemKernel
 from gemexact.models.laws import ordered_law
 from gemexact.models.laws.base import OrderedLaw, Shard, what_works
@@ -134,13 +135,14 @@ class Table(Mapping[Composition, Expr]):
         self,
         format: str,
         *,
-        rising: bool = True,
+        rising: Rising = True,
         progress: bool = False,
         digits: int = 0,
         executor: Executor | None = None,
     ) -> Iterator[str]:
         """The whole table as pieces of text, latex, csv or json; with `digits`, in decimals."""
         format, executor, law = read_format(format), executor or self._executor, self._law
+        rising = read_rising(rising)
         law.require(limits.TABLE if executor is None else limits.SHARDED, self.n)
         law.model.require_room(self.n)
         k = law.k or self.n
@@ -158,7 +160,7 @@ class Table(Mapping[Composition, Expr]):
         file: str | os.PathLike[str] | TextIO,
         format: str | None = None,
         *,
-        rising: bool = True,
+        rising: Rising = True,
         executor: Executor | None = None,
     ) -> None:
         """Stream the table to an open text file, or to a path, whose ending implies the format."""
@@ -182,7 +184,7 @@ class Table(Mapping[Composition, Expr]):
         given = "" if own.k is None else f", given k = {own.k}"
         return plot_bars(laws, "block sizes, in order", f"{own.model!r}, n = {self.n}{given}")
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         self._law.require(limits.TABLE, self.n)
         self._law.require(limits.TABLE_STRING, self.n, "Stream it with table.write(path).")
         return "".join(self.render("latex", rising=rising))
@@ -207,7 +209,7 @@ def listing(order: str, n: object, k: object, format: str, progress: bool) -> It
 
 
 def _writer(
-    law: OrderedLaw, n: int, sheet: Sheet, format: str, rising: bool
+    law: OrderedLaw, n: int, sheet: Sheet, format: str, rising: Rising
 ) -> Callable[[Shard], Iterator[str]]:
     walk, write = law.walker(n), row_writer(sheet, format, rising)
     return lambda shard: map(write, chain.from_iterable(map(walk, shard)))

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,10 +12,17 @@ from gmpy2 import mpq
 from gemexact.algebra.exact.factors import Generator, Monomial, Terms
 from gemexact.algebra.exact.text import place_of_factor, write_sum
 from gemexact.formula.latex_names import symbol_latex
+from gemexact.formula.latex_notation import (
+    OPEN_ENDED,
+    Rising,
+    before_bracket,
+    bracket,
+    rising_script,
+)
+from gemexact.output.latex_lines import paragraph, width
 
 # An author writes (1 - alpha)(2 - alpha) out, and shortens three factors or more.
 _SHORTEST_RUN = 3
-_TALL = re.compile(r"\\(frac|sum|prod|binom)")
 
 PowerWriter: TypeAlias = Callable[[Generator, int], str]
 
@@ -41,36 +47,53 @@ def raised(base: str, exponent: int) -> str:
     return base if exponent == 1 else f"{base}^{{{mpq(exponent)}}}"
 
 
-def bracket(written: str) -> str:
-    """LaTeX in brackets, which grow if it is tall."""
-    return f"\\left({written}\\right)" if _TALL.search(written) else f"({written})"
+def rising_latex(base: str, length: str, rising: Rising) -> str:
+    """The rising factorial of a base, in the chosen notation."""
+    written = bracket(base) + rising_script(rising).format(length)
+    return written.replace(" + ", "+").replace(" - ", "-")
 
 
-def rising_latex(base: str, length: str) -> str:
-    """The rising factorial (base)_length."""
-    return f"{bracket(base)}_{{{length}}}".replace(" + ", "+").replace(" - ", "-")
+def rising_power(written: str, exponent: object, rising: Rising) -> str:
+    """A power of a rising factorial, which may end in a superscript itself."""
+    base = bracket(written) if rising_script(rising)[0] == "^" else written
+    return f"{base}^{{{exponent}}}"
 
 
 def juxtapose(parts: Iterable[str]) -> str:
-    """A product of factors in LaTeX, with a dot only before a number."""
-    written = ""
+    """A product of factors in LaTeX, with a dot only where it could be misread without one."""
+    written = previous = ""
     for part in parts:
         if written and part[0].isdigit():
             written += r" \cdot "
+        elif written and part.startswith(("(", r"\left(", r"\left[", r"\biggl(")):
+            written += before_bracket(previous)
+        elif OPEN_ENDED.match(previous):
+            written += r"\,"
         elif written and part[0].isalpha() and not written.isdigit():
             written += " "
-        written += part
+        written, previous = written + part, part
     return written
 
 
-def fraction(constant: mpq, above: list[str], below: list[str]) -> str:
-    """A constant times factors over factors, with no bar if nothing is below it."""
+def _over(above: Sequence[str], below: Sequence[str]) -> str:
+    if not below:
+        return juxtapose(above)
+    return f"\\frac{{{juxtapose(above) or 1}}}{{{juxtapose(below)}}}"
+
+
+def fraction(constant: mpq, above: list[str], below: list[str], room: int = 0) -> str:
+    """A constant times factors over factors, with no bar if nothing is below it.
+
+    What is wider than a `room` that is not 0 becomes a paragraph of that width.
+    """
     if abs(constant.numerator) != 1 or not above:
         above = [str(abs(constant.numerator)), *above]
     if constant.denominator != 1:
         below = [str(constant.denominator), *below]
-    written = f"\\frac{{{juxtapose(above)}}}{{{juxtapose(below)}}}" if below else juxtapose(above)
-    return f"-{written}" if constant < 0 else written
+    sign = "-" if constant < 0 else ""
+    if room and max(sum(map(width, above)), sum(map(width, below))) > room:
+        return paragraph(sign, above, below, room, _over)
+    return sign + _over(above, below)
 
 
 def sum_latex(terms: Terms, power: PowerWriter) -> str:
@@ -117,7 +140,7 @@ def _runs(pieces: list[tuple[Piece, int]]) -> Iterator[tuple[Piece, int, int]]:
 
 
 def _side(
-    pieces: list[tuple[Piece, int]], rising: bool, bare: bool, power: PowerWriter
+    pieces: list[tuple[Piece, int]], rising: Rising, bare: bool, power: PowerWriter
 ) -> list[str]:
     """A numerator or denominator. A sum that is all of it needs no brackets if `bare`."""
     if bare and len(pieces) == 1 and pieces[0][1] == 1:
@@ -126,7 +149,8 @@ def _side(
     parts = []
     for item, length, exponent in sorted(runs, key=lambda run: (run[0].place, -run[1])):
         if length > 1:
-            parts.append(raised(rising_latex(item.written, str(length)), exponent))
+            written = rising_latex(item.written, str(length), rising)
+            parts.append(rising_power(written, exponent, rising) if exponent > 1 else written)
         elif item.alone:
             parts.append(power(item.alone, exponent))
         else:
@@ -135,7 +159,11 @@ def _side(
 
 
 def product_latex(
-    constant: mpq, pieces: list[tuple[Piece, int]], rising: bool, power: PowerWriter
+    constant: mpq,
+    pieces: list[tuple[Piece, int]],
+    rising: Rising,
+    power: PowerWriter,
+    room: int = 0,
 ) -> str:
     """A constant times powers of factors. With `rising`, runs become rising factorials."""
     above = [(item, exponent) for item, exponent in pieces if exponent > 0]
@@ -146,4 +174,5 @@ def product_latex(
         constant,
         _side(above, rising, bare_above, power),
         _side(below, rising, constant.denominator == 1, power),
+        room,
     )

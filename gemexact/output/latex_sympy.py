@@ -14,20 +14,30 @@ from sympy.printing.latex import LatexPrinter
 from gemexact.algebra.exact.expressions import factored_look, generator_to_sympy
 from gemexact.algebra.exact.factors import Generator, Monomial, generator
 from gemexact.errors import InputError
+from gemexact.formula.functions import TABLE
 from gemexact.formula.latex_names import symbol_latex
+from gemexact.formula.latex_notation import LEGENDS, OPEN_ENDED, Rising, bracket, filled
+from gemexact.formula.twins import multiplicity, tail
 from gemexact.output.latex_products import (
     Piece,
-    bracket,
     fraction,
     juxtapose,
     piece,
     product_latex,
     raised,
     rising_latex,
+    rising_power,
     sum_latex,
 )
 
 _BIG_OPERATORS = (sympy.Product, sympy.Sum, sympy.Integral, sympy.Limit)
+_TO = r"\to"
+# These print as typed formulas do. For the others, SymPy's printer or a method below is apter.
+_TWINS = {
+    (function.twin, function.arity): function
+    for function in TABLE
+    if function.twin not in ("", "exp", "factorial", "Rational", "RisingFactorial", "size", "tail")
+}
 
 
 def _is_closed(expr: Any) -> bool:
@@ -79,9 +89,9 @@ def _terms(expr: Any) -> dict[Monomial, mpq]:
 class _Printer(LatexPrinter):  # type: ignore[misc]
     sets_brackets = True  # Around any unknown expression in a product or a power.
 
-    def __init__(self, rising: bool) -> None:
+    def __init__(self, rising: Rising, has_symbol_e: bool) -> None:
         super().__init__()
-        self.rising = rising
+        self.rising, self.has_symbol_e = rising, has_symbol_e
 
     def _print_Symbol(self, expr: Any, style: str = "plain") -> str:
         return symbol_latex(expr.name)
@@ -97,19 +107,37 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_Rational(self, expr: Any) -> str:
         return fraction(mpq(expr.p, expr.q), [], [])
 
+    def _print(self, expr: Any, **options: Any) -> str:
+        function = _TWINS.get((type(expr).__name__, len(getattr(expr, "args", ()))))
+        if function is None or isinstance(expr, AppliedUndef):
+            return str(super()._print(expr, **options))
+        lists = {size: len(expr.args[place]) for size, place in zip("pq", function.lists)}
+        args = [", ".join(map(self._print, items)) or "-" for items in expr.args[: len(lists)]]
+        args += map(self._print, expr.args[len(lists) :])
+        written = filled(function.latex, args, tight=list(map(bracket, args)), **lists)
+        if not (exponent := options.get("exp")):
+            return written
+        if (
+            (name := OPEN_ENDED.match(written))
+            and exponent.isdigit()
+            and "Gamma" not in function.latex
+        ):
+            return f"{name[0]}^{{{exponent}}}{written[name.end() :]}"
+        return f"{bracket(written) if name or '^' in function.latex else written}^{{{exponent}}}"
+
     def _print_RisingFactorial(self, expr: Any, exp: str | None = None) -> str:
-        written = rising_latex(*map(self._print, expr.args))
+        base, length = map(self._print, expr.args)
+        written = rising_latex(base, length, self.rising)
+        return rising_power(written, exp, self.rising) if exp else written
+
+    def _print_ExpBase(self, expr: Any, exp: str | None = None) -> str:
+        if not self.has_symbol_e:
+            return str(super()._print_ExpBase(expr, exp))
+        written = r"\exp" + bracket(self._print(expr.args[0]) if expr.args else "1")
         return f"{written}^{{{exp}}}" if exp else written
 
-    def _print_FallingFactorial(self, expr: Any, exp: str | None = None) -> str:
-        base, length = map(self._print, expr.args)  # SymPy's (x)_n is our rising factorial.
-        written = f"{bracket(base)}^{{\\underline{{{length}}}}}"
-        return f"\\left({written}\\right)^{{{exp}}}" if exp else written
-
-    def _print_beta(self, expr: Any, exp: str | None = None) -> str:
-        """SymPy's own writes the arguments as plain text."""
-        written = r"\operatorname{B}" + bracket(", ".join(map(self._print, expr.args)))
-        return f"{written}^{{{exp}}}" if exp else written
+    def _print_Exp1(self, expr: Any, exp: str | None = None) -> str:
+        return self._print_ExpBase(expr) if self.has_symbol_e else "e"
 
     def _print_UnevaluatedExpr(self, expr: Any) -> str:
         return bracket(self._print(expr.args[0]))
@@ -127,9 +155,21 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_Sum(self, expr: Any) -> str:
         return self._big_operator(r"\sum", expr)
 
+    def _print_Limit(self, expr: Any) -> str:
+        term, name, point, side = expr.args
+        arrow = {"+": r"\downarrow", "-": r"\uparrow"}.get(str(side) * (not point.is_infinite))
+        body = bracket(self._print(term)) if term.is_Add else self._print(term)
+        return rf"\lim_{{{self._print(name)} {arrow or _TO} {self._print(point)}}} {body}"
+
     def _big_operator(self, sign: str, expr: Any) -> str:
         body = str(self._print(expr.function))
-        if expr.function.is_Add or body.startswith("-"):
+        # A factor without the index could be taken to stand after the product.
+        factors = sympy.Mul.make_args(expr.function)
+        is_open = sign == r"\prod" and any(
+            x.free_symbols.isdisjoint(expr.variables) for x in factors
+        )
+        is_open = is_open and factors[1:] and not body.startswith(r"\frac")
+        if expr.function.is_Add or body.startswith("-") or is_open:
             body = bracket(body)
         for limit in expr.limits:
             index, low, high = (self._print(part).replace(" - ", "-") for part in limit)
@@ -142,7 +182,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return sum_latex(_terms(expr), self.power)
 
     def _print_Pow(self, expr: Any) -> str:
-        if expr.base.is_Rational and not expr.base.is_Integer:  # SymPy's own fails on long ones.
+        # SymPy's own fails on long fractions.
+        if (expr.base.is_Rational and not expr.base.is_Integer) or expr.base is sympy.GoldenRatio:
             return f"{bracket(self._print(expr.base))}^{{{self._print(expr.exp)}}}"
         if expr.exp.is_Integer and expr.exp and not expr.base.is_Number:
             return self._print_Mul(expr)
@@ -155,7 +196,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         # A product sign reaches to the right, so those stand last, outside the fraction.
         signs = [base for base, e in powers if e == 1 and isinstance(base, _BIG_OPERATORS)]
         pieces = [
-            (_piece(base, self.rising), e) for base, e in powers if e != 1 or base not in signs
+            (_piece(base, self.rising, self.has_symbol_e), e)
+            for base, e in powers
+            if e != 1 or base not in signs
         ]
         front = product_latex(constant, pieces, self.rising, self.power)
         if not signs:
@@ -183,8 +226,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
 
 @lru_cache(maxsize=4096)
-def _piece(base: Any, rising: bool) -> Piece:
-    power = _Printer(rising).power
+def _piece(base: Any, rising: Rising, has_symbol_e: bool) -> Piece:
+    power = _Printer(rising, has_symbol_e).power
     if base.is_Add:
         return piece(_terms(base), power)
     alone = piece({((_generator(base), 1),): 1}, power)
@@ -195,11 +238,17 @@ def _piece(base: Any, rising: bool) -> Piece:
     return alone._replace(place=(late, *alone.place[1:]))
 
 
-def sympy_latex(expr: Any, rising: bool) -> str:
+def sympy_latex(expr: Any, rising: Rising) -> str:
     """A SymPy expression in LaTeX. With `rising`, runs of factors become rising factorials."""
     printed = Counter(symbol_latex(x.name) for x in expr.free_symbols if type(x) is sympy.Symbol)
     if alike := [written for written, count in printed.items() if count > 1]:
         raise InputError(f"two different symbols would both print as {alike[0]}. Rename one.")
     if not rising:
         expr = expr.replace(sympy.rf, sympy.rf)  # Evaluates those that a user left unevaluated.
-    return str(_Printer(rising).doprint(factored_look(expr)))
+    return str(_Printer(rising, "e" in printed).doprint(factored_look(expr)))
+
+
+def legends(expr: Any) -> str:
+    """What to print after a formula for a general composition, to define its letters."""
+    used = (LEGENDS[letter] for letter, x in (("nu", tail), ("m", multiplicity)) if expr.has(x))
+    return "".join(rf", \quad {legend}" for legend in used)

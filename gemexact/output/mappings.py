@@ -13,6 +13,7 @@ from gemexact.algebra.exact.lazy import to_sympy
 from gemexact.algebra.exact.text import text
 from gemexact.combinatorics.walk import Block
 from gemexact.formula.convert import exact
+from gemexact.formula.latex_notation import Rising
 from gemexact.output.plots import plot_law
 from gemexact.output.tables import Sheet, render, render_for_notebook
 
@@ -76,7 +77,7 @@ class Probabilities(Chances[K]):
     def __repr__(self) -> str:
         return "{" + ", ".join(f"{key!r}: {text(exact(v))}" for key, v in self.items()) + "}"
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         return "".join(render(mapping_sheet(self, self.heading), "latex", rising))
 
     def _repr_latex_(self) -> str:

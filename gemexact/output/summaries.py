@@ -17,6 +17,7 @@ from gmpy2 import mpq
 
 from gemexact.combinatorics.counts import Counts, printable
 from gemexact.formula.latex_names import escape
+from gemexact.formula.latex_notation import Rising
 from gemexact.output.tables import decimal
 
 DIGITS_READ, DIGITS_STORED = 10, 30
@@ -113,7 +114,7 @@ class Summarized(ABC):
     def __repr__(self) -> str:
         return self.summary().render("text").rstrip()
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         return self.summary().render("latex")
 
     def _repr_html_(self) -> str:

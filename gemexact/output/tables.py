@@ -7,7 +7,7 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gmpy2 import mpq
@@ -17,6 +17,8 @@ from gemexact.algebra.exact.text import text
 from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.formula.latex_names import escape
+from gemexact.formula.latex_notation import Rising, read_rising
+from gemexact.output.latex_lines import width as latex_width
 from gemexact.output.latex_values import exact_latex
 
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 FORMATS = ("text", "latex", "csv", "json")
 # A tabular cannot break across pages, and longtable would need a change of preamble.
 _ROWS_IN_TABULAR = 16
+# In digits: the line of the article class, less an indent and the spaces between the columns.
+_LINE, _NARROWEST = 60, 24
 
 
 class Sheet(NamedTuple):
@@ -126,22 +130,33 @@ def _json_layout(sheet: Sheet) -> _Layout:
     return _Layout("", item, value, ", ", opening, middle, '"}')
 
 
-def _latex_layout(sheet: Sheet, rising: bool) -> _Layout:
+def _room(sheet: Sheet) -> int:
+    """How many digits fit beside the keys."""
+    return max(_LINE - max(sheet.width + 2, len(sheet.heading)), _NARROWEST)
+
+
+def _latex_layout(sheet: Sheet, rising: Rising, room: int) -> _Layout:
     def item(key: Any) -> str:
         return rf"\text{{{escape(key)}}}" if isinstance(key, str) else exact_latex(key, rising)
 
     left, right = ("", "") if sheet.scalar_keys else "()"
     middle = rf"{right}$ & $\displaystyle " if sheet.has_values else right
     closing = "$ \\\\[3ex]\n" if sheet.has_values else "$ \\\\\n"
-    digits = sheet.digits
-    value = partial(decimal_latex, digits=digits) if digits else partial(exact_latex, rising=rising)
+    value = partial(exact_latex, rising=rising, room=room)
+    if sheet.digits:
+        value = partial(decimal_latex, digits=sheet.digits)
     return _Layout("", item, value, ", ", f"${left}", middle, closing)
 
 
-def row_writer(sheet: Sheet, format: str, rising: bool = True) -> Callable[[Block], str]:
+def row_writer(sheet: Sheet, format: str, rising: Rising = True) -> Callable[[Block], str]:
     """A function from a block of rows to its text. It fills slices, with no loop over the rows."""
     layouts = {"text": _text_layout, "csv": _csv_layout, "json": _json_layout}
-    layout = _latex_layout(sheet, rising) if format == "latex" else layouts[format](sheet)
+    if format == "latex":
+        return _writer(sheet, _latex_layout(sheet, read_rising(rising), _room(sheet)))
+    return _writer(sheet, layouts[format](sheet))
+
+
+def _writer(sheet: Sheet, layout: _Layout) -> Callable[[Block], str]:
     templates: dict[tuple[int, int], tuple[object, list[str]]] = {}
 
     def write(block: Block) -> str:
@@ -181,12 +196,25 @@ def _latex_heading(sheet: Sheet) -> str:
     return heading + " & probability" * sheet.has_values
 
 
+def _pages(sheet: Sheet, chunks: Iterable[str]) -> Iterator[str]:
+    """The rows, in runs that fit on a page. One that is broken into lines counts for more."""
+    rows, height, room = list[str](), 0.0, _room(sheet)
+    for row in _lines(chunks):
+        own = 1.0
+        if r"\parbox" in row:
+            own += 0.6 * latex_width(row.rpartition("displaystyle")[2]) / room
+        if rows and height + own > _ROWS_IN_TABULAR:
+            yield "".join(rows)
+            rows, height = [], 0
+        rows.append(row)
+        height += own
+    yield "".join(rows)
+
+
 def _tabulars(sheet: Sheet, chunks: Iterable[str]) -> Iterator[str]:
-    lines, gap = _lines(chunks), ""
     top = f"{_latex_heading(sheet)} \\\\\n\\hline\n\\noalign{{\\smallskip}}\n"
-    while (rows := "".join(islice(lines, _ROWS_IN_TABULAR))) or not gap:
-        yield f"{gap}\\begin{{tabular}}{{ll}}\n{top}{rows}\\end{{tabular}}\n"
-        gap = "\n"
+    for place, rows in enumerate(_pages(sheet, chunks)):
+        yield "\n" * bool(place) + f"\\begin{{tabular}}{{ll}}\n{top}{rows}\\end{{tabular}}\n"
 
 
 def framed(sheet: Sheet, chunks: Iterator[str], format: str) -> Iterator[str]:
@@ -203,14 +231,16 @@ def framed(sheet: Sheet, chunks: Iterator[str], format: str) -> Iterator[str]:
         yield from chunks
 
 
-def render(sheet: Sheet, format: str, rising: bool = True) -> Iterator[str]:
+def render(sheet: Sheet, format: str, rising: Rising = True) -> Iterator[str]:
     """A whole table in a format, in pieces."""
     return framed(sheet, map(row_writer(sheet, format, rising), sheet.blocks), format)
 
 
 def render_for_notebook(sheet: Sheet, omitted: str = "") -> str:
     """An array, since MathJax and KaTeX have no tabular."""
-    rows = "".join(map(row_writer(sheet, "latex"), sheet.blocks)).replace("$", "")
+    rows = "".join(map(_writer(sheet, _latex_layout(sheet, True, 0)), sheet.blocks)).replace(
+        "$", ""
+    )
     more = f"\\vdots & \\text{{{omitted}}}\n" if omitted else ""
     heading = rf"\text{{{sheet.heading}}} & \text{{probability}} \\ \hline"
     return f"$$\\begin{{array}}{{ll}}\n{heading}\n{rows}{more}\\end{{array}}$$"

@@ -42,7 +42,7 @@ _LATER_SECONDS = 2.0
 
 
 def prove(statement: object, given: object = None, *, time_limit: float = TIME_LIMIT) -> Verdict:
-    """Prove or refute an equation or inequality: text, LaTeX, a SymPy `Eq`, or a pair (left, right).
+    """Prove or refute an equation or inequality: text, LaTeX, a SymPy `Eq`, or a pair of sides.
 
     `given` holds conditions, as text or from SymPy. After `time_limit` seconds it is "undecided".
 

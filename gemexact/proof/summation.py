@@ -23,7 +23,8 @@ from gemexact.checker.rules.steps import Proof
 from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.latex import tree_latex
+from gemexact.formula.latex import in_notation, tree_latex
+from gemexact.formula.latex_notation import Rising
 from gemexact.formula.nodes import Relation
 from gemexact.formula.parser import parse
 from gemexact.formula.substitution import substituted
@@ -88,14 +89,15 @@ class Summation:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         answer = self.verdict.statement if self.closed_text else self.recurrence_text
         if not answer:
             return r"\text{no closed form or recurrence was found}"
         where = (
             c.removesuffix(" is defined") for c in self.conditions if not c.endswith("defined")
         )
-        return r", \quad ".join(tree_latex(parse(text)) for text in (answer, *where))
+        trees = (in_notation(parse(text), rising) for text in (answer, *where))
+        return r", \quad ".join(map(tree_latex, trees))
 
 
 def summation(

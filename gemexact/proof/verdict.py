@@ -10,6 +10,7 @@ from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from gemexact.formula.latex import mixed_latex
 from gemexact.formula.latex_names import escape
+from gemexact.formula.latex_notation import LEGENDS, Rising
 
 T = TypeVar("T")
 
@@ -135,13 +136,15 @@ class Verdict:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         rows = [rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]
         for name, value in self.rows():
             indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
-            rows.append(f"{name} & {indent}{mixed_latex(value)}")
-        body = "".join(f"{row} \\\\\n" for row in rows)
-        columns = r"lp{0.7\linewidth}"
+            rows.append(rf"{name} & \raggedright {indent}{mixed_latex(value, rising)}")
+        if any("tail(" in value for _, value in self.rows()):
+            rows.append(f"notation & ${LEGENDS['nu']}$")
+        body = "".join(f"{row} \\tabularnewline\n" for row in rows)
+        columns = r"@{}lp{0.72\linewidth}@{}"
         return f"\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n"
 
 

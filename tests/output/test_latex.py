@@ -40,7 +40,7 @@ HOSTILE = [
         (sympy.sympify("k - i + 1"), "k - i + 1"),
         (sympy.ff(x, n1), r"(x)^{\underline{n_{1}}}"),
         (x - sympy.Mod(x, 3), r"x - (x \bmod 3)"),
-        (x * sympy.subfactorial(n1), "x(!n_{1})"),
+        (x * sympy.subfactorial(n1), r"x\,(!n_{1})"),
         (n1 - sympy.UnevaluatedExpr(x + 1), "n_{1} - (x + 1)"),
         (B * A - A * B, "- A B + B A"),
         (3 * 2**x, r"3 \cdot 2^{x}"),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from gemexact.errors import InputError, quote
+from gemexact.formula.latex_notation import LEGENDS
 from gemexact.formula.nodes import Mul, Node, Relation
 from gemexact.formula.tex.cursor import Attempt, Survey
 from gemexact.formula.tex.meanings import settled
 from gemexact.formula.tex.reader import Reader
-from gemexact.formula.tex.tokens import Token, tokenize
+from gemexact.formula.tex.tokens import Token, spelled, texts, tokenize
 from gemexact.formula.tex.translation import AmbiguousLatex, Translation
 from gemexact.formula.unparse import unparse
 
@@ -64,4 +65,8 @@ def one_reading(
 
 def formula(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
     """The grammar of one expression, relation or chain."""
+    for letter, legend in reversed(LEGENDS.items()):
+        if "," in texts(tokens) and spelled(tokens).endswith(spelled(own := tokenize(legend))):
+            tokens = tokens[: -len(own) - 1]
+            reader.attempt.survey.legends.add(letter)
     return [reader.relations(tokens)]

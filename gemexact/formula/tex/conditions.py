@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from gemexact.formula.nodes import ONE, ZERO, Applied, Name, Node, Relation, is_infinite
 from gemexact.formula.tex.letters import variable
@@ -38,7 +39,7 @@ def _listed(reader: Reader, name: Name, values: Sequence[Sequence[Token]]) -> It
     """name = 1, 2, ..., n, or with no end."""
     place = [texts(x) for x in values].index([DOTS])
     before, after = (list(map(reader.read, x)) for x in (values[:place], values[place + 1 :]))
-    if not before or any(y != shifted(x, 1) for x, y in zip(before, before[1:])):
+    if not before or any(y != shifted(x, 1) for x, y in pairwise(before)):
         reader.fail("only consecutive integers are read as a list.", values[place][0])
     if integer_value(before[0]) is None and after and integer_value(after[-1]) is not None:
         before, after = after[-1:], before[:1]
@@ -88,7 +89,7 @@ def conditions(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
         while items and not {r"\in", *RELATION_SIGNS} & {*texts(items[0])} and rest[0].text == "=":
             later.append(items.pop(0))
         # In 0 < a, b < 1 each inequality may be meant for both letters.
-        if items and len(others) == 1 and variable(reader, others[0]) and rest[0].text[0] == "<":
+        if items and len(others) == 1 and rest[0].text[0] == "<" and variable(reader, others[0]):
             second, *bounds = split(items[0], "<", "<=")
             if len(bounds) == 1 and variable(reader, second) and not variable(reader, subject):
                 if reader.attempt.doubt("Give each letter its own inequalities."):

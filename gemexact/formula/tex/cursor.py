@@ -19,6 +19,7 @@ class Survey:
     alone: set[str] = field(default_factory=set)  # Somewhere no bracket follows these.
     integrated: set[str] = field(default_factory=set)
     free: set[str] = field(default_factory=set)
+    legends: set[str] = field(default_factory=set)  # The letters that a legend defines.
     complete: bool = False
 
 

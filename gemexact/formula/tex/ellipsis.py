@@ -13,7 +13,7 @@ from gmpy2 import mpq
 from gemexact.algebra.exact.text import text
 from gemexact.errors import InputError
 from gemexact.formula.evaluate import evaluator
-from gemexact.formula.nodes import ZERO, Add, Applied, Binder, Name, Neg, Node, Sum, less
+from gemexact.formula.nodes import ZERO, Add, Applied, Binder, Name, Neg, Node, Sum, less, natural
 from gemexact.formula.parser import parse
 from gemexact.formula.substitution import substituted
 from gemexact.formula.tex.cursor import Cursor
@@ -22,7 +22,6 @@ from gemexact.formula.tex.trees import (
     Indexed,
     fresh,
     integer,
-    integer_value,
     is_count,
     product_of,
     shifted,
@@ -52,7 +51,9 @@ def _sample(x: Node, offset: int = 0) -> Any:
 
     def arbitrary(name: str) -> Any:
         seed = sum(name.encode())
-        return lambda args: lambda scope: sum((seed + i + a(scope)) ** 3 for i, a in enumerate(args))
+        return lambda args: (
+            lambda scope: sum((seed + i + a(scope)) ** 3 for i, a in enumerate(args))
+        )
 
     forms = {y.text.lower(): arbitrary(y.text) for y in x.walk() if isinstance(y, Applied)}
     sizes = {name: _USUAL_SIZES.get(name, 2 + sum(name.encode()) % 7) for name in x.names()}
@@ -94,7 +95,9 @@ def _by_one_place(first: Node, last: Node, index: str) -> Iterator[_Pattern]:
         elif not any(isinstance(x, Applied) for x in Add(start, end).walk()):
             gap = less(end, start) if distance > 0 else less(start, end)
             if is_count(count := parse(text(evaluator(gap)({})))):
-                yield _Pattern(_with_index(first, last, (start, end), Add(start, step)), ZERO, count)
+                yield _Pattern(
+                    _with_index(first, last, (start, end), Add(start, step)), ZERO, count
+                )
 
 
 def _by_one_symbol(first: Node, last: Node, index: str) -> Iterator[_Pattern]:
@@ -129,7 +132,7 @@ def _chosen(
     cursor: Cursor, before: Sequence[Node], last: Node, index: str, *, signs_agree: bool
 ) -> tuple[_Pattern, int] | None:
     first = before[-1]
-    patterns = [*_by_one_place(first, last, index), *_by_one_symbol(first, last, index)]
+    patterns = [*_by_one_symbol(first, last, index), *_by_one_place(first, last, index)]
     counts = [_matched(pattern, index, before) for pattern in patterns]
     if not counts:
         return None
@@ -145,14 +148,11 @@ def _chosen(
 
 
 def _endless(before: Sequence[Node], index: str) -> tuple[_Pattern, int] | None:
-    """Three terms or more, whose numerals rise by 1."""
-    for start, end in _differences(*before[-2:]) if before[2:] else ():
-        if (value := integer_value(start)) is not None and integer_value(end) == value + 1:
-            term = _with_index(before[-2], before[-1], (start, end), Name(index))
-            pattern = _Pattern(term, end, Name("oo"))
-            if (count := _matched(pattern, index, before)) >= 3:
-                return pattern, count
-    return None
+    """Three terms or more, which come from the last by counting one of its numerals down."""
+    numerals = dict.fromkeys(y for x in before[-1:] for y in x.walk() if natural(y))
+    patterns = (_Pattern(before[-1].replace({x: Name(index)}), x, Name("oo")) for x in numerals)
+    found = [(x, count) for x in patterns if (count := _matched(x, index, before)) >= 3]
+    return found[0] if len(found) == 1 else None
 
 
 def written_out(cursor: Cursor, items: list[Node], kind: type[Binder]) -> list[Node]:
@@ -180,8 +180,13 @@ def written_out(cursor: Cursor, items: list[Node], kind: type[Binder]) -> list[N
             )
         (term, low, high), count = found
         after = after[width:]
-        if after == [Dots()] and isinstance(high, Name) and high.text not in term.names():
-            high, after = Name("oo"), []  # The general term stands between two sets of dots.
+        if after[:1] == [Dots()] and isinstance(high, Name) and high.text not in term.names():
+            # The general term stands between two sets of dots.
+            ends = (Name(name) for last in after[1:2] for name in sorted(last.names()))
+            if end := next((x for x in ends if _agree(_at(term, index, x), after[1])), None):
+                high, after = end, after[2:]
+            elif not after[1:]:
+                high, after = Name("oo"), []
         cursor.attempt.note("dots continue the pattern of the terms beside them")
         whole = kind(term, Name(index), shifted(low, 1 - count), high)
         items = [*before[: len(before) - count * width], whole, *after]

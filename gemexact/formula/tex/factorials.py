@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node, Number, Product
+from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node, Product
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.tokens import DOTS, ROW, Token, argument, split, texts
 from gemexact.formula.tex.trees import Dots, fresh, is_count, product_of, shifted, table
 
 INFIXES = {r"\choose": "(", r"\brack": "[", r"\brace": r"\{"}
+STACKS = {r"\binom": "(", r"\cycles": "[", r"\subsets": r"\{"}
 MATRICES = {r"\begin{pmatrix}": "(", r"\begin{bmatrix}": "[", r"\begin{Bmatrix}": r"\{"}
+_MOVES = {"join": "joined", "open": "opened", "rest": "rest"}
 _ARROWS = (r"\uparrow", r"\downarrow")
 
 
@@ -51,22 +53,14 @@ def column(cursor: Cursor, group: Token) -> list[tuple[Token, ...]] | None:
     return rows
 
 
-def general_fraction(cursor: Cursor) -> Node:
-    """Pass the arguments of \\genfrac. Its brackets may stand without braces."""
-    if cursor.peek().text == "{":
-        bracket, _ = "".join(texts(cursor.argument())), cursor.argument()
-    else:
-        bracket = cursor.pop().text
-    cursor.argument()
-    cursor.argument()
-    return stacked(cursor, bracket, cursor.argument(), cursor.argument())
-
-
 def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -> Node:
     """What (x)_n, [x]_n, (x)_{n↑α}, (x)_{(n)} or (x)_+ means."""
     attempt = cursor.attempt
     if texts(script) == ["+"]:
         return table("max", x, ZERO)
+    if texts(script[:2]) == [r"\text", "{"] and bracket == "[":
+        if move := _MOVES.get("".join(texts(script[1].inside))):
+            return table(move, x, *[cursor.read(script[2:]) for _ in script[2:3]])
     length, *steps = split(script, *_ARROWS)
     if steps:
         rises = r"\uparrow" in texts(script)
@@ -94,12 +88,13 @@ def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | 
         if marks[0] == r"\bar":
             attempt.note("a bar over an exponent makes a rising factorial")
         return table("rf" if marks[0] == r"\bar" else "ff", x, cursor.read(argument(script[1])))
-    if marks not in (["("], ["["]) or not x.names() or x == Name("e"):
+    if marks not in (["("], ["["]) or x == Name("e"):
         return None
-    if not is_count(n := cursor.read(script[0].inside)):
-        return None
+    n = cursor.read(script[0].inside)
     if attempt.pochhammer == "falling" and marks == ["("]:
         attempt.note("x^(n) is the rising factorial")
         return table("rf", x, n)
+    if not x.names() or not is_count(n):
+        return None
     mend = "Write x^{\\overline{n}} for a rising factorial, and a power without the brackets."
     return table("rf", x, n) if attempt.doubt(mend) else None

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 
 from gemexact.formula.functions import CONSTANTS, FUNCTION_NAMES, lookup
-from gemexact.formula.latex_names import ACCENTS, LETTERS
+from gemexact.formula.latex_names import ACCENTS, LETTERS, PARTS, SELDOM_FUNCTIONS, USUAL_FUNCTIONS
 from gemexact.formula.nodes import Applied, Listed, Name, Node, Number, natural
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.tokens import THIN, Token, spelled, split, texts
-from gemexact.formula.tex.trees import Indexed, table
+from gemexact.formula.tex.trees import Indexed, is_count, table
 
 BRACKETS = ("(", "[", r"\{")
 FONTS = (r"\mathrm", r"\text", r"\mathit", r"\mathcal", r"\mathscr", r"\mathbb", r"\mathbf")
@@ -29,7 +29,6 @@ _CALLS = {
     ("zeta", 2): ("hurwitz", "ζ(s, a) is Hurwitz's zeta function"),
 }
 _STATISTICS = ("E", "P", "Pr", "Var", "Cov", "O", "o")
-_SELDOM_FUNCTIONS = (*"ijkmnN", "ell", "alpha", "theta")
 _MARKS = {"+": "plus", "-": "minus", r"\cdot": "star", r"\star": "star", r"\infty": "inf"}
 
 
@@ -61,7 +60,9 @@ def _refuse_words(cursor: Cursor) -> None:
             break
         run += token.text
     bracket = cursor.peek(len(run)).text in BRACKETS
-    if (run in cursor.attempt.symbols | cursor.attempt.functions and run[1:]) or (run.lower() in (*FUNCTION_NAMES, "ln") and (bracket or run in ("ln", "log", "sin", "cos"))):
+    if (run in cursor.attempt.symbols | cursor.attempt.functions and run[1:]) or (
+        run.lower() in (*FUNCTION_NAMES, "ln") and (bracket or run in ("ln", "log", "sin", "cos"))
+    ):
         letters = tuple(cursor.tokens[cursor.position : cursor.position + len(run)])
     elif (
         (run in LETTERS and run not in ("mu", "nu", "xi"))
@@ -298,6 +299,13 @@ def _special(cursor: Cursor, x: Node) -> Node | None:
     if base == "S" and len(indices) == 1 and count == 2:
         attempt.note("S with a subscript α is `stirling(n, k, alpha)`")
         return table("stirling", *arguments(cursor), *indices)
+    if base == "E" and len(indices) == count == 1:
+        # An expectation has a parameter below it, or a capital letter in its bracket.
+        order_is_known = not isinstance(indices[0], Name) or indices[0].names() <= attempt.symbols
+        capitals = re.search(r"(?<!\\)[A-Z]", spelled(cursor.peek().inside))
+        if (order_is_known or is_count(indices[0])) and not capitals and cursor.peek().text == "(":
+            attempt.note("E with a subscript is an exponential integral")
+            return table("expint", *indices, *arguments(cursor))
     if indices or (base, count) not in _CALLS:
         return None
     name, note = _CALLS[base, count]
@@ -328,12 +336,16 @@ def _is_call(cursor: Cursor, name: str, typed: str) -> bool:
             cursor.peek(-1),
         )
     redundant = is_redundant(cursor, group)
-    if group.gap >= THIN and (known or not redundant) and (known or name not in "fghFG"):
+    if group.gap >= THIN and (known or not redundant) and (known or name not in USUAL_FUNCTIONS):
         return False
     if not redundant and known:
         return False
-    if not redundant and name in _SELDOM_FUNCTIONS:
-        attempt.note(f"`{name}` before a bracket is a factor, and no function")
+    # 1 - q and e^t - 1 are usual as factors, and n - 1 is usual as an argument.
+    complement = marks[:2] == ["1", "-"] or (marks[-2:] == ["-", "1"] and "^" in marks)
+    seldom = name in SELDOM_FUNCTIONS or (complement and name not in USUAL_FUNCTIONS)
+    is_part = re.match(rf"\\?({'|'.join(PARTS)}) ?_", typed)
+    if not redundant and (is_part or (seldom and name[:1].islower())):
+        attempt.note("a letter before a bracket is a factor, and no function")
         return False
     return attempt.doubt(
         f"Is {typed} a factor, or an unknown function? Write \\cdot after a factor, or declare "
@@ -370,11 +382,13 @@ def named(cursor: Cursor) -> Node:
         return call
     cursor.position -= len(power)
     if cursor.peek().text == "^" and cursor.peek(2).text == "(" and not cursor.peek(2).gap:
-        if base in "fghFG" and is_redundant(cursor, cursor.peek(2)):
+        if base in USUAL_FUNCTIONS and is_redundant(cursor, cursor.peek(2)):
             cursor.fail(f"{typed} is an unknown function. Write out what it stands for.")
     if cursor.peek().text not in BRACKETS:
         if base == "Gamma" and not x.args and name not in attempt.symbols:
             cursor.fail("\\Gamma needs its argument in brackets.", cursor.peek(-1))
+        if re.fullmatch("[fghFGuvy](_prime)+", base) and name not in attempt.symbols:
+            cursor.fail(f"{typed} may be a derivative of an unknown function. Write it out.")
         attempt.survey.alone.add(name)
     elif name not in CONSTANTS or is_redundant(cursor, cursor.peek()):
         if _is_call(cursor, name, typed):

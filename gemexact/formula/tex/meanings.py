@@ -5,19 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gemexact.errors import InputError
+from gemexact.formula.latex_names import PARTS
 from gemexact.formula.nodes import (
     ONE,
+    Add,
     Applied,
     Binder,
-    Listed,
+    Calculus,
+    K,
+    Mul,
     Name,
+    Neg,
     Node,
     Power,
     Relation,
+    Sum,
     natural,
 )
 from gemexact.formula.tex.cursor import Attempt
-from gemexact.formula.tex.trees import Indexed, table
+from gemexact.formula.tex.trees import Indexed, fresh, shifted, sum_of, table
 from gemexact.formula.unparse import unparse
 
 _SEQUENCES = {
@@ -25,25 +31,39 @@ _SEQUENCES = {
     ("F", 1): ("fibonacci", "F with a subscript is a Fibonacci number"),
     ("delta", 2): ("KroneckerDelta", "δ with two subscripts is Kronecker's delta"),
 }
-_PARTS = {"n": "size", "nu": "tail"}
+_BESIDE_EULER_GAMMA = ("digamma", "polygamma", "harmonic", "zeta")
 _EULER, _GAMMA = Name("e"), Name("gamma")
-
-
-def _variables(x: Node) -> set[str]:
-    """The names that the node binds."""
-    if isinstance(x, Binder):
-        return {x.index.text}
-    if x.label in ("Integral", "Limit"):
-        holder = x.args[1].args[0] if isinstance(x.args[1], Listed) else x.args[1]
-        return holder.names()
-    return set()
 
 
 def _indexed(x: Node, bound: frozenset[str]) -> Iterator[tuple[Indexed, frozenset[str]]]:
     if isinstance(x, Indexed):
         yield x, bound
-    for y in x.args:
-        yield from _indexed(y, bound.union(_variables(x)))
+    for y, inner in _below(x, bound):
+        yield from _indexed(y, inner)
+
+
+def _below(x: Node, bound: frozenset[str]) -> Iterator[tuple[Node, frozenset[str]]]:
+    """Each argument, with the names that are bound in it."""
+    for place, y in enumerate(x.args):
+        yield y, bound | {x.index.text} if isinstance(x, Binder) and not place else bound
+
+
+def _indices(tree: Node) -> set[str]:
+    return {x.index.text for x in tree.walk() if isinstance(x, Binder)}
+
+
+def _by_tails(x: Sum) -> Node:
+    """n_i + ... + n_k is tail(i), and n_i - α + ... + n_k - α is tail(i) - (k - i + 1) α."""
+    term, index, low, high = x.args
+    terms = term.args if isinstance(term, Add) else (term,)
+    others = [y for y in terms if y != table("size", index)]
+    if len(others) != len(terms) - 1 or any(x.index.text in y.names() for y in others):
+        return x
+    parts = [table("tail", low), *[Neg(table("tail", shifted(high, 1)))] * (high != K)]
+    count = high if low == ONE else Add(high, Neg(low), ONE)
+    for y in others:
+        parts.append(Neg(Mul(count, *y.args)) if isinstance(y, Neg) else Mul(count, y))
+    return sum_of(parts)
 
 
 def _plain_names(x: Node) -> set[str]:
@@ -64,12 +84,16 @@ class _Meanings:
             if not x.spelling or (x.spelling not in bound and x.names() & bound)
         }
         self.lettered = {x.text for x, _ in found if natural(x.args[0]) is None}
-        whole = "k" in tree.names() or any(x.label == "total" for x in tree.walk())
-        self.composition = whole and bool(self.sequences & _PARTS.keys() - attempt.functions)
+        self.composition = (
+            bool(attempt.survey.legends)
+            or any(x.function and x.function.of_compositions for x in tree.walk())
+            or ("k" in tree.names() and bool(self.sequences & PARTS.keys() - attempt.functions))
+        )
 
     def resolved(self, x: Node, bound: frozenset[str]) -> Node:
-        inner = bound.union(_variables(x))
-        x = x.over([self.resolved(y, inner) for y in x.args])
+        x = x.over([self.resolved(y, inner) for y, inner in _below(x, bound)])
+        if isinstance(x, Sum):
+            return _by_tails(x)
         return self.subscripted(x, bound) if isinstance(x, Indexed) else x
 
     def subscripted(self, x: Indexed, bound: frozenset[str]) -> Node:
@@ -79,11 +103,14 @@ class _Meanings:
             return Name(x.spelling)
         if base in attempt.functions:
             return Applied(base, *x.args)
-        if self.composition and base in _PARTS and len(x.args) == 1:
+        if self.composition and base in PARTS and len(x.args) == 1:
             attempt.note("n with a subscript is a part of a composition of `n` into `k` parts")
             if base == "nu":
                 attempt.note("ν with a subscript is the total of the parts from there on")
-            return table(_PARTS[base], *x.args)
+            return table(PARTS[base], *x.args)
+        if base == "m" and base in attempt.survey.legends and len(x.args) == 1:
+            i = Name(fresh(letters))
+            return Sum(table("KroneckerDelta", table("size", i), *x.args), i, ONE, K)
         known = _SEQUENCES.get((base, len(x.args)))
         if known and base not in attempt.symbols | self.names:
             counting = all(name.islower() or name in ("M", "N", "K") for name in letters)
@@ -108,15 +135,11 @@ def _with_exponentials(x: Node) -> Node:
 
 
 def _with_euler(attempt: Attempt, tree: Node) -> Node:
-    nodes = list(tree.walk())
-    if (
-        "e" in attempt.symbols
-        or "e" not in tree.names()
-        or any("e" in _variables(x) for x in nodes)
-    ):
+    if "e" not in tree.names() - attempt.symbols - _indices(tree):
         return tree
-    exponents = [x.args[1] for x in nodes if isinstance(x, Power) and x.args[0] == _EULER]
-    if nodes.count(_EULER) > len(exponents) and tree.names() & {"d", "f"}:
+    nodes = list(tree.walk())
+    powers = [x for x in nodes if isinstance(x, Power) and x.args[0] == _EULER]
+    if nodes.count(_EULER) > len(powers) and tree.names() & {"d", "f"}:
         if attempt.doubt("Write \\exp(1) for Euler's number, or name e in given."):
             return tree
     attempt.note("`e` is Euler's number")
@@ -124,38 +147,30 @@ def _with_euler(attempt: Attempt, tree: Node) -> Node:
 
 
 def _refuse_imaginary(attempt: Attempt, tree: Node) -> None:
-    if "i" in tree.names() - attempt.symbols:
-        for x in tree.walk():
-            if (
-                x.label == "exp"
-                and "i" in x.names()
-                and not any("i" in _variables(y) for y in tree.walk())
-            ):
-                raise InputError(
-                    "i in an exponential may be the imaginary unit, and only real numbers are "
-                    "read. If i is real, name it in given."
-                )
+    if "i" in tree.names() - attempt.symbols - _indices(tree):
+        if any(x.label == "exp" and "i" in x.names() for x in tree.walk()):
+            raise InputError(
+                "i in an exponential may be the imaginary unit, and only real numbers are read. "
+                "If i is real, name it in given."
+            )
 
 
 def _with_euler_gamma(attempt: Attempt, tree: Node) -> Node:
-    """γ is Euler's constant beside ψ or a harmonic number, and may be beside a limit."""
-    if "gamma" in attempt.symbols or "gamma" not in tree.names():
-        return tree
+    """γ on one side only is Euler's constant beside ψ, H or ζ, and may be beside a limit."""
     nodes = list(tree.walk())
-    if any(x.function and x.label != "exp" and "gamma" in x.names() for x in nodes):
+    if "gamma" not in tree.names() - attempt.symbols or any(
+        "gamma" in x.names() for x in nodes if x.function and x.label != "exp"
+    ):
         return tree
-    labels = {x.label for x in nodes if x.args}
     sides = [side for x in nodes if isinstance(x, Relation) for side in x.args]
-    on_one_side = not all("gamma" in side.names() for side in sides)
-    if not (on_one_side and labels & {"digamma", "polygamma", "harmonic", "zeta"}):
-        analytic = labels & {"Limit", "Integral", "Derivative"} or any(
-            x == Name("oo") for x in nodes
-        )
-        if not (on_one_side and analytic):
-            return tree
-        if tree.names() - {"gamma", "oo", "pi"} and not attempt.doubt(
-            "Write \\gamma_{\\mathrm{E}} for Euler's constant, or name γ in given."
-        ):
+    if sides and all("gamma" in side.names() for side in sides):
+        return tree
+    special = any(x.function and x.label in _BESIDE_EULER_GAMMA for x in nodes)
+    if not special and not any(isinstance(x, Calculus) or x == Name("oo") for x in nodes):
+        return tree
+    if not (sides and (special or tree.names() <= {"gamma", "oo", "pi"})):
+        mend = "Write \\gamma_{\\mathrm{E}} for Euler's constant, or name γ in given."
+        if not (special or sides) or not attempt.doubt(mend):
             return tree
     attempt.note("γ is Euler's constant")
     return tree.replace({_GAMMA: Name("EulerGamma")})

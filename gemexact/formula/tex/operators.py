@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gemexact import limits
 from gemexact.formula.nodes import (
     ONE,
-    Applied,
+    SIDES,
     Binder,
+    Derivative,
+    Integral,
     Inverse,
-    Listed,
+    Limit,
     Name,
     Neg,
     Node,
@@ -18,19 +21,29 @@ from gemexact.formula.nodes import (
     Sum,
     is_infinite,
     less,
+    natural,
 )
 from gemexact.formula.substitution import substituted
 from gemexact.formula.tex.cursor import Cursor
-from gemexact.formula.tex.letters import starts_name, symbol_name, variable
+from gemexact.formula.tex.letters import letter, starts_name, symbol_name, variable
 from gemexact.formula.tex.ranges import completed, ranges
-from gemexact.formula.tex.tokens import RELATION_SIGNS, THIN, Token, argument, split, texts
-from gemexact.formula.tex.trees import Indexed, product_of, shown, sum_of, table
+from gemexact.formula.tex.tokens import (
+    RELATION_SIGNS,
+    THIN,
+    Token,
+    argument,
+    split,
+    stretches,
+    texts,
+)
+from gemexact.formula.tex.trees import Indexed, product_of, sum_of, table
+from gemexact.formula.unparse import unparse
 
 OPERATORS = (r"\sum", r"\prod", r"\int", r"\lim")
 
 
 def _is_operator(x: Node) -> bool:
-    return isinstance(x, Binder) or x.label in ("Integral", "Limit")
+    return isinstance(x, Binder) and not isinstance(x, Derivative)
 
 
 def _reach(cursor: Cursor, names: Sequence[str], what: str) -> tuple[Node, list[Node]]:
@@ -56,7 +69,7 @@ def _reach(cursor: Cursor, names: Sequence[str], what: str) -> tuple[Node, list[
                 while _next_term_holds(cursor, own):
                     negative, term = cursor.pop().text == "-", product_of(cursor.factors())
                     terms.append(Neg(term) if negative else term)
-    attempt.note(f"a {what} ends at the next + or - outside brackets")
+    attempt.note(f"the {what} ends at the next + or - outside brackets")
     return sum_of(terms), []
 
 
@@ -81,10 +94,10 @@ def sum_or_product(cursor: Cursor) -> list[Node]:
     if kind is Sum and texts(below[1:]) in ([r"\models", "n"], [r"\vDash", "n"]):
         return [table("total", product_of(cursor.factors()))]
     found = ranges(cursor, below, above)
-    term, outside = _reach(cursor, [x.index for x in found], kind.__name__.lower())
+    term, outside = _reach(cursor, [x.name for x in found], kind.__name__.lower())
     for x in reversed(found):
         low, high = completed(cursor, x, term if kind is Sum else ONE, sign)
-        term = kind(term, Name(x.index), low, high)
+        term = kind(term, Name(x.name), low, high)
     return [term, *outside]
 
 
@@ -98,7 +111,7 @@ def _d_length(tokens: Sequence[Token], *, partial: bool = False) -> int:
 
 
 def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, int, str]]:
-    """Where each dx starts and ends, and its variable. Upright ones rule out an italic d."""
+    """Where each dx starts and ends, and its variable. Enough upright ones rule out an italic d."""
     found = []
     for start in range(len(tokens)):
         length = _d_length(tokens[start : start + 2])
@@ -118,7 +131,8 @@ def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, i
                 "multiple of dx.",
                 tokens[start],
             )
-    return [x for x in found if tokens[x[0]].text != "d"] or found
+    upright = [x for x in found if tokens[x[0]].text != "d"]
+    return upright if len(upright) > texts(tokens).count(r"\int") else found
 
 
 def _lift_differential(cursor: Cursor) -> None:
@@ -155,11 +169,10 @@ def integral(cursor: Cursor) -> list[Node]:
     found = _differentials(cursor, rest)
     if len(found) > 1 + texts(rest).count(r"\int") and not cursor.attempt.bound:
         cursor.fail("more than one d here may be the differential. Write \\mathrm{d}.", sign)
-    for count, (start, end, name) in enumerate(found):
-        if texts(rest[:start]).count(r"\int") == count:
-            break
-    else:
+    own = [x for count, x in enumerate(found) if texts(rest[: x[0]]).count(r"\int") == count]
+    if not own:
         cursor.fail("the integral has no differential. End it with dx.", sign)
+    start, end, name = own[0]
     attempt.survey.integrated.add(name)
     cursor.position += end
     outside: list[Node] = []
@@ -171,7 +184,7 @@ def integral(cursor: Cursor) -> list[Node]:
         with attempt.binding(name):
             cursor.pop()
             term = product_of([term, Inverse(cursor.factor())])
-    return [Applied("Integral", term, Listed(Name(name), low, high)), *outside]
+    return [Integral(term, Name(name), low, high), *outside]
 
 
 def limit(cursor: Cursor) -> list[Node]:
@@ -180,17 +193,14 @@ def limit(cursor: Cursor) -> list[Node]:
     parts = split(cursor.scripts()[0] or (), r"\to", r"\uparrow", r"\downarrow")
     if len(parts) != 2 or not (name := variable(cursor, parts[0])):
         cursor.fail("write a limit as \\lim_{n \\to \\infty}.", sign)
-    one_sided = texts(argument(parts[1][-1])) in (["+"], ["-"]) if parts[1] else False
-    point = None if one_sided else cursor.read(parts[1])
-    arrow = texts(cursor.peek(-1).inside)
-    if point is None or (r"\to" not in arrow and not is_infinite(point)):
-        cursor.fail(
-            f"a limit is taken from within given. Write \\to without a side, and bound {name} "
-            "in given.",
-            sign,
-        )
+    arrow, point, side = texts(cursor.peek(-1).inside), parts[1], None
+    if point[1:] and (mark := texts(argument(point[-1]))) in (["+"], ["-"]):
+        side, point = SIDES[mark[0]], point[: -2 if point[-2].text in ("^", "_") else -1]
+    elif r"\to" not in arrow:
+        side = 1 if r"\downarrow" in arrow else -1
+    at = cursor.read(point)
     term, outside = _reach(cursor, [name], "limit")
-    return [Applied("Limit", term, Name(name), point), *outside]
+    return [Limit(term, Name(name), at, side=None if is_infinite(at) else side), *outside]
 
 
 def _is_derivative(parts: Sequence[Token]) -> bool:
@@ -211,8 +221,12 @@ def derivative(cursor: Cursor) -> list[Node]:
     bottom = cursor.over(below[_d_length(below, partial=True) :])
     name = symbol_name(bottom)
     orders = [cursor.read(x.script()) if x.take("^") else ONE for x in (top, bottom)]
-    if orders[0] != orders[1] or bottom.peek() is not bottom.end:
-        cursor.fail("only a derivative in one variable is read.", sign)
+    order = natural(orders[0]) or 0
+    if orders[0] != orders[1] or bottom.peek().text or not 0 < order <= limits.DERIVATIVES:
+        cursor.fail(
+            f"only a derivative in one variable, of order {limits.DERIVATIVES} at most, is read.",
+            sign,
+        )
     cursor.attempt.survey.alone.add(name)
     outside: list[Node] = []
     if top.peek() is not top.end:
@@ -225,10 +239,22 @@ def derivative(cursor: Cursor) -> list[Node]:
                 outside, others = others, []
         term = product_of([first, *others])
     if name not in term.names():
-        cursor.fail(f"{shown(term)[1:-1]} is an unknown function of {name}. Write it out.", sign)
+        cursor.fail(f"{unparse(term)} is an unknown function of {name}. Write it out.", sign)
     if term.names() != {name}:
-        cursor.attempt.note(f"in a derivative, no other symbol depends on `{name}`")
-    return [Applied("Derivative", term, Name(name), *orders[: orders[0] != ONE]), *outside]
+        cursor.attempt.note("in a derivative, no other symbol depends on the variable")
+    for _ in range(order):
+        term = Derivative(term, Name(name), Name(name))
+    return [term, *outside]
+
+
+def at_bar(cursor: Cursor, x: Node, earlier: Sequence[Token]) -> Node:
+    """Pass the bar and the scripts of F(x)|_a^b. The `earlier` terms must be no part of F."""
+    bar = cursor.pop()
+    value = evaluated(cursor, x)
+    letters = {letter(token) for tokens in stretches(earlier) for token in tokens}
+    if letters & (x.names() - value.names()) and not {"|", r"\int"} & {*texts(earlier)}:
+        cursor.fail("it is not clear where this bar's formula starts. Mark it with \\left.", bar)
+    return value
 
 
 def evaluated(cursor: Cursor, x: Node) -> Node:
@@ -239,25 +265,16 @@ def evaluated(cursor: Cursor, x: Node) -> Node:
     names = {variable(cursor, end[0]) for end in ends if end[1:]}
     if not names and len(ends) == 2:
         names = x.names().difference(*(point.names() for point in points), {"e", "pi"})
-        names = names & attempt.survey.integrated or names
+        for likely in (attempt.survey.integrated, names - attempt.symbols, {*"xyztuv"}):
+            names = names & likely or names
         if len(names) == 1 or not attempt.survey.complete:
             names = {min(names, default="x")}
-            attempt.note(f"a bracket with two limits is evaluated in `{min(names)}`")
-    if (
-        len(names) != 1
-        or not min(names)
-        or any(
-            isinstance(y, Indexed)
-            for y in x.walk()
-            if names & (y.names() if isinstance(y, Indexed) else set())
-        )
-    ):
+            attempt.note(f"the bracket with two limits is evaluated in `{min(names)}`")
+    subscripted = {name for y in x.walk() if isinstance(y, Indexed) for name in y.names()}
+    if len(names) != 1 or names & {"", *subscripted}:
         cursor.fail("name the variable of these limits, as in [F(x)]_{x=a}^{b}.", mark)
-    if any(y.label == "Derivative" or _is_operator(y) for y in x.walk()):
-        cursor.fail("a derivative or a sum cannot be evaluated at a point here.", mark)
     name = min(names)
     values = [
-        Applied("Limit", x, Name(name), at) if is_infinite(at) else substituted(x, {name: at})
-        for at in points
+        Limit(x, Name(name), at) if is_infinite(at) else substituted(x, {name: at}) for at in points
     ]
     return less(*values[::-1]) if values[1:] else values[0]

@@ -13,14 +13,13 @@ from gemexact.formula.nodes import (
     Name,
     Neg,
     Node,
-    Number,
     is_infinite,
     less,
 )
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import variable
 from gemexact.formula.tex.tokens import DOTS, RELATION_SIGNS, Token, spelled, split, texts
-from gemexact.formula.tex.trees import integer_value, is_count, shifted, shown, sum_of, table
+from gemexact.formula.tex.trees import integer_value, is_count, shifted, sum_of, table
 
 _INFINITY = Name("oo")
 
@@ -28,7 +27,7 @@ _INFINITY = Name("oo")
 class Range(NamedTuple):
     """An index and its limits. A limit that is None is left to the term."""
 
-    index: str
+    name: str
     low: Node | None
     high: Node | None
 
@@ -156,15 +155,14 @@ def completed(cursor: Cursor, x: Range, term: Node, sign: Token) -> tuple[Node, 
     if x.low and x.high:
         return x.low, x.high
     bounds = sorted(
-        _bounds(term, x.index), key=lambda b: (integer_value(b[1]) is None, len(list(b[1].walk())))
+        _bounds(term, x.name), key=lambda b: (integer_value(b[1]) is None, len(list(b[1].walk())))
     )
     low = x.low or next((bound for upper, bound in bounds if not upper), None)
     high = x.high or next((bound for upper, bound in bounds if upper), _INFINITY)
     if low is None:
         cursor.fail(
-            f"the range of {x.index} is not stated, and the term does not show it. Give two "
-            "limits.",
+            f"the range of {x.name} is not stated, and the term does not show it. Give two limits.",
             sign,
         )
-    cursor.attempt.note(f"`{x.index}` runs from {shown(low)} to {shown(high)}")
+    cursor.attempt.note("a sum with no limit runs as far as its term is not 0")
     return low, high

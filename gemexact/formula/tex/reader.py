@@ -48,7 +48,7 @@ from gemexact.formula.tex.trees import Dots, product_of, sum_of, table
 
 _DIGITS = tuple("0123456789")
 _FENCES = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
-_STARTS = (r"\frac", r"\binom", r"\genfrac", r"\sqrt", r"\infty", DOTS, *operators.OPERATORS)
+_COMMANDS = (r"\frac", r"\sqrt", r"\infty", DOTS, *factorials.STACKS)
 _NOT_FACTORS = ("cdot", "to", "in", "mid", "pm", "mp", "approx", "sim", "simeq", "propto", "equiv")
 _RECIPROCALS = {"sec": "cos", "csc": "sin"}
 _WITH_BRACKETS = "Put brackets around the argument, or around the function with its argument."
@@ -94,6 +94,7 @@ class Reader(Cursor):
         return bool(token.closing or token.text in _DIGITS or letters.letter(token))
 
     def factors(self) -> list[Node]:
+        start = self.position
         found, divided = self.signed(), False
         while True:
             if self.take(TIMES):
@@ -104,8 +105,9 @@ class Reader(Cursor):
                 found += [Inverse(first), *others]
                 divided = True
             elif self.peek().text == "|" and self.peek(1).text in ("_", "^") and not self.bars:
-                self.pop()
-                found = [operators.evaluated(self, product_of(found))]
+                if start and self.tokens[start - 1].text not in ("+", "-"):
+                    return found  # The bar applies to the operator before these factors too.
+                found = [operators.at_bar(self, product_of(found), self.tokens[:start])]
             elif self.has_factor():
                 self.require_product()
                 if divided and self.attempt.doubt("Write \\frac, or brackets."):
@@ -198,7 +200,8 @@ class Reader(Cursor):
         """A bracket with a subscript is a factorial, or with two limits a difference."""
         start = self.position
         below, above = self.scripts()
-        if below and ("=" in texts(below) or (above and group.text != "(")):
+        is_move = texts(below or ())[:1] == [r"\text"]
+        if below and not is_move and ("=" in texts(below) or (above and group.text != "(")):
             self.position = start
             return operators.evaluated(self, x)
         self.position = start
@@ -244,7 +247,7 @@ class Reader(Cursor):
             if not self.take("|"):
                 self.fail("an absolute value is not closed. Write \\lvert and \\rvert.", token)
             return table("abs", x)
-        if token.text in _STARTS[:6]:
+        if token.text in _COMMANDS:
             return self.command(self.pop().text)
         if name in self.attempt.functions and not letters.starts_name(token):
             self.pop()
@@ -275,10 +278,8 @@ class Reader(Cursor):
     def command(self, text: str) -> Node:
         if text == r"\frac":
             return _quotient(self.read(self.argument()), self.read(self.argument()))
-        if text == r"\binom":
-            return factorials.stacked(self, "(", self.argument(), self.argument())
-        if text == r"\genfrac":
-            return factorials.general_fraction(self)
+        if bracket := factorials.STACKS.get(text):
+            return factorials.stacked(self, bracket, self.argument(), self.argument())
         if text == r"\sqrt":
             order = self.read(self.pop().inside) if self.peek().text == "[" else TWO
             x = self.read(self.argument())
@@ -347,7 +348,9 @@ class Reader(Cursor):
         inner = self.over(tokens)
         while inner.peek() is not inner.end:
             token = inner.pop()
-            if token.text in (r"\text", r"\mathrm"):
+            if token.text in (r"\wedge", r"\vee"):
+                token = replace(token, text="and" if token.text == r"\wedge" else "or")
+            elif token.text in (r"\text", r"\mathrm"):
                 said = "".join(texts(inner.peek().inside)).strip(".,;")
                 if said in ("if", "for", "when", "and", "or", "otherwise", "else"):
                     inner.pop()

@@ -86,6 +86,8 @@ _DECORATIONS = {
     **dict.fromkeys(_commands("overset underset stackrel textcolor"), (2, 1)),
     **dict.fromkeys(_commands("boxed smash mathclap ensuremath underbrace overbrace"), (1, 0)),
 }
+_STACKS = {"(": r"\binom", "[": r"\cycles", r"\{": r"\subsets"}
+_GENFRAC = re.compile(r"\{?(\(|\[|\\\{)\}?\s*\{?(?:\)|\]|\\\})\}?\s*\{0\w*\}\s*(\{\d?\}|\d)")
 _LAYOUTS = re.compile(r"\\begin\{(equation|displaymath|math|split|multline|align(ed)?)\*?\}")
 _DELIMITED = re.compile(r"\s*(?:(\$\$?)(.*)\1|\\\[(.*)\\\]|\\\((.*)\\\))[\s.,]*", re.DOTALL)
 
@@ -116,6 +118,10 @@ def _flat(source: str) -> Iterator[Token]:
             if source[: token.pos].rstrip()[-1:].isdigit() and token.pre_space == "":
                 fail(source, token.pos, "% starts a comment in LaTeX. Write a fraction.")
             continue
+        if token.arg == "genfrac" and (match := _GENFRAC.match(source, place)):
+            place = match.end()  # Its brackets are arguments, and need not balance.
+            yield Token(_STACKS[match[1]], token.pos)
+            continue
         text = "\\" + token.arg if token.tok == "macro" else token.arg
         if token.tok.endswith("_environment"):
             text = f"\\{token.tok.partition('_')[0]}{{{text}}}"
@@ -125,12 +131,19 @@ def _flat(source: str) -> Iterator[Token]:
 
 def _nested(source: str) -> tuple[Token, ...]:
     levels: list[tuple[Token, list[Token]]] = [(Token("", 0), [])]
-    gap, size = TOUCHING, None
+    gap, size, unseen = TOUCHING, None, dict[int, int]()
     for token in _flat(source):
         text, (opening, items) = token.text, levels[-1]
         gap = max(gap, token.gap, _GAPS.get(text, TOUCHING))
         side, size = (size[1] or size[2] or "")[:1] if size else "", _SIZE.fullmatch(text)
+        if side == "l" and text == ".":
+            unseen[len(levels)] = len(items)
         if text in _GAPS or size or (side and text == "."):
+            continue
+        if side == "r" and text == "|" and items[(start := unseen.pop(len(levels), len(items))) :]:
+            inside = _tidy(items[start:], rows=False)  # From \left. to \right| is one formula.
+            items[start:] = [replace(items[start], text="(", inside=inside, closing=")")]
+            items.append(token)
             continue
         if text == "|" and (side == "l" or (side == "r" and opening.text == r"\lvert")):
             text = r"\lvert" if side == "l" else r"\rvert"
@@ -145,6 +158,7 @@ def _nested(source: str) -> tuple[Token, ...]:
             half_open = opening.text + text in ("(]", "[)")
             if text != _closing(opening) and not half_open:
                 fail(source, token.place, f"{text} closes no bracket. Remove it, or open one.")
+            unseen.pop(len(levels), None)
             levels.pop()
             inside = _tidy(items, rows=opening.text.startswith(r"\begin") or _is_stack(levels))
             levels[-1][1].append(replace(opening, inside=inside, closing=text))
@@ -184,7 +198,8 @@ def _tidy(items: Sequence[Token], *, rows: bool) -> tuple[Token, ...]:
                 shown = replace(shown, text="(", closing=")") if shown.inside[1:] else shown
             waiting += argument(shown)[::-1]
         elif _LAYOUTS.fullmatch(text):
-            waiting += token.inside[::-1]
+            placed = str(token.inside[0]) in ("[t]", "[b]") if token.inside else False
+            waiting += token.inside[placed:][::-1]
         elif text in ("&", ROW) and not rows:
             gap = max(gap, WIDE if text == ROW else BLANK)
         elif text == "{" and not token.inside and texts(done[-1:]) not in (["_"], ["^"], ["{"]):

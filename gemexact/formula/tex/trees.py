@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 
 from gemexact.formula.functions import entry
 from gemexact.formula.nodes import ONE, Add, Applied, Mul, Name, Neg, Node, Number, Power, natural
-from gemexact.formula.unparse import unparse
 
 
 class Indexed(Applied):
@@ -80,8 +79,3 @@ def fresh(taken: Iterable[str]) -> str:
     used = set(taken)
     names = ("j", "i", "r", *(f"j{i}" for i in range(1, len(used) + 2)))
     return next(name for name in names if name not in used)
-
-
-def shown(x: Node) -> str:
-    """A formula between backquotes, for a note."""
-    return f"`{unparse(x)}`"

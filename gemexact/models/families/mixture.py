@@ -13,6 +13,7 @@ from gemexact.algebra.exact.text import text
 from gemexact.combinatorics.sizes import Size, Sizes
 from gemexact.errors import InputError, located, quote
 from gemexact.formula.convert import exact
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.kernel import GibbsKernel, Kernel
 from gemexact.models.model import Model
 from gemexact.numerics.feasibility import can_hold
@@ -48,7 +49,7 @@ class Mixture(Model):
         kernel.mix(parts)
         super().__init__(kernel)
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         return " + ".join(
             rf"\left({exact_latex(w, rising)}\right){model._typeset(rising)}"
             for w, model in self._models

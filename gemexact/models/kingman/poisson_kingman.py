@@ -13,6 +13,7 @@ from gemexact.algebra.exact.factored import ONE, Exact
 from gemexact.algebra.exact.signs import Condition
 from gemexact.algebra.exact.symbols import Symbols
 from gemexact.combinatorics.sizes import Sizes
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.kernel import GemKernel, Kernel
 from gemexact.models.core.parameters import read_parameters, require_domain
 from gemexact.models.kingman.jumps import Jumps
@@ -40,7 +41,7 @@ class PoissonKingman(Model, Jumps):
         super().__init__(kernel := _kernel(levy, r))
         self.levy, self._r, self._symbols = kernel.levy, kernel.r, kernel.symbols
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         power = "" if self.r is None else f"^{{({latex(self.r, rising=rising)})}}"
         return rf"\mathsf{{PK}}{power}\left({latex(self.levy, rising=rising)}\right)"
 

@@ -16,6 +16,7 @@ from gemexact.combinatorics.forms import Suffix
 from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize
 from gemexact.combinatorics.sizes import Size, read_count, read_sizes
 from gemexact.errors import InputError
+from gemexact.formula.latex_notation import Rising
 from gemexact.formula.twins import multiplicity, size, tail
 from gemexact.models.core.composition import k, n
 from gemexact.models.core.kernel import GibbsKernel
@@ -26,10 +27,6 @@ from gemexact.output.latex import latex
 i, j, ell = sympy.symbols("i j ell")
 _M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
 _PLACES = {_M: size(i), _NU: tail(i)}
-_LEGENDS = {
-    tail: r", \quad \nu_{i} = n_{i} + \dots + n_{k}",
-    multiplicity: r", \quad m_{j} = \#\{i : n_{i} = j\}",
-}
 
 
 @dataclass(frozen=True)
@@ -54,9 +51,8 @@ class Formula:
     def __repr__(self) -> str:
         return sympy_text(self.expression)
 
-    def _typeset(self, rising: bool) -> str:
-        written = latex(self.expression, rising=rising)
-        return written + "".join(x for name, x in _LEGENDS.items() if self.expression.has(name))
+    def _typeset(self, rising: Rising) -> str:
+        return latex(self.expression, rising=rising)
 
     def _repr_latex_(self) -> str:
         return f"$${self._typeset(True)}$$"
@@ -91,9 +87,21 @@ def general_eppf(model: GibbsKernel) -> Expr:
     return to_sympy(model.weight(variable("n"), variable("k"))) * sympy.Product(weight, (i, 1, k))
 
 
-def general_multinomial() -> Expr:
-    """n! over the product of the size(i)!."""
-    return sympy.factorial(n) / sympy.Product(sympy.factorial(size(i)), (i, 1, k))
+def general_oeppf(pmf: Expr) -> Expr:
+    """A law's general formula over the multinomial coefficient, with the factorials cancelled."""
+    blocks = next(
+        x
+        for x in sympy.Mul.make_args(pmf)
+        if isinstance(x, sympy.Product) and x.limits == ((i, 1, k),)
+    )
+    step = _over_factorial(1 / blocks.function, size(i)) ** -1
+    return _over_factorial(pmf / blocks, n) * sympy.Product(step, (i, 1, k))
+
+
+def _over_factorial(x: Expr, m: Expr) -> Expr:
+    """x/m!, where x may hold m! or (m - 1)!."""
+    shorter = sympy.factorial(m - 1)
+    return x / (m * shorter if x.has(shorter) else sympy.factorial(m))
 
 
 def general_formula(law: OrderedLaw) -> Formula:

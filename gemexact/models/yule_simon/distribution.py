@@ -16,6 +16,7 @@ from gemexact.algebra.exact.symbols import Symbols
 from gemexact.algebra.special.factorials import factorial, rising
 from gemexact.combinatorics.sizes import Size, read_count
 from gemexact.errors import InputError
+from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.results import Results
 from gemexact.models.yule_simon.parameter import Rho
 from gemexact.output.latex import latex
@@ -40,7 +41,7 @@ class YuleSimon(Results):
     def __repr__(self) -> str:
         return f"YuleSimon({self._rho.value})"
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         rho = self.rho
         rho = rho.str(10, radius=False) if self._rho.is_ball else latex(rho, rising=rising)
         return rf"\mathsf{{YuleSimon}}\left({rho}\right)"
