@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import permutations, product
 
 from gemexact.errors import InputError
 from gemexact.formula.nodes import Call, Name, Node
@@ -61,12 +62,11 @@ def define(
     definition.declared, definition.in_prose = declared, in_prose
     if formula:
         definition.rests_on, definition.notes = formula.definitions, formula.notes
-    is_new = not any(x.head.form == head.form for x in notation.with_letter(head.letter))
     if name and not (body and any(parameters)):
         definition.firm = firm and declared
         notation.names[name] = [definition, *notation.names.get(name, [])][:_KEPT]
     elif not in_prose or (declared and (any(parameters) or not body or body.names())):
-        definition.firm = firm and (declared or (is_new and any(parameters)))
+        definition.firm = firm and (declared or (notation.is_new(head) and any(parameters)))
         notation.add(definition)
     return definition
 
@@ -89,7 +89,7 @@ def learn(notation: Notation, sentence: Sentence, display: tuple[int, int]) -> N
     """Take in the names that a sentence of prose introduces."""
     introduces = prose.says_definition(sentence)
     for sides, signs in _equations(sentence):
-        if _is_pochhammer(sides[0]):
+        if any(map(_is_pochhammer, sides)):
             _learn_pochhammer(notation, sentence, sides)
         head = whole_head(sides[0])
         if not head or set(signs) - {"=", DEFINED_AS}:
@@ -129,10 +129,12 @@ def _learn_pochhammer(notation: Notation, sentence: Sentence, sides: Sequence[To
 
 def settle_pochhammer(notation: Notation, sides: Sequence[Tokens]) -> bool:
     """If the sides define (x)_n as one of the two factorials, read it so from here on."""
-    for choice in ("rising", "falling") if sides[1:] and _is_pochhammer(sides[0]) else ():
+    pairs = (x for x in permutations(sides[:3], 2) if _is_pochhammer(x[0]))
+    for pair, choice in product(pairs, ("rising", "falling")):
         with suppress(InputError):
-            left, right = (notation.read(side, pochhammer=choice).tree for side in sides[:2])
-            if all(isinstance(x, Name) for x in left.args) and agree(left, right):
+            left, right = (notation.read(side, pochhammer=choice).tree for side in pair)
+            is_general = all(isinstance(x, Name) for x in left.args) and left != right
+            if is_general and right.label != left.label and agree(left, right):
                 notation.pochhammer = choice
                 return True
     return False

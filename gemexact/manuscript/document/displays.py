@@ -22,7 +22,7 @@ _ENVIRONMENT = re.compile(
     r"\\begin\{(equation|displaymath|(fl|x|xx)?align(at)?|gather|multline|(IEEE|sub)?eqnarray"
     r"|dmath|empheq|split|aligned)\*?\}"
 )
-_SECTIONS = commands("part chapter section appendix")
+_SECTIONS = commands("part chapter section subsection subsubsection appendix")
 _REFERENCES = commands("label ref eqref cref Cref cite citep citet includegraphics")
 FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}"  # Stands in prose for a formula within the line.
 _ABBREVIATION = re.compile(r"(?i)\b(i\.e|e\.g|eqs?|cf|w\.r\.t|resp|al|i\.i\.d|a\.s)$")

@@ -240,8 +240,11 @@ def _judged(claim: Claim, seconds: float) -> Verdict:
             if trial.good:
                 if trial.verdict.status in (Status.PROVED, Status.CONDITIONAL):
                     return _as_read(trial.verdict, reading)
-                if (verdict := trial.where_it_holds(frozenset())).status is not Status.REFUTED:
+                if (verdict := trial.where_it_holds(frozenset())).status in _HOLDS:
                     return _as_read(verdict, reading)
+                if reading is not claim.readings[claim.main]:
+                    doubt = claim.doubt or "it holds in some cases with what the text says"
+                    claim = claim._replace(doubt=doubt)
     main = next((x for x in trials if x.reading is claim.readings[claim.main]), first)
     return _as_read(_on_main(claim, main), main.reading)
 
@@ -284,3 +287,6 @@ def judge(claim: Claim, seconds: float) -> Verdict:
         return skipped(text, "it is nested too deep")
     except GIVING_UP:
         return Verdict(Status.UNDECIDED, text, f"it passed its time limit of {seconds:g} s")
+    except Exception as error:  # One step must not cost the author the verdicts on all others.
+        method = f"gemexact failed with {type(error).__name__}; please report this step"
+        return Verdict(Status.UNDECIDED, text, method)

@@ -144,13 +144,17 @@ def _after_options(tokens: Tokens, place: int, environment: str) -> int:
     return argument(tokens, place)[1] if _WITH_COLUMNS.search(environment) else place
 
 
+def _is_blank(tokens: Tokens) -> bool:
+    return not trimmed(_labelled(tokens)[0])
+
+
 def _flattened(tokens: Tokens, style: str) -> tuple[list[Token], str]:
     """Without the environments that only lay out rows, and the name of the innermost."""
     done, place, depth = list[Token](), 0, levels(tokens)
     while place < len(tokens):
         token, level, place = tokens[place], depth[place], place + 1
         layout = None if level else _LAYOUT.fullmatch(token.text)
-        if layout and layout[1] == "begin":
+        if layout and layout[1] == "begin" and ("array" not in token.text or _is_blank(done)):
             inside = next((i for i in range(place, len(tokens)) if not depth[i]), len(tokens))
             start = _after_options(tokens, place, token.text)
             inner, style = _flattened(tokens[start:inside], token.text)
@@ -207,6 +211,7 @@ def columns(opening: Token, tokens: Tokens) -> tuple[list[list[Row]], bool]:
         rest, label = _labelled(line)
         rows.append((split(rest, ["&"], brackets=False), label))
     width = 3 if "array" in style else 2
+    glued = 1 if style == r"\begin{array}" else width
     starts = range(0, max(len(cells) for cells, _ in rows), width)
     several = any(_has_own_left_side(cells[i:]) for cells, _ in rows for i in starts[1:])
     found = []
@@ -214,7 +219,7 @@ def columns(opening: Token, tokens: Tokens) -> tuple[list[list[Row]], bool]:
         own = [(cells[start : start + width] if several else cells, x) for cells, x in rows]
         found.append(
             [
-                Row(_one_column(cells, width), label, bool(cells[1:]) and not trimmed(cells[0]))
+                Row(_one_column(cells, glued), label, bool(cells[1:]) and not trimmed(cells[0]))
                 for cells, label in own
             ]
         )

@@ -20,6 +20,7 @@ from gemexact.manuscript.document.macros import PROGRAM
 from gemexact.manuscript.document.tokens import Token, Tokens, spelled
 
 _STAND_IN = re.compile(r"Xi_9(\d{4,})")
+_KEPT = 50  # How many definitions with one letter are remembered.
 
 
 @dataclass(eq=False)
@@ -80,15 +81,34 @@ class Notation:
     given_functions: set[str] = field(default_factory=set)
     pochhammer: str = "rising"
     _by_letter: dict[str, list[int]] = field(default_factory=dict)
+    _forms: set[object] = field(default_factory=set)
+    _section: int = 0
 
     def add(self, definition: Definition) -> None:
         """From here on, a use of its head stands for its formula."""
         self._by_letter.setdefault(definition.head.letter, []).append(len(self.functions))
         self.functions.append(definition)
+        self._forms.add(definition.head.form)
+        del self._by_letter[definition.head.letter][:-_KEPT]
 
     def with_letter(self, letter: str) -> Iterator[Definition]:
         """The functions that are written with this letter, the latest first."""
         return (self.functions[i] for i in reversed(self._by_letter.get(letter, [])))
+
+    def enter(self, section: int) -> None:
+        """Go on in this section. What is not firmly defined ends with its own."""
+        if section == self._section:
+            return
+        self._section = section
+        for numbers in self._by_letter.values():
+            latest = {self.functions[i].head.form: self.functions[i] for i in numbers}
+            lasting = {form for form, x in latest.items() if x.firm or x.declared}
+            numbers[:] = [i for i in numbers if self.functions[i].head.form in lasting]
+        self.names = {name: x[:1] for name, x in self.names.items() if x[0].declared}
+
+    def is_new(self, head: Head) -> bool:
+        """Whether no function of this form has been defined, in any section."""
+        return head.form not in self._forms
 
     def find(self, use: Head) -> int | None:
         """The place among `functions` of the latest one that fits."""

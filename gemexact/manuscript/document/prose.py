@@ -86,7 +86,8 @@ class Vocabulary:
     def __init__(self, words: str, letters: set[str]) -> None:
         self._has_matrices = bool(_MATRICES.search(words))
         self._has_complex = bool(re.search(r"(?i)\b(complex|imaginary|fourier)\b", words))
-        self.says_rising = bool(re.search(r"(?i)\b(rising|ascending) factorial", words))
+        rising = re.search(r"(?i)\b(rising|ascending) factorial", words)
+        self.says_rising = bool(rising) and not re.search(r"(?i)\b(falling|descending)", words)
         self._own = {
             name: letter
             for name, (letter, word) in _LETTERS.items()

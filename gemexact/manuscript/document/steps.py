@@ -21,7 +21,7 @@ from gemexact.manuscript.document.comments import Requests, Standing, overridden
 from gemexact.manuscript.document.conditions import read_remarks
 from gemexact.manuscript.document.displays import Display, outline
 from gemexact.manuscript.document.files import Folder
-from gemexact.manuscript.document.heads import whole_head
+from gemexact.manuscript.document.heads import key, whole_head
 from gemexact.manuscript.document.layout import DEFINED_AS, DEFINES, RELATIONS
 from gemexact.manuscript.document.macros import UNREAD, Expansion
 from gemexact.manuscript.document.notation import Definition, Formula, Notation
@@ -80,6 +80,7 @@ class _Reader:
         place, requests = (display.section, number), self.standing.read(display.comments, display.inner)
         if requests.forget:
             self.notation = Notation(pochhammer=self.notation.pochhammer)
+        self.notation.enter(display.section)
         for sentence in (*display.prose, display.after):
             defining.learn(self.notation, sentence, place)
         given = [*overridden(self.standing.given, requests.given), *requests.given]
@@ -284,6 +285,11 @@ class _ChainReader:
         formula = self.formula(start, i)
         if formula.definitions and formula.tree.args[0] == formula.tree.args[1]:
             raise InputError(f"it repeats line {formula.definitions[-1].at.line}")
+        earlier = None if start or quantity or requests.identity else self.earlier()
+        if earlier and self.is_general(earlier) and not self.restates(earlier):
+            left, right = (x.names() for x in formula.tree.args)
+            if left != right or earlier.section != self.setting.place[0]:
+                raise InputError(f"it gives another formula for {earlier.typed}")
         given = self.given
         if quantity:
             given = [*given_items(quantity.given), *given]
@@ -293,9 +299,10 @@ class _ChainReader:
         certain = bool(quantity or requests.identity)
         if certain:
             found = found[: main + 1]
-        elif "rf(" in found[0].text and not self.is_pochhammer_known():
-            found += self.falling(start, i, found[0])
-        lone = len(chain.sides) == 2 and _is_elementary(formula.tree) and not formula.definitions
+        elif re.search(r"\b[rf]f\(", found[0].text) and not self.is_pochhammer_known():
+            found += self.other_factorial(start, i, found[0])
+        is_short = len(chain.sides) == 2 or RELATIONS[sign] != "=="
+        lone = is_short and _is_elementary(formula.tree) and not formula.definitions
         own = (*self.remarks.given, *requests.given)
         return Claim(
             tuple(found),
@@ -311,15 +318,15 @@ class _ChainReader:
         return any(isinstance(x, Name) for x in formula.tree.args) and len(formula.tree.names()) > 1
 
     def is_pochhammer_known(self) -> bool:
-        said = self.reader.standing.pochhammer or self.reader.vocabulary.says_rising
-        return bool(said) or self.notation.pochhammer == "falling"
+        return bool(self.reader.standing.pochhammer or self.reader.vocabulary.says_rising)
 
-    def falling(self, start: int, i: int, rising: Reading) -> Iterator[Reading]:
+    def other_factorial(self, start: int, i: int, usual: Reading) -> Iterator[Reading]:
+        choice = "falling" if self.notation.pochhammer == "rising" else "rising"
         with suppress(InputError):
-            if (other := reading(self.formula(start, i, "falling"), self.given)).text != rising.text:
+            if (other := reading(self.formula(start, i, choice), self.given)).text != usual.text:
                 yield other._replace(
-                    excuse="it holds if (x)_n is the falling factorial. Say so with the comment "
-                    '"gemexact: pochhammer falling"'
+                    excuse=f"it holds if (x)_n is the {choice} factorial. Say so with the comment "
+                    f'"gemexact: pochhammer {choice}"'
                 )
 
     def doubt(self, formula: Formula, sides: range, *, lone: bool) -> str:
@@ -343,6 +350,9 @@ class _ChainReader:
             return f"{unknown[0]} and {unknown[1]} are defined by formulas that cannot be read"
         if doubts := [chain.doubts[i] for i in (sides[0], sides[-1]) if i in chain.doubts]:
             return doubts[0]
+        for side in (chain.sides[sides[0]], chain.sides[sides[-1]]):
+            if match := re.search(r"(?<![A-Za-z] )\( (\\?[A-Za-z]+) \) \^ ([a-z])", key(side)):
+                return f"({match[1]})^{match[2]} may be a rising factorial"
         if self.remarks.unread:
             return f'the remark "{self.remarks.unread}" cannot be read'
         if word := prose.denial(setting.display):
