@@ -18,6 +18,7 @@ UNREAD = "%unread "  # The start of a token that says why a file is not read.
 
 _NEW = commands("newcommand renewcommand providecommand DeclareRobustCommand")
 _XPARSE = {rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
+_CALL = 10
 _INPUT = commands("input include subfile")
 _PROGRAMMING = re.compile(r"\\(if(?!f$)\w*|If\w+|@|expandafter|csname|futurelet|loop|mathchoice)")
 
@@ -51,11 +52,14 @@ class Expansion:
         self._hidden: list[dict[str, Macro]] = [{}]  # What each open group has redefined.
         self._switches = {r"\iftrue": True, r"\iffalse": False}
         self._taken: list[bool] = []  # For each open \if, whether its value is known.
-        self._call_size = self._size = self._end = 0
+        self._growth = self._size = self._end = 0
 
     def __iter__(self) -> Iterator[Token]:
         self._files.append((None, self._folder.main(), []))
-        while token := self._next():
+        while True:
+            self._growth *= bool(self._waiting)
+            if not (token := self._next()):
+                return
             text = token.text
             if text == "{" or text.startswith(r"\begin{"):
                 self._hidden.append({})
@@ -133,7 +137,7 @@ class Expansion:
                 result += values[int(number.text) - 1]
             else:
                 result.append(number)
-        self._count(call, len(result))
+        self._count(call, len(result), len(result) - sum(map(len, values)))
         if result:
             result[0] = result[0]._replace(spaced=call.spaced)
         self._waiting += result[::-1]
@@ -146,16 +150,16 @@ class Expansion:
             for x in body
         ]
 
-    def _count(self, call: Token, size: int) -> None:
-        """Macros in the arguments of a macro count towards its size, so each loop is found."""
-        self._call_size = size + 1 + self._call_size * bool(call.depth or self._waiting[1:])
+    def _count(self, call: Token, size: int, growth: int) -> None:
+        """A loop may run through arguments and add no token, so each call counts as some."""
+        self._growth += max(growth, 0) + _CALL
         self._size += size + 1
         if call.depth >= limits.MACRO_DEPTH:
             raise LimitError(
                 f"{call.place}: {call.text} expands without end, or over {limits.MACRO_DEPTH} "
                 "macros deep. Define it without itself."
             )
-        if self._call_size > limits.MACRO_TOKENS or self._size > limits.MANUSCRIPT_BYTES:
+        if self._growth > limits.MACRO_TOKENS or self._size > limits.MANUSCRIPT_BYTES:
             raise LimitError(
                 f"{call.place}: {call.text} expands without end, or to over "
                 f"{limits.MACRO_TOKENS:,} tokens, or {limits.MANUSCRIPT_BYTES:,} with all "

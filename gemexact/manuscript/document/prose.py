@@ -17,6 +17,7 @@ _NO_CLAIM = _any_of(
     r"|not (true|hold|valid|the case)|never|cannot|formal\w*|mod|modulo|congruen\w*|even|odd|prime"
     r"|divisible|divides|multiple of|power of (2|two)|binary|boolean|xor|up to|umbral|symbolic\w*"
     r"|first order|leading order|approximat\w*|neglect\w*|asymptotic\w*|in (law|distribution)"
+    r"|round(ed|ing)|integer part|fractional part|brackets"
 )
 _TO_SOLVE = re.compile(
     r"(?i)\b(solv\w+|solutions?|roots?|zeros? of|iff|only if|equat(e|es|ing)|fixed[ -]point"
@@ -43,6 +44,13 @@ _LETTERS = {
     "zeta": (r"\zeta", "zeta|riemann"),
     "KroneckerDelta": (r"\delta", "kronecker"),
 }
+
+_BRACKETS = (
+    (r"(?<![A-Za-z] )\( \\?[A-Za-z]+ \) \^ [a-z]", "a rising factorial"),
+    (r"\( (\d ){2,}\) _ \d", "a numeral in another base"),
+    (r"^\[ \\[td]?frac [^][]* \]$|(?<!\\exp )(?<!\\sqrt )\[ [^][+-]* \]", "an integer part"),
+    (r"(?<!\\exp )\\\{ [^+-]*? \\\}", "a fractional part"),
+)
 
 
 def _around(display: Display) -> str:
@@ -80,6 +88,14 @@ def says_new_case(display: Display) -> bool:
     return bool(_NEW_CASE.search(words) or DEFINING.search(words))
 
 
+def odd_brackets(typed: str) -> str:
+    """Why brackets that a product would not need may mean more, given a side's `key`."""
+    for pattern, meaning in _BRACKETS:
+        if match := re.search(pattern, typed):
+            return f"{match[0].replace(' ', '')} may be {meaning}"
+    return ""
+
+
 class Vocabulary:
     """What the whole prose says of the manuscript's letters."""
 
@@ -88,10 +104,13 @@ class Vocabulary:
         self._has_complex = bool(re.search(r"(?i)\b(complex|imaginary|fourier)\b", words))
         rising = re.search(r"(?i)\b(rising|ascending) factorial", words)
         self.says_rising = bool(rising) and not re.search(r"(?i)\b(falling|descending)", words)
+        self.confirmed = {
+            name for name, (_, word) in _LETTERS.items() if re.search(f"(?i){word}", words)
+        }
         self._own = {
             name: letter
-            for name, (letter, word) in _LETTERS.items()
-            if (letter in letters or name == "fibonacci") and not re.search(f"(?i){word}", words)
+            for name, (letter, _) in _LETTERS.items()
+            if (letter in letters or name == "fibonacci") and name not in self.confirmed
         }
 
     def doubt(self, tree: Node) -> str:

@@ -83,7 +83,7 @@ def _usual_relations(names: Iterable[str]) -> Iterator[tuple[str, Node]]:
         families.setdefault("p" if name == "q" else name.partition("_")[0], []).append(name)
     for letter, (first, *others) in families.items():
         if others and letter in ("p", "w", "pi", "lambda", "theta", "alpha", "x", "q"):
-            yield others[-1], less(ONE, Add(*map(Name, [first, *others[:-1]])))
+            yield others[-1], Add(ONE, *(Neg(Name(x)) for x in [first, *others[:-1]]))
         if others[1:] and first in (letter, f"{letter}_0"):
             yield first, Add(*map(Name, others))
 
@@ -131,7 +131,8 @@ def readings(
     for (name, value), condition in guesses[:_MOST]:
         with suppress(InputError):
             found.append(reading(formula, given, {name: value})._replace(conditions=(condition,)))
-    for base in ("2", "10") if re.search(r"\\log(?![_a-z])", latex) else ():
+    has_log = formula.tree.label == "==" and re.search(r"\\log(?![_a-z])", latex)
+    for base in ("2", "10") if has_log else ():
         other = reading(formula._replace(tree=_in_base(formula.tree, base)), given)
         found.append(other._replace(excuse=f"it holds if \\log is to the base {base}"))
     return found[: main + 1] + [x for x in dict.fromkeys(found) if x not in found[: main + 1]], main

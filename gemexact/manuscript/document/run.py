@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -58,21 +59,33 @@ class ManuscriptRun:
         results = run_shards(partial(_judge, self.seconds), claims, executor, window=len(claims))
         judged = dict(zip(claims, list(counted(results, len(claims), "steps") if bar else results)))
         found, ties = dict[Step, Verdict](), list[tuple[Step, set[str]]]()
+        failing = Counter(
+            (x.display, frozenset(_names(x)))
+            for x in steps
+            if x.claim and x.claim.lone and judged[x.claim].status is Status.REFUTED
+        )
         for step in steps:
             verdict = judged[step.claim] if step.claim else skipped("", step.cause)
             if step.claim and not step.claim.certain:
+                if verdict.status is Status.REFUTED and step.claim.lone:
+                    if failing[step.display, frozenset(_names(step))] > 1:
+                        verdict = excused(verdict, "its rows may be forms of an equation to solve")
                 verdict = _unless_tied(step, verdict, ties)
             place = {"file": step.file, "line": step.line, "step": step.number}
             found[step] = replace(verdict, label=step.label, typed=step.typed, **place)
         return [found[step] for step in chosen]
 
 
+def _names(step: Step) -> set[str]:
+    return parse(step.claim.readings[0].text).names() if step.claim else set()
+
+
 def _unless_tied(step: Step, verdict: Verdict, ties: list[tuple[Step, set[str]]]) -> Verdict:
     """After an equation such as x^2 = x + 1, a step in x may hold for its solutions alone."""
     if verdict.status is Status.SKIPPED and verdict.scope and step.claim and step.claim.ties:
-        ties.append((step, parse(step.claim.readings[0].text).names()))
+        ties.append((step, _names(step)))
     elif verdict.status is Status.REFUTED:
-        names = parse(verdict.statement).names()
+        names = _names(step)
         for earlier, symbols in ties:
             if step.display - earlier.display <= _REACH and symbols and symbols <= names:
                 return excused(verdict, f"the equation in line {earlier.line} ties its symbols")

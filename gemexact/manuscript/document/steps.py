@@ -82,7 +82,8 @@ class _Reader:
             self.notation = Notation(pochhammer=self.notation.pochhammer)
         self.notation.enter(display.section)
         for sentence in (*display.prose, display.after):
-            defining.learn(self.notation, sentence, place)
+            near = sentence in (display.lead, display.after) or prose.says_definition(sentence)
+            defining.learn(self.notation, sentence, (display.section, number - (not near)))
         given = [*overridden(self.standing.given, requests.given), *requests.given]
         given = list(dict.fromkeys([*overridden(self.given, given), *given]))
         declared = (x for x in given if str(x.label).lower() == "function")
@@ -208,6 +209,8 @@ class _ChainReader:
             return not (second and first.text in second.names())
         if isinstance(first, Call):
             is_general = all(isinstance(x, Name) for x in first.args)
+            if first.label in self.reader.vocabulary.confirmed and self.tree(1):
+                is_general &= prose.says_definition(self.setting.display.lead)
             return is_general and not defining.names_a_function(first, self.tree(1))
         variables = all(map(self.notation.name, head.arguments))
         if isinstance(self.sides[0], AmbiguousLatex) and not variables:
@@ -351,8 +354,8 @@ class _ChainReader:
         if doubts := [chain.doubts[i] for i in (sides[0], sides[-1]) if i in chain.doubts]:
             return doubts[0]
         for side in (chain.sides[sides[0]], chain.sides[sides[-1]]):
-            if match := re.search(r"(?<![A-Za-z] )\( (\\?[A-Za-z]+) \) \^ ([a-z])", key(side)):
-                return f"({match[1]})^{match[2]} may be a rising factorial"
+            if cause := prose.odd_brackets(key(side)):
+                return cause
         if self.remarks.unread:
             return f'the remark "{self.remarks.unread}" cannot be read'
         if word := prose.denial(setting.display):

@@ -249,7 +249,8 @@ class Survey:
         for sample in (x for x in self.samples if x.holds):
             values, parts = sample.point
             counts = [x for x in self.symbols if values[x].q == 1] + [_PARTS] * bool(parts)
-            nearest = (next(self._neighbours(sample.point, x), None) for x in counts)
+            around = (self._neighbours(sample.point, x) for x in counts)
+            nearest = (next((y for y in x if not varied or y.sides != (0, 0)), None) for x in around)
             if not (varied and sample.sides == (0, 0)) and not any(x and x.fails for x in nearest):
                 found.append(sample)
         return found
