@@ -42,12 +42,14 @@ from gemexact.formula.unparse import binding
 
 _RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
 _RF = entry("rf", 2)
-# In prose: a comparison of letters and numbers, or the name of a Greek letter.
+# In prose: a comparison of letters and numbers, or a letter alone.
 _GREEK = "|".join(sorted(LETTERS - {"beta", "gamma", "delta", "zeta"}))
 _OPERAND = rf"-?(?:(?:[A-Za-z]|{'|'.join(LETTERS)})(?:_?[0-9]+)?|[0-9]+(?:[./][0-9]+)?)"
 _IN_PROSE = re.compile(
-    rf"(?<![\w/^*.,])({_OPERAND}(?: (?:[<>=!]=|[<>=]) {_OPERAND})+|{_GREEK})(?![\w(/^*]|[.,][0-9])"
+    rf"(?<![\w/^*.,'\\-])({_OPERAND}(?: (?:[<>=!]=|[<>=]) {_OPERAND})+"
+    rf"|(?:{_GREEK}|[b-z])(?:_?[0-9]+)?|a(?=[,;]|$))(?![\w(/^*-]|[.,]\w)"
 )
+_LONG = 120  # In characters of LaTeX: a formula that may not fit on a line.
 
 
 def _grouped(x: Node, least: int) -> str:
@@ -55,10 +57,11 @@ def _grouped(x: Node, least: int) -> str:
     written = tree_latex(x)
     # What ends in a script or a factorial sign would swallow a further script.
     template = x.function.latex if x.function else ""
-    scripted = template.endswith("!") or (template.endswith("}") and {"_", "^"} & set(template))
+    scripted = template.endswith("!") or (template.endswith("}") and {"(", "^"} & set(template))
     scripted = scripted or written.startswith(r"\frac") or bool(OPEN_ENDED.match(written))
     loose = ((isinstance(x, Binder) or negative) and least > 1) or (scripted and least > 3)
-    return bracket(written) if loose or binding(x) < least else written
+    is_fraction = isinstance(x, Mul) and any(isinstance(y, Inverse) for y in x.args)
+    return bracket(written) if loose or (binding(x) < least and not is_fraction) else written
 
 
 def _factors(factors: Sequence[Node]) -> str:
@@ -186,4 +189,11 @@ def mixed_latex(text: str, rising: Rising = True) -> str:
     >>> print(mixed_latex("if `x^2 <= 1/n`, 50%"))
     if $\displaystyle {x}^{2} \le \frac{1}{n}$, 50\%
     """
-    return mixed(text, escape, lambda x: rf"$\displaystyle {tree_latex(in_notation(x, rising))}$")
+
+    def formula(x: Node) -> str:
+        written = tree_latex(in_notation(x, rising))
+        if len(written) > _LONG:  # At \* TeX may break a product, and then sets a times sign.
+            written = re.sub(r"\\,(?!\\mathrm\{d\})", r"\\,\\*", written)
+        return rf"$\displaystyle {written}$"
+
+    return mixed(text, escape, formula)

@@ -18,6 +18,8 @@ from gemexact.formula.tex import Translation, translate, translate_conditions
 # Plain text has no braces, and its only commands are Greek letters.
 _ONLY_LATEX = re.compile(rf"[{{}}$]|\\(?!(?:{'|'.join(LETTERS)})(?![A-Za-z]))")
 _ONLY_PLAIN = re.compile(r"\*|==|[A-Za-z][0-9]|[0-9][eE][-+][0-9]|(?<![\\A-Za-z])[A-Za-z]{2,}\(")
+# A word is one symbol in plain text, and a power reaches further there.
+_DIFFERENT_IN_LATEX = re.compile(r"[A-Za-z]{2}|\^\s*\w[\w(]|\^\s*\w\s+[\w(]")
 _DECLARATION = re.compile(r"\s*(integer|real|function|forall)\s*\(", re.IGNORECASE)
 
 
@@ -30,7 +32,7 @@ def _either(text: str, own: frozenset[str], latex: Callable[[str], Translation])
     """Text that both languages could hold is LaTeX if it has a backslash, or is no plain text."""
     if is_latex(text):
         return latex(text)
-    if _ONLY_PLAIN.search(text) or not re.search(r"[\\(_|\[]", text):
+    if _ONLY_PLAIN.search(text) or not re.search(r"[\\(|]", text):
         return Translation(text)
     try:
         calls = [x for tree in parse_list(text, own) for x in tree.walk() if type(x) is Applied]
@@ -39,7 +41,7 @@ def _either(text: str, own: frozenset[str], latex: Callable[[str], Translation])
         is_plain = False
     if "\\" in text and not is_plain:
         return latex(text)
-    if "\\" in text or not is_plain:
+    if "\\" in text or not (is_plain or _DIFFERENT_IN_LATEX.search(text)):
         with suppress(InputError):  # Then the plain parser reads it, or says what is wrong.
             return latex(text)
     return Translation(text)

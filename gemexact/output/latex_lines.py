@@ -54,9 +54,12 @@ def paragraph(
         over(*(lines[i] if i < len(lines) else [] for lines in (tops, bottoms)))
         for i in range(max(len(tops), len(bottoms)))
     ]
-    parts += (_flowing(x) for x in above if width(x) > line)
-    written = r" \times ".join(parts)
-    written += "".join(rf" \allowbreak\big/ {_flowing(x)}" for x in below if width(x) > line)
+    # Braces keep TeX from breaking a line inside what fits on one.
+    parts = ["{" + r"{}\times " * bool(place) + part + "}" for place, part in enumerate(parts)]
+    for x in (x for x in above if width(x) > line):
+        parts.append(r"{{}\times{}}" * bool(parts) + _flowing(x))
+    parts += (rf"\big/{_flowing(x)}" for x in below if width(x) > line)
+    written = r"\allowbreak".join(parts)
     return (
         rf"\parbox[t]{{{room / 2}em}}{{\raggedright\lineskiplimit=3pt\lineskip=3pt"
         rf"$\displaystyle {sign}{written}$\par\vspace{{2ex}}}}"

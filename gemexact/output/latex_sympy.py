@@ -111,6 +111,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         function = _TWINS.get((type(expr).__name__, len(getattr(expr, "args", ()))))
         if function is None or isinstance(expr, AppliedUndef):
             return str(super()._print(expr, **options))
+        if function.name == "polygamma" and expr.args[0] == 0:
+            return self._print(sympy.digamma(expr.args[1], evaluate=False), **options)
         lists = {size: len(expr.args[place]) for size, place in zip("pq", function.lists)}
         args = [", ".join(map(self._print, items)) or "-" for items in expr.args[: len(lists)]]
         args += map(self._print, expr.args[len(lists) :])

@@ -137,15 +137,18 @@ class Verdict:
         printer.text(str(self))
 
     def _typeset(self, rising: Rising) -> str:
-        rows = [rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]
-        for name, value in self.rows():
+        """Each equation has a tabular of its own, since one cannot break across pages."""
+        tables = [[rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]]
+        for place, (name, value) in enumerate(rows := self.rows()):
+            if name == "statement" and name in dict(rows[:place]):
+                tables.append([])
             indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
-            rows.append(rf"{name} & \raggedright {indent}{mixed_latex(value, rising)}")
-        if any("tail(" in value for _, value in self.rows()):
-            rows.append(f"notation & ${LEGENDS['nu']}$")
-        body = "".join(f"{row} \\tabularnewline\n" for row in rows)
-        columns = r"@{}lp{0.72\linewidth}@{}"
-        return f"\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n"
+            tables[-1].append(rf"{name} & \raggedright {indent}{mixed_latex(value, rising)}")
+        if any("tail(" in value for _, value in rows):
+            tables[-1].append(f"notation & ${LEGENDS['nu']}$")
+        bodies = ("".join(f"{row} \\tabularnewline\n" for row in table) for table in tables)
+        columns = r"@{}p{0.2\linewidth}p{0.72\linewidth}@{}"
+        return "\n".join(f"\\begin{{tabular}}{{{columns}}}\n{x}\\end{{tabular}}\n" for x in bodies)
 
 
 def combined(parts: Sequence[Verdict]) -> Verdict:

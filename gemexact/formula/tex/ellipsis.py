@@ -55,6 +55,8 @@ def _sample(x: Node, offset: int = 0) -> Any:
             lambda scope: sum((seed + i + a(scope)) ** 3 for i, a in enumerate(args))
         )
 
+    if Dots() in x.walk():
+        return None
     forms = {y.text.lower(): arbitrary(y.text) for y in x.walk() if isinstance(y, Applied)}
     sizes = {name: _USUAL_SIZES.get(name, 2 + sum(name.encode()) % 7) for name in x.names()}
     scope = {name: mpq(size + offset * (sum(name.encode()) % 11)) for name, size in sizes.items()}

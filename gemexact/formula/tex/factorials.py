@@ -76,7 +76,7 @@ def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -
     if bracket == "[" or texts(script) == ["["]:
         rises = not attempt.doubt("Write x^{\\overline{n}} or x^{\\underline{n}}.")
     else:
-        attempt.note(f"(x)_n is the {attempt.pochhammer} factorial")
+        attempt.note(f"a bracket with a subscript is the {attempt.pochhammer} factorial")
     plain = texts(script) in (["("], ["["])
     return table("rf" if rises else "ff", x, cursor.read(script[0].inside if plain else script))
 
@@ -85,14 +85,24 @@ def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | 
     """What x with a barred, underlined or bracketed superscript means, if it is no power."""
     attempt, marks = cursor.attempt, texts(script)
     if len(script) == 2 and marks[0] in (r"\bar", r"\underline"):
-        if marks[0] == r"\bar":
-            attempt.note("a bar over an exponent makes a rising factorial")
-        return table("rf" if marks[0] == r"\bar" else "ff", x, cursor.read(argument(script[1])))
+        n = cursor.read(argument(script[1]))
+        if marks[0] == r"\underline":
+            return table("ff", x, n)
+        # A short bar over a letter that does not count marks a mean.
+        is_long = attempt.source.startswith(r"\overline", script[0].place)
+        if (
+            x == Name("e")
+            or f"{n.label}_bar" in attempt.survey.alone
+            or not (is_long or is_count(n))
+        ):
+            return None
+        attempt.note("a bar over an exponent makes a rising factorial")
+        return table("rf", x, n)
     if marks not in (["("], ["["]) or x == Name("e"):
         return None
     n = cursor.read(script[0].inside)
     if attempt.pochhammer == "falling" and marks == ["("]:
-        attempt.note("x^(n) is the rising factorial")
+        attempt.note("a bracketed superscript makes a rising factorial")
         return table("rf", x, n)
     if not x.names() or not is_count(n):
         return None

@@ -9,6 +9,7 @@ from gemexact.formula.functions import CONSTANTS, FUNCTION_NAMES, lookup
 from gemexact.formula.latex_names import ACCENTS, LETTERS, PARTS, SELDOM_FUNCTIONS, USUAL_FUNCTIONS
 from gemexact.formula.nodes import Applied, Listed, Name, Node, Number, natural
 from gemexact.formula.tex.cursor import Cursor
+from gemexact.formula.tex.factorials import pochhammer
 from gemexact.formula.tex.tokens import THIN, Token, spelled, split, texts
 from gemexact.formula.tex.trees import Indexed, is_count, table
 
@@ -108,6 +109,10 @@ def _base(cursor: Cursor) -> str:
     name, typed = word(inside), f"{token.text}{{{spelled(inside)}}}"
     if token.text in (r"\mathcal", r"\mathscr") and name[:1].isalpha():
         return f"{name}_cal"
+    if token.text == r"\mathrm" and (
+        name == "i" or (name == "e" and name in cursor.attempt.symbols)
+    ):
+        cursor.fail(f"{typed} may be a constant or a symbol. Write exp, or a plain letter.", token)
     if name in cursor.attempt.functions | cursor.attempt.symbols and token.text != r"\mathbf":
         return name
     if token.text == r"\mathbf":
@@ -179,6 +184,8 @@ def _symbol(cursor: Cursor) -> Node:
     cursor.tokens[cursor.position : cursor.position] = power  # x^2_i is x_i^2.
     if subscript is None:
         return Name(base)
+    if base in ("theta", "alpha") and texts(subscript) in (["("], ["["]):
+        return pochhammer(cursor, Name(base), "(", subscript)
     label = _label(subscript)
     if base == "gamma" and spelled(subscript) == r"\mathrm {E}":
         return Name("EulerGamma")
@@ -192,7 +199,7 @@ def _symbol(cursor: Cursor) -> Node:
 
 
 def _spelling(x: Node) -> str:
-    return x.spelling if isinstance(x, Indexed) else str(x.label)
+    return x.spelling if isinstance(x, Indexed) else x.text if isinstance(x, Name) else ""
 
 
 def symbol_name(cursor: Cursor) -> str:
@@ -343,6 +350,7 @@ def _is_call(cursor: Cursor, name: str, typed: str) -> bool:
     # 1 - q and e^t - 1 are usual as factors, and n - 1 is usual as an argument.
     complement = marks[:2] == ["1", "-"] or (marks[-2:] == ["-", "1"] and "^" in marks)
     seldom = name in SELDOM_FUNCTIONS or (complement and name not in USUAL_FUNCTIONS)
+    seldom = seldom or (name in ("x", "y", "z") and len(marks) > 3 and bool({"+", "-"} & {*marks}))
     is_part = re.match(rf"\\?({'|'.join(PARTS)}) ?_", typed)
     if not redundant and (is_part or (seldom and name[:1].islower())):
         attempt.note("a letter before a bracket is a factor, and no function")
@@ -361,6 +369,8 @@ def named(cursor: Cursor) -> Node:
             cursor.fail("this d may be a differential. For a product, write \\cdot after it.")
         return Name(cursor.pop().text)
     x = _symbol(cursor)
+    if x.function:
+        return x
     typed, name, base = spelled(cursor.tokens[start : cursor.position]), _spelling(x), str(x.label)
     power: list[Token] = []
     if cursor.peek().text == "^" and cursor.peek(2).text == "(":
@@ -382,8 +392,13 @@ def named(cursor: Cursor) -> Node:
         return call
     cursor.position -= len(power)
     if cursor.peek().text == "^" and cursor.peek(2).text == "(" and not cursor.peek(2).gap:
-        if base in USUAL_FUNCTIONS and is_redundant(cursor, cursor.peek(2)):
-            cursor.fail(f"{typed} is an unknown function. Write out what it stands for.")
+        usual = base in USUAL_FUNCTIONS and name not in attempt.symbols
+        if (usual or is_redundant(cursor, cursor.peek(2))) and cursor.peek(3).text not in (
+            "_",
+            "^",
+            "!",
+        ):
+            cursor.fail(f"{typed} may be an unknown function. For a product, write \\cdot.")
     if cursor.peek().text not in BRACKETS:
         if base == "Gamma" and not x.args and name not in attempt.symbols:
             cursor.fail("\\Gamma needs its argument in brackets.", cursor.peek(-1))

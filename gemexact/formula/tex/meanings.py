@@ -23,7 +23,7 @@ from gemexact.formula.nodes import (
     natural,
 )
 from gemexact.formula.tex.cursor import Attempt
-from gemexact.formula.tex.trees import Indexed, fresh, shifted, sum_of, table
+from gemexact.formula.tex.trees import Dots, Indexed, fresh, shifted, sum_of, table
 from gemexact.formula.unparse import unparse
 
 _SEQUENCES = {
@@ -92,6 +92,9 @@ class _Meanings:
 
     def resolved(self, x: Node, bound: frozenset[str]) -> Node:
         x = x.over([self.resolved(y, inner) for y, inner in _below(x, bound)])
+        if isinstance(x, Binder) and x.args[-1] == Add(K, ONE):
+            if any(y == table("size", x.index) for y in x.term.walk()):
+                raise InputError("a composition has k parts here, and not k + 1. Rename k.")
         if isinstance(x, Sum):
             return _by_tails(x)
         return self.subscripted(x, bound) if isinstance(x, Indexed) else x
@@ -178,6 +181,8 @@ def _with_euler_gamma(attempt: Attempt, tree: Node) -> Node:
 
 def settled(attempt: Attempt, tree: Node) -> Node:
     """The formula with a meaning for each subscripted letter, and with its constants."""
+    if Dots() in tree.walk():
+        raise InputError("dots must stand between the terms of a sum or the factors of a product.")
     tree = _with_euler(attempt, _Meanings(attempt, tree).resolved(tree, frozenset()))
     _refuse_imaginary(attempt, tree)
     return _with_euler_gamma(attempt, tree)

@@ -14,6 +14,7 @@ from gemexact.formula.nodes import (
     Integral,
     Inverse,
     Limit,
+    Mul,
     Name,
     Neg,
     Node,
@@ -40,6 +41,7 @@ from gemexact.formula.tex.trees import Indexed, product_of, sum_of, table
 from gemexact.formula.unparse import unparse
 
 OPERATORS = (r"\sum", r"\prod", r"\int", r"\lim")
+_USUAL_VARIABLES = {*"xyztuv"}
 
 
 def _is_operator(x: Node) -> bool:
@@ -97,7 +99,8 @@ def sum_or_product(cursor: Cursor) -> list[Node]:
     term, outside = _reach(cursor, [x.name for x in found], kind.__name__.lower())
     for x in reversed(found):
         low, high = completed(cursor, x, term if kind is Sum else ONE, sign)
-        term = kind(term, Name(x.name), low, high)
+        is_fixed = x.low is not None and x.low is x.high
+        term = substituted(term, {x.name: low}) if is_fixed else kind(term, Name(x.name), low, high)
     return [term, *outside]
 
 
@@ -111,7 +114,7 @@ def _d_length(tokens: Sequence[Token], *, partial: bool = False) -> int:
 
 
 def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, int, str]]:
-    """Where each dx starts and ends, and its variable. Enough upright ones rule out an italic d."""
+    """Where each dx starts and ends, and its variable, if plain. Upright ones rule out italic."""
     found = []
     for start in range(len(tokens)):
         length = _d_length(tokens[start : start + 2])
@@ -125,12 +128,11 @@ def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, i
             if rest.peek().text in ("^", "(") and not rest.peek().gap and start:
                 cursor.fail("only an integral in a plain variable is read.", tokens[start])
             found.append((start, start + length + rest.position, name))
-        elif tokens[start].text != "d" or (rest.peek().text == "(" and tokens[start].gap >= THIN):
-            cursor.fail(
-                "only an integral in a plain variable is read. Write this differential as a "
-                "multiple of dx.",
-                tokens[start],
-            )
+        elif rest.peek().text in ("(", "["):
+            if tokens[start].text != "d" or tokens[start].gap >= THIN:
+                found.append((start, start + length + 1, ""))
+        elif tokens[start].text != "d":
+            cursor.fail("this differential has no variable. Write it as dx.", tokens[start])
     upright = [x for x in found if tokens[x[0]].text != "d"]
     return upright if len(upright) > texts(tokens).count(r"\int") else found
 
@@ -138,6 +140,8 @@ def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, i
 def _lift_differential(cursor: Cursor) -> None:
     """Turn \\frac{x\\,dx}{y} into dx \\frac{x}{y}, if it comes before any other differential."""
     rest = cursor.tokens[cursor.position :]
+    if rest and rest[0].text == "{" and len(parts := split(rest[0].inside, r"\over")) == 2:
+        rest[:1] = [Token(r"\frac", rest[0].place), *(replace(rest[0], inside=x) for x in parts)]
     for place, token in enumerate(rest[:-1]):
         if token.text in (r"\int", *RELATION_SIGNS):
             break
@@ -150,6 +154,20 @@ def _lift_differential(cursor: Cursor) -> None:
                     rest[place + 1] = replace(rest[place + 1], inside=others)
                     cursor.tokens[cursor.position :] = [*above[start:end], *rest]
                 break
+
+
+def _inner_derivative(cursor: Cursor, group: Token, in_limits: set[str]) -> tuple[str, list[Node]]:
+    """For d(g), the variable of g, and the factors of the derivative of g in it."""
+    g = cursor.read(group.inside)
+    names = g.names() - in_limits - cursor.attempt.symbols
+    if len(names := names & _USUAL_VARIABLES or names) != 1:
+        cursor.fail("write this differential as a multiple of dx.", group)
+    cursor.attempt.note("in an integral with d(g(t)), the limits are those of t")
+    t = Name(min(names))
+    factors = list(g.args) if isinstance(g, Mul) else [g]
+    if [x for x in factors if t.text in x.names()] == [t]:
+        return t.text, [x for x in factors if x != t]
+    return t.text, [Derivative(g, t, t)]
 
 
 def integral(cursor: Cursor) -> list[Node]:
@@ -173,6 +191,9 @@ def integral(cursor: Cursor) -> list[Node]:
     if not own:
         cursor.fail("the integral has no differential. End it with dx.", sign)
     start, end, name = own[0]
+    scale: list[Node] = []
+    if not name:
+        name, scale = _inner_derivative(cursor, rest[end - 1], low.names() | high.names())
     attempt.survey.integrated.add(name)
     cursor.position += end
     outside: list[Node] = []
@@ -184,7 +205,7 @@ def integral(cursor: Cursor) -> list[Node]:
         with attempt.binding(name):
             cursor.pop()
             term = product_of([term, Inverse(cursor.factor())])
-    return [Integral(term, Name(name), low, high), *outside]
+    return [Integral(product_of([term, *scale]), Name(name), low, high), *outside]
 
 
 def limit(cursor: Cursor) -> list[Node]:
@@ -265,7 +286,7 @@ def evaluated(cursor: Cursor, x: Node) -> Node:
     names = {variable(cursor, end[0]) for end in ends if end[1:]}
     if not names and len(ends) == 2:
         names = x.names().difference(*(point.names() for point in points), {"e", "pi"})
-        for likely in (attempt.survey.integrated, names - attempt.symbols, {*"xyztuv"}):
+        for likely in (attempt.survey.integrated, names - attempt.symbols, _USUAL_VARIABLES):
             names = names & likely or names
         if len(names) == 1 or not attempt.survey.complete:
             names = {min(names, default="x")}
@@ -273,7 +294,7 @@ def evaluated(cursor: Cursor, x: Node) -> Node:
     subscripted = {name for y in x.walk() if isinstance(y, Indexed) for name in y.names()}
     if len(names) != 1 or names & {"", *subscripted}:
         cursor.fail("name the variable of these limits, as in [F(x)]_{x=a}^{b}.", mark)
-    name = min(names)
+    attempt.survey.alone.add(name := min(names))
     values = [
         Limit(x, Name(name), at) if is_infinite(at) else substituted(x, {name: at}) for at in points
     ]

@@ -96,6 +96,12 @@ def ranges(cursor: Cursor, below: Sequence[Token], above: Sequence[Token] | None
             high, others = cursor.read(others[1]), []
         if high and not others:
             found = [Range(name, cursor.read(first), high) for name in names]
+    elif len(right) == 1 and "=" in texts(below) and not high:
+        pair = [variable(cursor, part) for part in split(left, "+")]
+        if len(set(pair)) == len(pair) == 2 and all(pair) and not {*pair} & {*cursor.attempt.bound}:
+            cursor.attempt.note("indices with a given total start at 0")
+            other = less(total := cursor.read(right[0]), Name(pair[0]))
+            found = [Range(pair[0], ZERO, total), Range(pair[1], other, other)]
     elif not right:
         found = _chain(cursor, below, high)
     if found is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -41,10 +42,11 @@ from gemexact.formula.tex.tokens import (
     TIMES,
     WIDE,
     Token,
+    argument,
     split,
     texts,
 )
-from gemexact.formula.tex.trees import Dots, product_of, sum_of, table
+from gemexact.formula.tex.trees import Dots, is_count, product_of, sum_of, table
 
 _DIGITS = tuple("0123456789")
 _FENCES = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
@@ -102,7 +104,9 @@ class Reader(Cursor):
                 divided = False
             elif self.take("/"):
                 first, *others = self.signed()
-                found += [Inverse(first), *others]
+                if others:
+                    self.fail("it is not clear what stands below this /. Write \\frac.")
+                found.append(Inverse(first))
                 divided = True
             elif self.peek().text == "|" and self.peek(1).text in ("_", "^") and not self.bars:
                 if start and self.tokens[start - 1].text not in ("+", "-"):
@@ -134,6 +138,10 @@ class Reader(Cursor):
                 "or write \\cdot for a product."
             )
         scripted = self.peek(-2).text in ("^", "_")
+        if before.text.isalpha() and not scripted and not token.gap:
+            later = "".join(texts(self.tokens[self.position : self.position + 9]))
+            if re.match(r"\d+(?![\d^!])", later) and self.peek(-2).text != r"\frac":
+                self.fail("a digit follows a letter. Write a subscript, or \\cdot between them.")
         if before.text in _DIGITS and token.text in _DIGITS and self.peek(-2).text != r"\frac":
             if not (scripted and token.gap) and self.peek(-3).text != r"\frac":
                 self.fail(
@@ -247,6 +255,14 @@ class Reader(Cursor):
             if not self.take("|"):
                 self.fail("an absolute value is not closed. Write \\lvert and \\rvert.", token)
             return table("abs", x)
+        if token.text in (r"\mathbb", r"\mathbf", r"\mathds", r"\mathbbm"):
+            if texts(argument(self.peek(1))) in (["1"], ["I"]):
+                self.position += 2
+                self.take("_")
+                tokens: Sequence[Token] = [self.pop()]
+                while len(tokens) == 1 and tokens[0].inside:
+                    tokens = tokens[0].inside
+                return self.indicator(tokens)
         if token.text in _COMMANDS:
             return self.command(self.pop().text)
         if name in self.attempt.functions and not letters.starts_name(token):
@@ -269,6 +285,13 @@ class Reader(Cursor):
             or (self.peek().text == "." and self.peek(1).text in _DIGITS and "." not in text)
         ):
             text += self.pop().text
+        power = texts(self.tokens[self.position : self.position + 3])
+        if (
+            power[:2] in (["e", "-"], ["e", "+"])
+            and power[-1] in _DIGITS
+            and ("." in text or text == "1")
+        ):
+            self.fail("in LaTeX this e is a factor. Write \\cdot 10^{...}.")
         if self.peek().text == r"\frac" and self.peek().gap < THIN and text.isdigit():
             parts = [letters.word(self.peek(i).inside or [self.peek(i)]) for i in (1, 2)]
             if all(map(str.isdigit, parts)) and self.attempt.doubt("Write + or \\cdot."):
@@ -309,9 +332,7 @@ class Reader(Cursor):
             self.fail(f"{text} cannot be read inside a formula.", group)
         if text == "[" and RELATION_SIGNS.keys() & {*marks}:
             self.attempt.note("a condition in square brackets is 1 if it holds, and else 0")
-            return Piecewise(
-                "Piecewise", Listed(ONE, self.relations(group.inside)), Listed(ZERO, TRUE)
-            )
+            return self.indicator(group.inside)
         if {",", ";"} & {*marks} and r"\choose" not in marks:
             self.fail(f"{group} is a list or an interval, and no number.", group)
         if text + group.closing in ("(]", "[)"):
@@ -319,17 +340,20 @@ class Reader(Cursor):
         x = self.read(group.inside)
         if text in BRACKETS[1:] and self.peek().text != "_":
             monomial = isinstance(x, Power) and isinstance(x.args[0], Name) and self.has_factor()
-            if isinstance(x, Name) or monomial:
+            halved = isinstance(x, Mul) and len(x.args) == 2 and isinstance(x.args[1], Inverse)
+            halved = halved and bool(natural(x.args[1].args[0]))
+            if isinstance(x, Name) or monomial or (halved and text != "["):
                 self.fail(
-                    f"{group} may be a set, an integer part or a coefficient. Write round "
+                    f"{group} may be a set, a part of a number or a coefficient. Write round "
                     "brackets, or \\lfloor and \\rfloor.",
                     group,
                 )
-            halved = isinstance(x, Mul) and len(x.args) == 2 and isinstance(x.args[1], Inverse)
-            if text == "[" and halved and natural(x.args[1].args[0]):
-                if self.attempt.doubt("Write round brackets, or \\lfloor and \\rfloor."):
-                    return table("floor", x)
+            if halved and self.attempt.doubt("Write round brackets, or \\lfloor and \\rfloor."):
+                return table("floor", x)
         return x
+
+    def indicator(self, tokens: Sequence[Token]) -> Node:
+        return Piecewise("Piecewise", Listed(ONE, self.condition(tokens)), Listed(ZERO, TRUE))
 
     def cases(self, group: Token) -> Node:
         pairs = []
@@ -380,7 +404,7 @@ class Reader(Cursor):
         power = self.read(above) if above else None
         if power == Neg(ONE) and name == "tan":
             name, power = "atan", None
-        if power and not natural(power):
+        if power and (not is_count(power) or texts(above or ())[0] in ("(", "-")):
             self.fail(f"this superscript on {name} may be no power. Write (\\{name} x)^n.", mark)
         if name == "log" and not below:
             self.attempt.note("log is the natural logarithm")

@@ -64,7 +64,7 @@ _GAPS = {
     **dict.fromkeys([*_commands(", ; : > thinspace medspace thickspace enspace"), "\\ ", "\\\n",
                      "~"], THIN),
     **dict.fromkeys(_commands("quad qquad"), WIDE),
-    **dict.fromkeys(_commands("! displaystyle textstyle scriptstyle limits nolimits nonumber "
+    **dict.fromkeys(_commands("! * displaystyle textstyle scriptstyle limits nolimits nonumber "
                               "notag mathstrut strut allowbreak negthinspace mathop mathrel "
                               "mathbin mathopen mathclose"), TOUCHING),
 }
@@ -84,10 +84,14 @@ _SPACES = _commands("hspace phantom hphantom")
 # Commands that decorate one of their arguments: how many they have, and which one that is.
 _DECORATIONS = {
     **dict.fromkeys(_commands("overset underset stackrel textcolor"), (2, 1)),
-    **dict.fromkeys(_commands("boxed smash mathclap ensuremath underbrace overbrace"), (1, 0)),
+    **dict.fromkeys(
+        _commands("substack boxed smash mathclap ensuremath underbrace overbrace"), (1, 0)
+    ),
 }
 _STACKS = {"(": r"\binom", "[": r"\cycles", r"\{": r"\subsets"}
 _GENFRAC = re.compile(r"\{?(\(|\[|\\\{)\}?\s*\{?(?:\)|\]|\\\})\}?\s*\{0\w*\}\s*(\{\d?\}|\d)")
+_LENGTH = re.compile(r"[-+]?[0-9.]+ ?(pt|mu|em|ex|cm|mm|in)")
+_LOST_BACKSLASH = re.compile(r"[\a\b\v]|\frac|\t(heta|imes|frac|ext|au\b)|\r(ight|ho)")
 _LAYOUTS = re.compile(r"\\begin\{(equation|displaymath|math|split|multline|align(ed)?)\*?\}")
 _DELIMITED = re.compile(r"\s*(?:(\$\$?)(.*)\1|\\\[(.*)\\\]|\\\((.*)\\\))[\s.,]*", re.DOTALL)
 
@@ -122,6 +126,10 @@ def _flat(source: str) -> Iterator[Token]:
             place = match.end()  # Its brackets are arguments, and need not balance.
             yield Token(_STACKS[match[1]], token.pos)
             continue
+        if token.arg in ("hskip", "kern", "mkern") and (match := _LENGTH.match(source, place)):
+            place = match.end()
+            yield Token(r"\quad", token.pos)
+            continue
         text = "\\" + token.arg if token.tok == "macro" else token.arg
         if token.tok.endswith("_environment"):
             text = f"\\{token.tok.partition('_')[0]}{{{text}}}"
@@ -138,6 +146,11 @@ def _nested(source: str) -> tuple[Token, ...]:
         side, size = (size[1] or size[2] or "")[:1] if size else "", _SIZE.fullmatch(text)
         if side == "l" and text == ".":
             unseen[len(levels)] = len(items)
+        elif side + text + opening.text == r"r.\{" and texts(items) == [r"\begin{array}"]:
+            levels.pop()  # An array after a lone brace holds cases, after the kinds of its columns.
+            levels[-1][1].append(
+                replace(items[0], text=r"\begin{cases}", inside=items[0].inside[1:])
+            )
         if text in _GAPS or size or (side and text == "."):
             continue
         if side == "r" and text == "|" and items[(start := unseen.pop(len(levels), len(items))) :]:
@@ -160,7 +173,7 @@ def _nested(source: str) -> tuple[Token, ...]:
                 fail(source, token.place, f"{text} closes no bracket. Remove it, or open one.")
             unseen.pop(len(levels), None)
             levels.pop()
-            inside = _tidy(items, rows=opening.text.startswith(r"\begin") or _is_stack(levels))
+            inside = _tidy(items, rows=opening.text.startswith(r"\begin"))
             levels[-1][1].append(replace(opening, inside=inside, closing=text))
         else:
             items.append(token)
@@ -168,10 +181,6 @@ def _nested(source: str) -> tuple[Token, ...]:
         opening = levels[-1][0]
         fail(source, opening.place, f"a bracket is not closed. Add {_closing(opening)}.")
     return _tidy(levels[0][1], rows=False)
-
-
-def _is_stack(levels: list[tuple[Token, list[Token]]]) -> bool:
-    return texts(levels[-1][1][-1:]) == [r"\substack"]
 
 
 def _closing(opening: Token) -> str:
@@ -232,6 +241,10 @@ def tokenize(source: str) -> tuple[Token, ...]:
         raise LimitError(
             f"the text has {len(source):,} characters, and the limit is "
             f"{limits.TEXT_LENGTH:,}. Build it in Python instead."
+        )
+    if lost := _LOST_BACKSLASH.search(source):
+        fail(
+            source, lost.start(), "a backslash was lost. In Python, use a raw string: r'\\frac12'."
         )
     tokens = _nested(source)
     while texts(tokens[-1:]) in (["."], [","], [";"]):

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import Rational as R
 
-from gemexact import GEM, Composition, from_latex, latex, prove
+from gemexact import GEM, Composition, from_latex, latex
 from gemexact.formula.functions import TABLE
 from gemexact.formula.latex import tree_latex
 from gemexact.formula.latex_notation import RISING
@@ -112,7 +112,4 @@ def test_symbols_with_a_usual_other_meaning_come_back_if_they_are_named():
 def test_a_general_formula_reads_back(order):
     law = GEM().ordered(order)
     for expr in (law.pmf(Composition()), law.oeppf(Composition())):
-        assert (
-            from_latex(latex(expr)) == expr
-            or prove((from_latex(latex(expr)), expr)).status == "proved"
-        )
+        assert from_latex(latex(expr)) == expr
