@@ -34,6 +34,7 @@ nav:
       - testing-samplers.md
       - parallel.md
   - Proving:
+      - manuscripts.md
       - proving.md
       - checker.md
       - verification.md

@@ -23,6 +23,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def folder(tmp_path, monkeypatch):
     """An empty working folder, but for the example data."""
     shutil.copytree(ROOT / "examples" / "data", tmp_path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "examples" / "paper.tex", tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -49,6 +49,13 @@ def _joined(labels: Sequence[str]) -> list[str]:
     return joined
 
 
+def _file_first(file: str | None, labels: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:
+    """No label ends like a manuscript, so --file may be left out before one."""
+    from gemexact.manuscript.kinds import is_manuscript
+
+    return (labels[0], labels[1:]) if not file and labels and is_manuscript(labels[0]) else (file, labels)
+
+
 def _verdicts(
     run: Run | ManuscriptRun,
     labels: Sequence[str],
@@ -109,6 +116,7 @@ def verify(
     from gemexact.manuscript.deciding import Run
     from gemexact.manuscript.summary import summarize
 
+    file, labels = _file_first(file, labels)
     require_distinct(inputs=[file], outputs=[out.path])
     run = prepare(file, up_to, time_limit, given)
     verdicts = _verdicts(run, labels if file else _joined(labels), workers, out, as_printed)
@@ -155,6 +163,7 @@ def report(
     out = Output(
         format or ("html" if output in (None, "-") else format_for(str(output))), output, True
     )
+    file, labels = _file_first(file, labels)
     require_distinct(inputs=[file], outputs=[out.path])
     run = prepare(file, seconds=time_limit, given=given)
     verdicts = _verdicts(run, labels if file else _joined(labels), workers, out)

@@ -104,6 +104,7 @@ class Source:
     note: str
     definitions: Mapping[str, Definition]
     prefix: str
+    notation: Mapping[str, str]  # In a built-in one, the LaTeX of the source for some names.
 
     def full_label(self, label: str) -> str:
         return label if ":" in label else self.prefix + label
@@ -248,15 +249,17 @@ def _entry(value: object, given: tuple[str, ...], source: Source, *, remark: boo
 
 
 def _entries(content: str, prefix: str = "") -> list[Entry]:
+    keys = (*_FILE_KEYS, *["notation"] * bool(prefix))
     try:
-        table = _table(tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " ")), _FILE_KEYS)
+        table = _table(tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " ")), keys)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = " Put text with a backslash in 'single quotes'." if "\\" in str(error) else ""
         raise InputError(f"this is not TOML: {error}.{hint}") from None
     if table.get("format", FORMAT) != FORMAT:
         raise InputError(f"this version reads format {FORMAT} only. Use a later gemexact.")
     definitions = define(_formulas(table, "define"))
-    source = Source(_text(table, "title"), _text(table, "note"), definitions, prefix)
+    notation = _formulas(table, "notation")
+    source = Source(_text(table, "title"), _text(table, "note"), definitions, prefix, notation)
     with located("given"):
         _part({"claim": "0 == 0", "given": table.get("given", [])}, (), source)
     entries, seen = [], set()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from gemexact.errors import InputError
-from gemexact.manuscript.paper import Entry, Paper
+from gemexact.manuscript.paper import Entry, Paper, Part, Source
+from gemexact.manuscript.notation import in_notation, symbols
 from gemexact.manuscript.summary import summarize
 from gemexact.output.documents import Block, Document, Facts, Heading, Lines, Table
 from gemexact.proof.verdict import Status, Verdict
@@ -17,10 +19,30 @@ _MEANINGS = (
     'accepted its proof. With "assuming", a cited result or an informal argument leads from there '
     'to the claim. "Checked" covers the stated cases only.'
 )
+_PARTS = (
+    "A composition of `n` has the parts `size(1)` to `size(k)`, and "
+    "`tail(i) == Sum(size(j), (j, i, k))`. `rest(f)` is f without the first part, `joined(f, j)` "
+    "with one more point in part j, and `opened(f, j)` with a new part of size 1 at position j."
+)
+
+
+def _typed(source: Source, rows: list[tuple[str, str]]) -> Facts:
+    """A user's formulas stand as they were typed, and built-in ones in their source's notation."""
+    if not source.prefix:
+        return Facts(rows)
+    signs = symbols(source.notation)
+    return Facts(rows, partial(in_notation, definitions=source.definitions, signs=signs))
+
+
+def _equation(source: Source, name: str, part: Part, verdict: Verdict) -> Iterator[Block]:
+    yield _typed(source, [(name, f"`{part.typed}`")])
+    own = {x: sign for x, sign in symbols(source.notation).items() if x[0] not in source.definitions}
+    rows = [("verdict", str(verdict.status))] * (name != "statement")
+    rows += [row for row in verdict.own_rows() if row[0] != "statement"]
+    yield Facts(rows, partial(in_notation, definitions={}, signs=own))
 
 
 def _facts(entry: Entry, verdict: Verdict) -> Iterator[Block]:
-    """Each equation stands as it was typed, with the definitions not written out."""
     parts = verdict.parts or (verdict,)
     if len(parts) != len(entry.parts) or parts[0].statement != entry.parts[0].texts[0]:
         yield Facts(verdict.rows())  # Only computations were compared, or they disagree.
@@ -30,14 +52,9 @@ def _facts(entry: Entry, verdict: Verdict) -> Iterator[Block]:
     blocked = verdict.status is Status.UNDECIDED and bool(verdict.parts)
     yield Facts([*[("method", verdict.method)] * blocked, *used, *whole])
     for typed, part in zip(entry.parts, parts):
-        rows = [("claim", f"`{typed.typed}`"), *[("verdict", str(part.status))] * (len(parts) > 1)]
-        yield Facts(rows + [row for row in part.own_rows() if row[0] != "statement"])
+        yield from _equation(entry.source, "claim" if parts[1:] else "statement", typed, part)
     if entry.printed and verdict.misprint is not None:
-        rows = [
-            ("as printed", f"`{entry.printed.typed}`"),
-            ("verdict", str(verdict.misprint.status)),
-        ]
-        yield Facts(rows + [row for row in verdict.misprint.own_rows() if row[0] != "statement"])
+        yield from _equation(entry.source, "as printed", entry.printed, verdict.misprint)
 
 
 def _statement(entry: Entry, verdict: Verdict, row: int) -> Iterator[Block]:
@@ -59,9 +76,16 @@ def document(paper: Paper, verdicts: Sequence[Verdict]) -> Document:
     if summary.remarks:
         blocks += [Heading("Not checked"), Lines(summary.remarks)]
     for source in sources:
-        rows = [("", f"`{d.head} == {d.text}`") for d in source.definitions.values()]
+        signs = symbols(source.notation)
+        rows = [
+            ("", f"`{x.head} == {x.text}`")
+            for name, x in source.definitions.items()
+            if not source.prefix or (name, len(x.parameters)) in signs
+        ]
         blocks += [Heading(source.title), Lines([source.note])] if several else []
-        blocks += [Heading("Definitions"), Facts(rows)] if rows else []
+        blocks += [Heading("Definitions"), _typed(source, rows)] if rows else []
+        own = (part.texts[0] for entry in entries if entry.source is source for part in entry.parts)
+        blocks += [Facts([("", _PARTS)])] * any("size(" in x or "tail(" in x for x in own)
         blocks.append(Heading("Statements"))
         for row, (entry, verdict) in enumerate(zip(entries, verdicts)):
             if entry.source is source:

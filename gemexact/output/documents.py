@@ -60,21 +60,23 @@ class Document(NamedTuple):
 
 _STYLE = """
 :root { color-scheme: light dark }
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 64em; margin: 2em auto; padding: 0 1em }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }
 h3 { margin: 2em 0 0; border-top: 1px solid #8886; padding-top: 0.7em }
 p { margin: 0.4em 0; overflow-wrap: anywhere }
 table { border-collapse: collapse; display: block; overflow-x: auto; margin: 1em 0 }
 th, td { text-align: left; vertical-align: top; padding: 0.15em 1em 0.15em 0 }
 tr { border-bottom: 1px solid #8884 }
 dl { display: grid; grid-template-columns: 8em minmax(0, 1fr); gap: 0.3em 1em; margin: 1em 0 }
+dl + dl { margin-top: -0.6em }
 dt { opacity: 0.7 }
 dd { margin: 0; overflow: auto hidden; padding-block: 0.15em }
 math { font-size: 1.1em }
-.step { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(26em, 100%), 1fr));
+.step { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
   gap: 0 2em; border-left: 4px solid #8886; padding-left: 1em; margin-top: 0.5em }
 .step > div { overflow: auto hidden; padding: 1em 0 }
 .step dl { grid-template-columns: 4.5em minmax(0, 1fr); align-content: start }
 .step code { display: block; margin-top: 0.7em; font-size: 0.8em; overflow-wrap: anywhere }
+@media (max-width: 50em) { .step { display: block } }
 .refuted { border-color: #d33 } .proved { border-color: #2a4 }
 .conditional, .checked, .undecided { border-color: #d92 }
 """

@@ -46,8 +46,6 @@ def mathml(latex: str) -> str:
     from latex2mathml.converter import convert_to_element
 
     latex = re.sub(r"(\\sum|\\prod|\\lim)_", r"\1\\limits_", latex)
-    # A binomial's brackets would else share a row with all that stands beside them.
-    latex = re.sub(r"\\(?:[td]?binom)(?=\{)", r"\\binom", latex)
     try:
         root = convert_to_element(latex)
         inside = "".join(_written(x, stretch=False) for x in root)

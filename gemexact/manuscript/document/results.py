@@ -45,7 +45,8 @@ def _rows(verdict: Verdict) -> list[tuple[str, str]]:
     """How the step was read, and what was found, with formulas between backquotes."""
     found = {Status.REFUTED: verdict.method, Status.SKIPPED: verdict.scope}.get(verdict.status, "")
     rows = [("values", found), ("read as", f"`{verdict.statement}`" * bool(verdict.statement))]
-    rows += [("where", verdict.note), *(("where", x.replace("`", "'")) for x in verdict.assumes)]
+    where = [verdict.note, *(x.replace("`", "'") for x in verdict.assumes)]
+    rows += [("where", "; ".join(filter(None, where)))]
     rows += [("scope", verdict.scope)] * (verdict.status is not Status.SKIPPED)
     return [row for row in rows if row[1]]
 
@@ -82,9 +83,13 @@ def listing(
 
 def _blocks(step: Step, verdict: Verdict, row: int) -> Iterator[Block]:
     yield Heading(f"{verdict.place}: {verdict.status}", row)
-    facts = [("verdict", _outcome(verdict).replace("`", "'")), *_rows(verdict)]
-    if verdict.status in (Status.PROVED, Status.CONDITIONAL, Status.CHECKED):
-        facts.append(("method", verdict.method))
+    point = verdict.describe_counterexample()
+    facts = [("at", point if isinstance(verdict.counterexample, tuple) else f"`{point}`")] * bool(point)
+    facts += [("if", f"`{', '.join(verdict.conditions)}`")] * bool(verdict.conditions)
+    if verdict.status is not Status.REFUTED:
+        unsettled = verdict.status in (Status.SKIPPED, Status.UNDECIDED)
+        facts.append(("cause" if unsettled else "method", verdict.method))
+    facts += _rows(verdict)
     yield Typed(step.typed, step.latex, Facts(facts), str(verdict.status))
 
 

@@ -102,7 +102,7 @@ def test_no_false_alarm(text, check):
     [
         (r"\[ \sum_{k=0}^n (-1)^k \binom nk = 0 \]", {"n >= 1"}),
         (r"\[ \sqrt{x^2} + 1 = x + 1 \]", {"x > 0"}),
-        (r"\[ \log(x^2 y^2) = 2\log(|x| y) + |y| - y \]", {"y > 0"}),
+        (r"\[ |xy| + y = x \sqrt{y^2} + |y| \]", {"x > 0", "y > 0"}),
         (r"\[ \sum_{k=0}^\infty x^k = \frac{1}{1-x} \]", {"x < 1", "x > -1"}),
         (r"\[ \max(a, b) + \min(2a, 2b) = a + 2b \]", {"a > b"}),
         (r"With $q = 1-p$ it is \[ \sum_{k=0}^n \binom nk p^k q^{n-k} = 1 \]", {"q == 1 - p"}),
