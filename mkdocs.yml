@@ -45,6 +45,7 @@ nav:
       - api.md
       - commands.md
       - input.md
+      - latex.md
       - limits.md
       - benchmarks.md
       - architecture.md

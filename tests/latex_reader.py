@@ -4,8 +4,8 @@ import re
 
 import sympy
 
-TOKEN = re.compile(r"\\[A-Za-z]+|\d+|\S")
-IGNORED = {r"\left", r"\right", r"\biggl", r"\biggr", r"\displaystyle", r"\cdot"}
+TOKEN = re.compile(r"\\[A-Za-z]+|\\,|\d+|\S")
+IGNORED = {r"\left", r"\right", r"\biggl", r"\biggr", r"\displaystyle", r"\cdot", r"\,"}
 ENDS = {")", "}", "+", "-", "=", None}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 _SIGNS = re.compile(r"\\(?:left|right|allowbreak|displaystyle|times|frac)|[{}_^ ]")
 _DIGITS_IN_A_GROUP = 10
@@ -23,21 +24,24 @@ def _flowing(factor: str) -> str:
     return re.sub(rf"(\d{{{_DIGITS_IN_A_GROUP}}})(?=\d)", r"\1\\allowbreak", factor)
 
 
-def _lines(factors: Sequence[str], room: float) -> list[list[str]]:
-    lines: list[list[str]] = []
-    used = room
-    for factor in factors:
-        if (used := used + width(factor)) > room:
-            lines.append([])
-            used = width(factor)
-        lines[-1].append(factor)
-    return lines
-
-
-def _closed(factors: Sequence[str]) -> list[str]:
+def _closed(factor: str) -> str:
     """A sum that was a whole numerator or denominator had no need of brackets."""
-    outside = re.sub(r"\([^()]*\)|\{[^{}]*\}", "", factors[0]) if len(factors) == 1 else ""
-    return [f"({factors[0]})"] if "+" in outside or "-" in outside else list(factors)
+    outside = re.sub(r"\([^()]*\)|\{[^{}]*\}", "", factor)
+    return f"({factor})" if "+" in outside or "-" in outside else factor
+
+
+def _lines(factors: Sequence[str], room: float) -> tuple[list[list[str]], list[str]]:
+    """The factors in runs that each fit on a line, and apart those that are too wide alone."""
+    lines, wide, used = list[list[str]](), [], room
+    for factor, own in zip(factors, map(width, factors)):
+        if own > room:
+            wide.append(_flowing(_closed(factor)))
+        elif (used := used + own) > room:
+            lines.append([factor])
+            used = own
+        else:
+            lines[-1].append(factor)
+    return lines, wide
 
 
 def paragraph(
@@ -48,17 +52,16 @@ def paragraph(
     over: Callable[[Sequence[str], Sequence[str]], str],
 ) -> str:
     """A quotient as a product of fractions that each fit, or else of factors that can break."""
-    above, below, line = _closed(above), _closed(below), room - 4
-    tops, bottoms = (_lines([x for x in xs if width(x) <= line], line) for xs in (above, below))
-    parts = [
-        over(*(lines[i] if i < len(lines) else [] for lines in (tops, bottoms)))
-        for i in range(max(len(tops), len(bottoms)))
-    ]
-    # Braces keep TeX from breaking a line inside what fits on one.
-    parts = ["{" + r"{}\times " * bool(place) + part + "}" for place, part in enumerate(parts)]
-    for x in (x for x in above if width(x) > line):
-        parts.append(r"{{}\times{}}" * bool(parts) + _flowing(x))
-    parts += (rf"\big/{_flowing(x)}" for x in below if width(x) > line)
+    (tops, wide_above), (bottoms, wide_below) = _lines(above, room - 4), _lines(below, room - 4)
+    if tops and not bottoms:
+        tops[0][0] = _closed(tops[0][0])
+    parts: list[str] = []
+    for top, bottom in zip_longest(tops, bottoms, fillvalue=()):
+        # Braces keep TeX from breaking a line inside what fits on one.
+        parts.append("{" + r"{}\times " * bool(parts) + over(top, bottom) + "}")
+    for factor in wide_above:
+        parts.append(r"{{}\times{}}" * bool(parts) + factor)
+    parts += [rf"\big/{factor}" for factor in wide_below]
     written = r"\allowbreak".join(parts)
     return (
         rf"\parbox[t]{{{room / 2}em}}{{\raggedright\lineskiplimit=3pt\lineskip=3pt"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from operator import itemgetter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
@@ -59,20 +60,21 @@ def rising_power(written: str, exponent: object, rising: Rising) -> str:
     return f"{base}^{{{exponent}}}"
 
 
-def juxtapose(parts: Iterable[str]) -> str:
+@lru_cache(maxsize=4096)
+def _following(previous: str, part: str) -> str:
+    """A factor, with what must stand between it and the one before."""
+    if part[0].isdigit():
+        return rf" \cdot {part}"
+    if part.startswith(("(", r"\left(", r"\left[", r"\biggl(")):
+        return before_bracket(previous) + part
+    if OPEN_ENDED.match(previous):
+        return rf"\,{part}"
+    return f" {part}" if part[0].isalpha() and not previous.isdigit() else part
+
+
+def juxtapose(parts: Sequence[str]) -> str:
     """A product of factors in LaTeX, with a dot only where it could be misread without one."""
-    written = previous = ""
-    for part in parts:
-        if written and part[0].isdigit():
-            written += r" \cdot "
-        elif written and part.startswith(("(", r"\left(", r"\left[", r"\biggl(")):
-            written += before_bracket(previous)
-        elif OPEN_ENDED.match(previous):
-            written += r"\,"
-        elif written and part[0].isalpha() and not written.isdigit():
-            written += " "
-        written, previous = written + part, part
-    return written
+    return parts[0] + "".join(map(_following, parts, parts[1:])) if parts else ""
 
 
 def _over(above: Sequence[str], below: Sequence[str]) -> str:
@@ -116,27 +118,45 @@ def piece(terms: Terms, power: PowerWriter) -> Piece:
     return Piece(place_of_factor(terms), sum_latex(terms, power), family, offset, alone)
 
 
-def _runs(pieces: list[tuple[Piece, int]]) -> Iterator[tuple[Piece, int, int]]:
+def _runs(pieces: list[tuple[Piece, int]]) -> list[tuple[Piece, int, int]]:
     """Regroup powers as (first factor, length, exponent), taking out rising factorials."""
-    families: dict[Hashable, dict[int, list[Any]]] = defaultdict(dict)
-    for item, exponent in pieces:
-        families[item.family].setdefault(item.offset, [item, 0])[1] += exponent
+    families: dict[Hashable, list[tuple[Piece, int]]] = defaultdict(list)
+    for power in pieces:
+        families[power[0].family].append(power)
+    runs = []
     for members in families.values():
-        if len(members) < _SHORTEST_RUN:
-            yield from ((item, 1, exponent) for item, exponent in members.values())
+        if len(members) == 1:
+            runs.append((members[0][0], 1, members[0][1]))
             continue
-        for offset in sorted(members):
-            first = members[offset]
-            while first[1]:
-                run = [first]
-                while (following := members.get(offset + len(run))) and following[1]:
-                    run.append(following)
-                if len(run) < _SHORTEST_RUN:
-                    run = [first]
-                exponent = min(map(itemgetter(1), run))
-                for member in run:
-                    member[1] -= exponent
-                yield first[0], len(run), exponent
+        items = {item.offset: item for item, _ in members}
+        shape = _runs_of(tuple([(item.offset, exponent) for item, exponent in members]))
+        runs += [(items[offset], length, exponent) for offset, length, exponent in shape]
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _runs_of(members: tuple[tuple[int, int], ...]) -> list[tuple[int, int, int]]:
+    """From the (offset, exponent) of each factor of a family, (offset, length, exponent)."""
+    left: Counter[int] = Counter()
+    for offset, exponent in members:
+        left[offset] += exponent
+    runs = []
+    for offset in sorted(left):
+        while left[offset]:
+            length = next(i for i in count(1) if not left[offset + i])
+            length = length if length >= _SHORTEST_RUN else 1
+            exponent = min(left[offset + i] for i in range(length))
+            left.subtract(dict.fromkeys(range(offset, offset + length), exponent))
+            runs.append((offset, length, exponent))
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _run_latex(first: str, length: int, exponent: int, rising: Rising) -> str:
+    if length == 1:
+        return raised(bracket(first), exponent)
+    written = rising_latex(first, str(length), rising)
+    return rising_power(written, exponent, rising) if exponent > 1 else written
 
 
 def _side(
@@ -145,17 +165,14 @@ def _side(
     """A numerator or denominator. A sum that is all of it needs no brackets if `bare`."""
     if bare and len(pieces) == 1 and pieces[0][1] == 1:
         return [pieces[0][0].written]
-    runs = _runs(pieces) if rising else ((item, 1, exponent) for item, exponent in pieces)
-    parts = []
-    for item, length, exponent in sorted(runs, key=lambda run: (run[0].place, -run[1])):
-        if length > 1:
-            written = rising_latex(item.written, str(length), rising)
-            parts.append(rising_power(written, exponent, rising) if exponent > 1 else written)
-        elif item.alone:
-            parts.append(power(item.alone, exponent))
-        else:
-            parts.append(raised(bracket(item.written), exponent))
-    return parts
+    runs = _runs(pieces) if rising else [(item, 1, exponent) for item, exponent in pieces]
+    runs.sort(key=lambda run: (run[0].place, -run[1]))
+    return [
+        power(item.alone, exponent)
+        if item.alone and length == 1
+        else _run_latex(item.written, length, exponent, rising)
+        for item, length, exponent in runs
+    ]
 
 
 def product_latex(

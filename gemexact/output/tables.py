@@ -18,7 +18,6 @@ from gemexact.combinatorics.walk import Block
 from gemexact.errors import InputError, quote
 from gemexact.formula.latex_names import escape
 from gemexact.formula.latex_notation import Rising, read_rising
-from gemexact.output.latex_lines import width as latex_width
 from gemexact.output.latex_values import exact_latex
 
 if TYPE_CHECKING:
@@ -29,6 +28,8 @@ FORMATS = ("text", "latex", "csv", "json")
 _ROWS_IN_TABULAR = 16
 # In digits: the line of the article class, less an indent and the spaces between the columns.
 _LINE, _NARROWEST = 60, 24
+# A broken value gains the height of a row with so many characters of source for each digit of room.
+_SOURCE_IN_A_ROW = 3.5
 
 
 class Sheet(NamedTuple):
@@ -202,7 +203,7 @@ def _pages(sheet: Sheet, chunks: Iterable[str]) -> Iterator[str]:
     for row in _lines(chunks):
         own = 1.0
         if r"\parbox" in row:
-            own += 0.6 * latex_width(row.rpartition("displaystyle")[2]) / room
+            own += (len(row) - row.rfind("displaystyle")) / (_SOURCE_IN_A_ROW * room)
         if rows and height + own > _ROWS_IN_TABULAR:
             yield "".join(rows)
             rows, height = [], 0

@@ -8,7 +8,7 @@ from latex_reader import read
 from oracle import all_compositions
 from sympy import Rational as R
 
-from gemexact import GEM, InputError, alpha, latex, theta, verify
+from gemexact import GEM, Composition, InputError, alpha, from_latex, latex, prove, theta, verify
 from gemexact.formula.convert import exact
 
 n1, n2, x = sympy.symbols("n1 n2 x")
@@ -133,6 +133,67 @@ def test_notebooks_get_arrays_and_only_the_first_rows():
     for thing in (law, law.table(3), law.formula(), GEM().crp((2, 1)), GEM().blocks(40)):
         assert re.fullmatch(r"\$\$[^$]*\$\$", thing._repr_latex_())
         assert "tabular" not in thing._repr_latex_()
+
+
+@pytest.mark.parametrize(
+    ("rising", "written"),
+    [
+        ("pochhammer", "(x)_{n}"),
+        ("overline", r"(x)^{\overline{n}}"),
+        ("arrow", r"(x)_{n\uparrow}"),
+        ("superscript", "(x)^{(n)}"),
+    ],
+)
+def test_authors_choose_their_rising_factorial(rising, written):
+    assert latex(sympy.rf(x, sympy.Symbol("n")), rising=rising) == written
+    assert written in latex(prove("rf(x, n)*(x + n) == rf(x, n + 1)"), rising=rising)
+    cell = written.replace("x", r"\theta+1").replace("{n", "{3").replace("(n", "(3")
+    assert cell in latex(GEM().ordered("value").table(4), rising=rising)
+
+
+@pytest.mark.parametrize("rising", ["knuth", "", None, 2])
+def test_an_unknown_rising_factorial_is_refused(rising):
+    with pytest.raises(InputError, match="pochhammer, overline"):
+        latex(alpha, rising=rising)
+    with pytest.raises(InputError, match="pochhammer, overline"):
+        GEM().ordered("value").table(2).render("latex", rising=rising)
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("model", [GEM(), GEM(0, theta), GEM("1/2", 0)])
+def test_the_general_oeppf_has_no_factorial_to_cancel(model, order):
+    law = model.ordered(order)
+    written, _, legend = latex(law.oeppf(Composition())).partition(r", \quad")
+    assert "n!" not in written
+    assert "n_{i}!" not in written or model.alpha == 0
+    assert bool(legend) == (r"\nu" in written)
+    for c in all_compositions(3):
+        tails = [sum(c[i:]) for i in range(len(c))]
+        assert exact(read(written, n=3, k=len(c), n_=c, nu_=tails)) == exact(law.oeppf(c))
+
+
+def test_a_verdict_sets_its_symbols_as_mathematics():
+    written = latex(prove("Sum(1, (k, 1, n))*alpha == n*alpha"))
+    assert (
+        r"for all integers $\displaystyle n \ge 0$ and all real $\displaystyle \alpha$" in written
+    )
+
+
+def test_wide_rows_are_broken_and_keep_their_values(pdflatex):
+    long_sum = sum(sympy.prime(i) ** 3 * x**i for i in range(1, 12)) + 1
+    tables = [
+        GEM().blocks(9),
+        GEM("17/101", "2/5").blocks(26),
+        GEM().ordered("regenerative").table(9, k=7),
+        {1: (x + 1) / long_sum, 2: -long_sum / (x + 1), 3: long_sum, 4: 1 / long_sum},
+    ]
+    for table in tables:
+        cells = re.findall(r".*displaystyle (.*?)\$", latex(table))
+        assert r"\parbox" in latex(table)
+        for cell, value in zip(cells, table.values(), strict=True):
+            unbroken = cell.replace(r"{{}\times{}}", r"\cdot").replace(r"{{}\times ", r"\cdot{")
+            assert exact(from_latex(unbroken)) == exact(value)
+    assert "Overfull" not in pdflatex(list(map(latex, [*tables, verify("2.14")])))
 
 
 def test_everything_compiles_with_amsmath_alone(pdflatex):

@@ -10,7 +10,7 @@ from gemexact.formula.nodes import Mul, Node, Relation
 from gemexact.formula.tex.cursor import Attempt, Survey
 from gemexact.formula.tex.meanings import settled
 from gemexact.formula.tex.reader import Reader
-from gemexact.formula.tex.tokens import Token, spelled, texts, tokenize
+from gemexact.formula.tex.tokens import Token, spelled, texts, tokenize, too_deep
 from gemexact.formula.tex.translation import AmbiguousLatex, Translation
 from gemexact.formula.unparse import unparse
 
@@ -45,10 +45,13 @@ def one_reading(
     def text(attempt: Attempt, trees: list[Node]) -> str:
         return ", ".join(chain_text(settled(attempt, tree)) for tree in trees)
 
-    survey.free = {name for tree in read()[1] for name in tree.names()}
-    survey.complete = True
-    attempt, trees = read()
-    first = text(attempt, trees)
+    try:
+        read()
+        survey.complete = True
+        attempt, trees = read()
+        first = text(attempt, trees)
+    except RecursionError:  # Factorial signs nest with no brackets.
+        raise too_deep() from None
     for place, mend in enumerate(attempt.doubts):
         try:
             second = text(*read(place)) if place < _MOST_DOUBTS else ""

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from gemexact.formula.nodes import ONE, ZERO, Applied, Name, Node, Relation, is_infinite
+from gemexact.formula.nodes import ONE, ZERO, Applied, Name, Node, Relation, gap, is_infinite
+from gemexact.formula.parser import unchained
 from gemexact.formula.tex.letters import variable
 from gemexact.formula.tex.reader import Reader
 from gemexact.formula.tex.tokens import DOTS, RELATION_SIGNS, WIDE, Token, spelled, split, texts
@@ -72,6 +73,13 @@ def _member(reader: Reader, name: Name, tokens: Sequence[Token]) -> Iterator[Nod
         reader.fail(f"the set {spelled(tokens)} cannot be read. Write inequalities.")
 
 
+def _without_infinity(chain: Node) -> list[Node]:
+    """Every number is below oo and above -oo, so those links of a chain say nothing."""
+    links = unchained([chain])
+    kept = [x for x in links if x.label == "==" or 1 not in map(is_infinite, gap(x).args)]
+    return [chain] if kept == links else kept
+
+
 def conditions(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
     """Each condition as a relation, a chain or a declaration. In `a, b > 0` both are positive."""
     found: list[Node] = []
@@ -105,7 +113,7 @@ def conditions(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
             elif later:
                 reader.fail("a list of values is read only with dots, as k = 1, ..., n.", item[0])
             else:
-                found.append(reader.relations([*own, *rest]))
+                found += _without_infinity(reader.relations([*own, *rest]))
         waiting = []
     if waiting:
         reader.fail(f"{spelled(waiting[0])} is no condition. Write a comparison.", waiting[0][0])

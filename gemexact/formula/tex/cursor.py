@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn, Self
 
-from gemexact.formula.nodes import Node
+from gemexact.formula.nodes import Binder, Node
 from gemexact.formula.tex.tokens import Token, argument, fail
 
 
@@ -18,7 +18,6 @@ class Survey:
 
     alone: set[str] = field(default_factory=set)  # Somewhere no bracket follows these.
     integrated: set[str] = field(default_factory=set)
-    free: set[str] = field(default_factory=set)
     legends: set[str] = field(default_factory=set)  # The letters that a legend defines.
     complete: bool = False
 
@@ -37,6 +36,7 @@ class Attempt:
     notes: dict[str, None] = field(default_factory=dict)
     bound: list[str] = field(default_factory=list)
     depth: int = 0
+    factors: int = 0  # How many have been read. Some are read twice.
 
     def doubt(self, mend: str) -> bool:
         """Record that two readings are usual here, and say whether to take the second."""
@@ -60,6 +60,7 @@ class Cursor(ABC):
 
     def __init__(self, attempt: Attempt, tokens: Sequence[Token], place: int = 0) -> None:
         self.attempt, self.tokens, self.position = attempt, list(tokens), 0
+        self.unclosed: list[Binder] = []  # The operators whose terms end with the last factor.
         self.end = Token("", tokens[-1].place if tokens else place)
 
     def over(self, tokens: Sequence[Token]) -> Self:

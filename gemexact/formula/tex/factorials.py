@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node, Product
+from gemexact.formula.nodes import ONE, ZERO, Add, Inverse, Mul, Name, Neg, Node, Power, Product
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.tokens import DOTS, ROW, Token, argument, split, texts
@@ -81,8 +81,8 @@ def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -
     return table("rf" if rises else "ff", x, cursor.read(script[0].inside if plain else script))
 
 
-def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | None:
-    """What x with a barred, underlined or bracketed superscript means, if it is no power."""
+def superscripted(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node:
+    """A power of x, or a factorial if the superscript is barred, underlined or bracketed."""
     attempt, marks = cursor.attempt, texts(script)
     if len(script) == 2 and marks[0] in (r"\bar", r"\underline"):
         n = cursor.read(argument(script[1]))
@@ -95,16 +95,16 @@ def factorial_power(cursor: Cursor, x: Node, script: Sequence[Token]) -> Node | 
             or f"{n.label}_bar" in attempt.survey.alone
             or not (is_long or is_count(n))
         ):
-            return None
+            return Power(x, cursor.read(script))
         attempt.note("a bar over an exponent makes a rising factorial")
         return table("rf", x, n)
     if marks not in (["("], ["["]) or x == Name("e"):
-        return None
+        return Power(x, cursor.read(script))
     n = cursor.read(script[0].inside)
     if attempt.pochhammer == "falling" and marks == ["("]:
         attempt.note("a bracketed superscript makes a rising factorial")
         return table("rf", x, n)
     if not x.names() or not is_count(n):
-        return None
+        return Power(x, n)
     mend = "Write x^{\\overline{n}} for a rising factorial, and a power without the brackets."
-    return table("rf", x, n) if attempt.doubt(mend) else None
+    return table("rf", x, n) if attempt.doubt(mend) else Power(x, n)

@@ -29,7 +29,6 @@ from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import letter, starts_name, symbol_name, variable
 from gemexact.formula.tex.ranges import completed, ranges
 from gemexact.formula.tex.tokens import (
-    RELATION_SIGNS,
     THIN,
     Token,
     argument,
@@ -62,28 +61,31 @@ def _reach(cursor: Cursor, names: Sequence[str], what: str) -> tuple[Node, list[
         inside.append(outside.pop(0))
     if what == "product" and outside and _is_operator(outside[0]):
         attempt.note("a product ends where a sum or product without its index begins")
-    terms = [product_of(inside)]
-    if outside or cursor.peek().text not in ("+", "-") or cursor.peek(1).text in OPERATORS:
-        return terms[0], outside
-    if own.isdisjoint(attempt.bound) and _next_term_holds(cursor, own):
-        if attempt.doubt(f"Put brackets around the term of the {what}."):
-            with attempt.binding(*names):
-                while _next_term_holds(cursor, own):
-                    negative, term = cursor.pop().text == "-", product_of(cursor.factors())
-                    terms.append(Neg(term) if negative else term)
-    attempt.note(f"the {what} ends at the next + or - outside brackets")
-    return sum_of(terms), []
+    if cursor.peek().text in ("+", "-") and cursor.peek(1).text not in OPERATORS and not outside:
+        attempt.note(f"the {what} ends at the next + or - outside brackets")
+    return product_of(inside), outside
 
 
-def _next_term_holds(cursor: Cursor, names: set[str]) -> bool:
-    """Whether one of the later terms holds these names, free, where nothing else explains them."""
-    if cursor.peek().text not in ("+", "-") or not names & cursor.attempt.survey.free:
-        return False
-    later = split(cursor.tokens[cursor.position + 1 :], *RELATION_SIGNS)[0]
-    trial = cursor.over(later)
-    trial.attempt = replace(cursor.attempt, doubts=[], notes={}, other=None)
-    trial.attempt.survey = replace(trial.attempt.survey, free=set())
-    return bool(names & trial.read(later).names())
+def _unclosed(cursor: Cursor, x: Binder, outside: Sequence[Node]) -> list[Node]:
+    if not outside:
+        cursor.unclosed.append(x)
+    return [x, *outside]
+
+
+def reaching(cursor: Cursor, terms: list[Node], unclosed: Sequence[list[Binder]]) -> list[Node]:
+    """The terms of a sum. If later ones hold the index of an operator, it may reach over them.
+
+    `unclosed` has, for each term, the operators that stand in no brackets at its end.
+    """
+    last = {name: i for i, x in enumerate(terms) for name in x.names()} if any(unclosed) else {}
+    for place, operators in enumerate(unclosed):
+        for x in operators:
+            end = last.get(x.index.text, 0)
+            if end > place and x.index.text not in cursor.attempt.bound:
+                if cursor.attempt.doubt("Put brackets around the term of the sum or product."):
+                    wider = x.over([sum_of([x.term, *terms[place + 1 : end + 1]]), *x.args[1:]])
+                    return [*terms[:place], terms[place].replace({x: wider}), *terms[end + 1 :]]
+    return terms
 
 
 def sum_or_product(cursor: Cursor) -> list[Node]:
@@ -99,8 +101,10 @@ def sum_or_product(cursor: Cursor) -> list[Node]:
     term, outside = _reach(cursor, [x.name for x in found], kind.__name__.lower())
     for x in reversed(found):
         low, high = completed(cursor, x, term if kind is Sum else ONE, sign)
-        is_fixed = x.low is not None and x.low is x.high
-        term = substituted(term, {x.name: low}) if is_fixed else kind(term, Name(x.name), low, high)
+        if x.low is not None and x.low is x.high:
+            term = substituted(term, {x.name: low})
+        else:
+            term = _unclosed(cursor, kind(term, Name(x.name), low, high), outside)[0]
     return [term, *outside]
 
 
@@ -137,13 +141,24 @@ def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, i
     return upright if len(upright) > texts(tokens).count(r"\int") else found
 
 
+def _stretch(cursor: Cursor) -> list[Token]:
+    """The tokens up to the next term that starts with an integral of its own."""
+    found: list[Token] = []
+    for place in range(cursor.position, len(cursor.tokens)):
+        if texts(cursor.tokens[place : place + 2]) in (["+", r"\int"], ["-", r"\int"]):
+            break
+        found.append(cursor.tokens[place])
+    return found
+
+
 def _lift_differential(cursor: Cursor) -> None:
     """Turn \\frac{x\\,dx}{y} into dx \\frac{x}{y}, if it comes before any other differential."""
-    rest = cursor.tokens[cursor.position :]
+    rest = _stretch(cursor)
+    stop = cursor.position + len(rest)
     if rest and rest[0].text == "{" and len(parts := split(rest[0].inside, r"\over")) == 2:
         rest[:1] = [Token(r"\frac", rest[0].place), *(replace(rest[0], inside=x) for x in parts)]
     for place, token in enumerate(rest[:-1]):
-        if token.text in (r"\int", *RELATION_SIGNS):
+        if token.text == r"\int":
             break
         above = rest[place + 1].inside
         if token.text == r"\frac" and not _is_derivative(rest[place + 1 : place + 3]):
@@ -152,7 +167,7 @@ def _lift_differential(cursor: Cursor) -> None:
                 if not _differentials(cursor, rest[:place]):
                     others = (*above[:start], *above[end:]) or (Token("1", token.place),)
                     rest[place + 1] = replace(rest[place + 1], inside=others)
-                    cursor.tokens[cursor.position :] = [*above[start:end], *rest]
+                    cursor.tokens[cursor.position : stop] = [*above[start:end], *rest]
                 break
 
 
@@ -180,10 +195,10 @@ def integral(cursor: Cursor) -> list[Node]:
         low, high = (cursor.read(split(x, "=")[-1]) for x in (below, above))  # type: ignore[assignment]
     else:
         cursor.fail("an integral needs two limits. Write it as \\int_a^b f(x)\\,dx.", sign)
-    rest = split(cursor.tokens[cursor.position :], *RELATION_SIGNS)[0]
+    rest = _stretch(cursor)
     if len(_differentials(cursor, rest)) <= texts(rest).count(r"\int"):
         _lift_differential(cursor)
-        rest = split(cursor.tokens[cursor.position :], *RELATION_SIGNS)[0]
+        rest = _stretch(cursor)
     found = _differentials(cursor, rest)
     if len(found) > 1 + texts(rest).count(r"\int") and not cursor.attempt.bound:
         cursor.fail("more than one d here may be the differential. Write \\mathrm{d}.", sign)
@@ -205,7 +220,8 @@ def integral(cursor: Cursor) -> list[Node]:
         with attempt.binding(name):
             cursor.pop()
             term = product_of([term, Inverse(cursor.factor())])
-    return [Integral(product_of([term, *scale]), Name(name), low, high), *outside]
+    x = Integral(product_of([term, *scale]), Name(name), low, high)
+    return [x, *outside] if start else _unclosed(cursor, x, outside)
 
 
 def limit(cursor: Cursor) -> list[Node]:
@@ -221,7 +237,8 @@ def limit(cursor: Cursor) -> list[Node]:
         side = 1 if r"\downarrow" in arrow else -1
     at = cursor.read(point)
     term, outside = _reach(cursor, [name], "limit")
-    return [Limit(term, Name(name), at, side=None if is_infinite(at) else side), *outside]
+    side = None if is_infinite(at) else side
+    return _unclosed(cursor, Limit(term, Name(name), at, side=side), outside)
 
 
 def _is_derivative(parts: Sequence[Token]) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gemexact import limits
-from gemexact.errors import LimitError
 from gemexact.formula.functions import lookup
 from gemexact.formula.nodes import (
     ONE,
@@ -45,6 +44,7 @@ from gemexact.formula.tex.tokens import (
     argument,
     split,
     texts,
+    too_deep,
 )
 from gemexact.formula.tex.trees import Dots, is_count, product_of, sum_of, table
 
@@ -81,16 +81,20 @@ class Reader(Cursor):
         return product_of(links or sides)
 
     def sum(self) -> Node:
-        terms = [product_of(self.factors())]
-        while sign := self.take("+", "-"):
+        terms, unclosed, negative = [], [], False
+        while True:
             term = product_of(self.factors())
-            terms.append(Neg(term) if sign.text == "-" else term)
-        return sum_of(written_out(self, terms, Sum))
+            terms.append(Neg(term) if negative else term)
+            unclosed.append(self.unclosed)
+            self.unclosed = []
+            if not (sign := self.take("+", "-")):
+                return sum_of(written_out(self, operators.reaching(self, terms, unclosed), Sum))
+            negative = sign.text == "-"
 
     def has_factor(self) -> bool:
         token = self.peek()
         if token.text == "|":
-            return not self.bars and "|" in texts(self.tokens[self.position + 1 :])
+            return not self.bars and any(x.text == "|" for x in self.tokens[self.position + 1 :])
         if token.text[:1] == "\\" and not token.closing:
             return token.text[1:].isalpha() and token.text[1:] not in _NOT_FACTORS
         return bool(token.closing or token.text in _DIGITS or letters.letter(token))
@@ -153,10 +157,10 @@ class Reader(Cursor):
     def signed(self) -> list[Node]:
         """Pass a factor with any sign before it. An operator may bring the factors after it."""
         self.attempt.depth += 1
-        if self.attempt.depth > limits.TEXT_NESTING:
-            raise LimitError(
-                f"the text is nested more than {limits.TEXT_NESTING} deep. Write it flatter."
-            )
+        self.attempt.factors += 1
+        reread = self.attempt.factors > 4 * len(self.attempt.source) + 4
+        if self.attempt.depth > limits.TEXT_NESTING or reread:
+            raise too_deep()
         self.open_braces()
         text = self.peek().text
         if sign := self.take("+", "-"):
@@ -180,13 +184,8 @@ class Reader(Cursor):
             if {r"\over", *factorials.INFIXES} & {*marks}:
                 return
             scripted = self.peek(1).text in ("^", "_", "!")
-            if scripted and len(marks) > 1:
-                inner = self.over(group.inside)
-                inner.attempt = replace(self.attempt, doubts=[], notes={}, other=None)
-                if marks[0] not in ("+", "-", *operators.OPERATORS):
-                    inner.factor()
-                    if inner.peek() is inner.end:
-                        return
+            if scripted and len(marks) > 1 and _is_one_factor(group.inside):
+                return
             ends = ("", "+", "-")
             whole = self.peek(-1).text in ends[:2] and self.peek(1).text in ends
             loose = {"+", "-", "/"} & {*marks[1:]} or (marks[0] == "-" and self.position)
@@ -235,7 +234,7 @@ class Reader(Cursor):
                     self.fail("two superscripts need braces.")
                 if transposed and self.attempt.source.count("T") == self.attempt.source.count("^T"):
                     self.fail("^T may be a transpose. If T is a number, name it in given.", mark)
-                x = factorials.factorial_power(self, x, script) or Power(x, self.read(script))
+                x = factorials.superscripted(self, x, script)
             else:
                 return x
 
@@ -456,6 +455,18 @@ class Reader(Cursor):
 
     def starts_function(self) -> bool:
         return self.peek().text in operators.OPERATORS or _is_function(letters.operator_name(self))
+
+
+def _is_one_factor(tokens: Sequence[Token]) -> bool:
+    """Whether it is a number, or but for its scripts one token, or a command with arguments."""
+    marks = ["", *texts(tokens)]
+    head, *rest = [
+        x for x, before in zip(tokens, marks) if not {x.text, before} & {"^", "_"} and x.text != "!"
+    ] or tokens
+    if head.text.startswith("\\") and not head.closing and head.text not in operators.OPERATORS:
+        is_call = not letters.letter(head) or head.text in (r"\Gamma", r"\psi", r"\zeta")
+        return not rest or (is_call and len(rest) <= 1 + (head.text in _COMMANDS))
+    return not rest or all(mark in (*_DIGITS, ".") for mark in marks[1:])
 
 
 def _is_function(name: str) -> bool:

@@ -103,6 +103,11 @@ def fail(source: str, place: int, cause: str) -> NoReturn:
     raise InputError(f"{cause}\n  {excerpt}\n  {' ' * (place - start)}^")
 
 
+def too_deep() -> LimitError:
+    """The error for a formula past the limit of nesting."""
+    return LimitError(f"the text is nested more than {limits.TEXT_NESTING} deep. Write it flatter.")
+
+
 def _flat(source: str) -> Iterator[Token]:
     place, end = 0, len(source)
     if match := _DELIMITED.fullmatch(source):
@@ -164,9 +169,7 @@ def _nested(source: str) -> tuple[Token, ...]:
         if text in _CLOSING or text.startswith(r"\begin{"):
             levels.append((token, []))
             if len(levels) > limits.TEXT_NESTING:
-                raise LimitError(
-                    f"the text is nested more than {limits.TEXT_NESTING} deep. Write it flatter."
-                )
+                raise too_deep()
         elif text in _CLOSING.values() or text.startswith(r"\end{"):
             half_open = opening.text + text in ("(]", "[)")
             if text != _closing(opening) and not half_open:

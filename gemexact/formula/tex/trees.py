@@ -57,7 +57,7 @@ def integer_value(x: Node) -> int | None:
 
 def is_count(x: Node) -> bool:
     """Whether it adds and multiplies only whole numerals and letters that usually count."""
-    if isinstance(x, Add | Mul | Neg) or (isinstance(x, Power) and natural(x.args[0])):
+    if isinstance(x, Add | Mul | Neg | Power) or x.label == "factorial":
         return all(map(is_count, x.args))
     if isinstance(x, Number):
         return x.text.isdigit()

@@ -154,6 +154,7 @@ def test_letters_that_differ_stay_different():
         (r"integer(n), a, \beta > 0, x*y == 1", "integer(n), a > 0, beta > 0, x*y == 1"),
         (r"n \in \mathbb{N}_0 \text{ and } |x|<1", "integer(n), n >= 0, abs(x) < 1"),
         (r"x\in(0,\infty) \quad k\in\{1,\dots,n\}", "x > 0, integer(k), k >= 1, k <= n"),
+        (r"-\infty < x \le 1 < y < \infty", "x <= 1, 1 < y"),
         (r"(m = 0, 1, 2, \ldots)", "integer(m), m >= 0"),
     ],
 )
@@ -206,15 +207,79 @@ def test_a_verdict_says_how_its_latex_was_read():
     assert prove(r"\sum_{i=1}^n (x_i + 1) = n + \sum_{i=1}^n x_i", "function(x)").status == "proved"
 
 
-@pytest.mark.parametrize("latex", ["{" * 60, r"\log" * 60 + " x", "-" * 60 + "x", "x+" * 60_000])
+@pytest.mark.parametrize(
+    "latex", ["{" * 60, r"\log" * 60 + " x", "-" * 60 + "x", "x" + "!" * 5000, "x+" * 60_000]
+)
 def test_too_much_is_refused(latex):
     with pytest.raises(LimitError):
         translate(latex)
 
 
-PIECES = r"""x n k d 1 2 + - / = < , ! | ^ _ ' . { } ( ) [ ] \frac \sum \prod \int \lim \to \dots \log
-\left \right \mathrm \text \binom \choose \sqrt \Gamma \psi H F \, \\ & \in \infty \hat \le {} _{k=0}
-^n dx (x) {n} \begin{cases} \end{cases} \begin{bmatrix} \end{bmatrix} \uparrow \atop \overset""".split()
+PIECES = [
+    r"x",
+    r"n",
+    r"k",
+    r"d",
+    r"1",
+    r"2",
+    r"+",
+    r"-",
+    r"/",
+    r"=",
+    r"<",
+    r",",
+    r"!",
+    r"|",
+    r"^",
+    r"_",
+    r"'",
+    r".",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"\frac",
+    r"\sum",
+    r"\prod",
+    r"\int",
+    r"\lim",
+    r"\to",
+    r"\dots",
+    r"\log",
+    r"\left",
+    r"\right",
+    r"\mathrm",
+    r"\text",
+    r"\binom",
+    r"\choose",
+    r"\sqrt",
+    r"\Gamma",
+    r"\psi",
+    r"H",
+    r"F",
+    r"\,",
+    r"\\",
+    r"&",
+    r"\in",
+    r"\infty",
+    r"\hat",
+    r"\le",
+    r"{}",
+    r"_{k=0}",
+    r"^n",
+    r"dx",
+    r"(x)",
+    r"{n}",
+    r"\begin{cases}",
+    r"\end{cases}",
+    r"\begin{bmatrix}",
+    r"\end{bmatrix}",
+    r"\uparrow",
+    r"\atop",
+    r"\overset",
+]
 
 
 @settings(max_examples=300)

@@ -108,6 +108,22 @@ def test_symbols_with_a_usual_other_meaning_come_back_if_they_are_named():
     assert from_latex(latex(expr), symbols=symbols) == expr
 
 
+def test_the_ranked_formula_reads_back():
+    law, (n, k) = GEM().ordered("ranked"), sympy.symbols("n k")
+    back = from_latex(latex(law)).subs({n: 4, k: 3})
+    written_out = back.replace(
+        lambda x: isinstance(x, sympy.Sum | sympy.Product),
+        _terms,
+    )
+    assert written_out.subs({size(1): 2, size(2): 1, size(3): 1}) / law.pmf((2, 1, 1)) == 1
+
+
+def _terms(x):
+    index, low, high = x.limits[0]
+    combine = sympy.Add if isinstance(x, sympy.Sum) else sympy.Mul
+    return combine(*(x.function.subs(index, i) for i in range(low, high + 1)))
+
+
 @pytest.mark.parametrize("order", ["value", "appearance", "regenerative", "uniform", "m^2"])
 def test_a_general_formula_reads_back(order):
     law = GEM().ordered(order)
