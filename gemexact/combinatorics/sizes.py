@@ -14,6 +14,7 @@ from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import evaluator
 from gemexact.formula.nodes import Add, Inverse, Mul, Power
 from gemexact.formula.parser import parse_list
+from gemexact.formula.reading import plain_list
 
 Composition: TypeAlias = tuple[int, ...]
 Size: TypeAlias = int | Factored
@@ -96,7 +97,7 @@ def require_own_symbols(sizes: Sizes, parameters: Symbols) -> None:
 
 
 def _parse_sizes(source: str) -> list[object]:
-    source = source.strip()
+    source = plain_list(source).strip()
     if wrapped := re.fullmatch(r"\(([^()]*)\)|\[(.*)\]", source, re.DOTALL):
         source = wrapped[1] or wrapped[2] or ""
     source = source.replace(";", ",")

@@ -14,7 +14,7 @@ LETTERS = {
     *("ell", "varepsilon", "vartheta", "varrho", "varphi"),
 }
 # A letter before a bracket may be a factor or a function. These are nearly always the one or other.
-SELDOM_FUNCTIONS = (*"ijkmn", "ell", "alpha", "theta")
+SELDOM_FUNCTIONS = (*"ijkmn", "ell", "alpha", "theta", "rho")
 USUAL_FUNCTIONS = (*"fghFG", "phi", "varphi", "Phi", "psi", "zeta")
 PARTS = {"n": "size", "nu": "tail"}  # With a subscript, these belong to a composition.
 ACCENTS = ("hat", "tilde", "bar", "check")

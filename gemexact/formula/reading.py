@@ -18,8 +18,10 @@ from gemexact.formula.tex import Translation, translate, translate_conditions
 # Plain text has no braces, and its only commands are Greek letters.
 _ONLY_LATEX = re.compile(rf"[{{}}$]|\\(?!(?:{'|'.join(LETTERS)})(?![A-Za-z]))")
 _ONLY_PLAIN = re.compile(r"\*|==|[A-Za-z][0-9]|[0-9][eE][-+][0-9]|(?<![\\A-Za-z])[A-Za-z]{2,}\(")
-# A word is one symbol in plain text, and a power reaches further there.
-_DIFFERENT_IN_LATEX = re.compile(r"[A-Za-z]{2}|\^\s*\w[\w(]|\^\s*\w\s+[\w(]")
+# Plain text refuses x^2y, which is a product in LaTeX.
+_POWER_BEFORE_FACTOR = re.compile(r"\^\s*\w[\w(]|\^\s*\w\s+[\w(]")
+_KEYWORD = re.compile(r"(\w+\s*=)(.*)()", re.DOTALL)
+_ENCLOSED = re.compile(r"((?:[A-Za-z][\w.-]+)?[(\[])(.*)([)\]])", re.DOTALL)
 _DECLARATION = re.compile(r"\s*(integer|real|function|forall)\s*\(", re.IGNORECASE)
 
 
@@ -41,7 +43,9 @@ def _either(text: str, own: frozenset[str], latex: Callable[[str], Translation])
         is_plain = False
     if "\\" in text and not is_plain:
         return latex(text)
-    if "\\" in text or not (is_plain or _DIFFERENT_IN_LATEX.search(text)):
+    words = re.findall("[A-Za-z]+", text)  # A word is a product only of letters that stand alone.
+    may_be_latex = {*"".join(words)} <= {*words} and not _POWER_BEFORE_FACTOR.search(text)
+    if "\\" in text or (may_be_latex and not is_plain):
         with suppress(InputError):  # Then the plain parser reads it, or says what is wrong.
             return latex(text)
     return Translation(text)
@@ -71,6 +75,23 @@ def items(text: str) -> Iterator[str]:
             yield text[start : match.start()]
             start = match.end()
     yield text[start:]
+
+
+def plain_list(text: str) -> str:
+    r"""Items between commas, which may be lists or calls themselves, with LaTeX made plain.
+
+    >>> plain_list(r"Gnedin(\frac12, zeta=1), [n_{1}, 2]")
+    'Gnedin(1/2,zeta=1),[n_1,2]'
+    """
+    if not is_latex(text):
+        return text
+    text = text.strip().strip("$")
+    if len(parts := list(items(text))) > 1:
+        return ",".join(plain_list(part).strip() for part in parts)
+    if match := _KEYWORD.fullmatch(text) or _ENCLOSED.fullmatch(text):
+        if match.re is _KEYWORD or len(list(items(match[2]))) > 1 or match[1][1:]:
+            return match[1] + plain_list(match[2]) + match[3]
+    return translate(text).text.replace(" ", "")
 
 
 def plain_conditions(text: str) -> Translation:

@@ -12,6 +12,7 @@ from typing import Any
 from gemexact.errors import InputError, quote
 from gemexact.formula.nodes import Listed, Name, Node, Relation
 from gemexact.formula.parser import parse
+from gemexact.formula.reading import plain_list
 from gemexact.formula.unparse import unparse
 
 _MODELS = (
@@ -39,7 +40,7 @@ def read_model(source: str) -> Any:
     """
     # Pitman-Yor and Gibbs.from_row are single names, and quotes around a formula say nothing.
     joined = _PHRASES.sub(lambda match: _key(match[0]), source)
-    return _model(parse(re.sub("[\"']", " ", joined)))
+    return _model(parse(plain_list(re.sub("[\"']", " ", joined))))
 
 
 def _model(tree: Node) -> Any:

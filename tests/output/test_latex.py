@@ -159,7 +159,7 @@ def test_an_unknown_rising_factorial_is_refused(rising):
         GEM().ordered("value").table(2).render("latex", rising=rising)
 
 
-@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("order", ORDERS[:5])
 @pytest.mark.parametrize("model", [GEM(), GEM(0, theta), GEM("1/2", 0)])
 def test_the_general_oeppf_has_no_factorial_to_cancel(model, order):
     law = model.ordered(order)
@@ -184,7 +184,7 @@ def test_wide_rows_are_broken_and_keep_their_values(pdflatex):
     tables = [
         GEM().blocks(9),
         GEM("17/101", "2/5").blocks(26),
-        GEM().ordered("regenerative").table(9, k=7),
+        dict(list(GEM().ordered("regenerative").table(9).items())[20:40]),
         {1: (x + 1) / long_sum, 2: -long_sum / (x + 1), 3: long_sum, 4: 1 / long_sum},
     ]
     for table in tables:

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from gemexact.formula.nodes import ONE, ZERO, Applied, Name, Node, Relation, gap, is_infinite
 from gemexact.formula.parser import unchained
+from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import variable
-from gemexact.formula.tex.reader import Reader
 from gemexact.formula.tex.tokens import DOTS, RELATION_SIGNS, WIDE, Token, spelled, split, texts
 from gemexact.formula.tex.trees import integer_value, shifted
 
@@ -36,12 +36,12 @@ def _items(tokens: Sequence[Token]) -> list[tuple[Token, ...]]:
     return [y for x, inside in zip(items, inner) for y in (_items(inside) if inside else [x])]
 
 
-def _listed(reader: Reader, name: Name, values: Sequence[Sequence[Token]]) -> Iterator[Node]:
+def _listed(cursor: Cursor, name: Name, values: Sequence[Sequence[Token]]) -> Iterator[Node]:
     """name = 1, 2, ..., n, or with no end."""
     place = [texts(x) for x in values].index([DOTS])
-    before, after = (list(map(reader.read, x)) for x in (values[:place], values[place + 1 :]))
+    before, after = (list(map(cursor.read, x)) for x in (values[:place], values[place + 1 :]))
     if not before or any(y != shifted(x, 1) for x, y in pairwise(before)):
-        reader.fail("only consecutive integers are read as a list.", values[place][0])
+        cursor.fail("only consecutive integers are read as a list.", values[place][0])
     if integer_value(before[0]) is None and after and integer_value(after[-1]) is not None:
         before, after = after[-1:], before[:1]
     yield Applied("integer", name)
@@ -49,28 +49,28 @@ def _listed(reader: Reader, name: Name, values: Sequence[Sequence[Token]]) -> It
     yield from (Relation("<=", name, last) for last in after[-1:])
 
 
-def _member(reader: Reader, name: Name, tokens: Sequence[Token]) -> Iterator[Node]:
+def _member(cursor: Cursor, name: Name, tokens: Sequence[Token]) -> Iterator[Node]:
     """name in N, Z, R, an interval or a list with dots."""
     parts = split(tokens[0].inside, ",") if len(tokens) == 1 else []
     if match := _SET.fullmatch(spelled(tokens).replace(" ", "")):
         yield Applied("real" if match[1] == "R" else "integer", name)
         if not match[2] and match[1] == "N":
-            reader.attempt.note("the natural numbers start at 1")
+            cursor.attempt.note("the natural numbers start at 1")
         if match[2] == "+" and match[1] != "N":
-            reader.attempt.note("a set with + does not hold 0")
+            cursor.attempt.note("a set with + does not hold 0")
         if match[2] == r"\cdot" and match[1] != "N":
             yield Relation("!=", name, ZERO)
         elif match[2] or match[1] == "N":
             sign, least = _LEAST.get(match[2] or ">=1", (">=", ZERO))
             yield Relation(sign, name, least)
     elif texts(tokens) == [r"\{"] and [DOTS] in map(texts, parts):
-        yield from _listed(reader, name, parts)
+        yield from _listed(cursor, name, parts)
     elif texts(tokens) in (["("], ["["]) and len(parts) == 2:
         signs = (">" + "=" * (tokens[0].text == "["), "<" + "=" * (tokens[0].closing == "]"))
-        ends = zip(signs, map(reader.read, parts))
+        ends = zip(signs, map(cursor.read, parts))
         yield from (Relation(sign, name, end) for sign, end in ends if not is_infinite(end))
     else:
-        reader.fail(f"the set {spelled(tokens)} cannot be read. Write inequalities.")
+        cursor.fail(f"the set {spelled(tokens)} cannot be read. Write inequalities.")
 
 
 def _without_infinity(chain: Node) -> list[Node]:
@@ -80,7 +80,7 @@ def _without_infinity(chain: Node) -> list[Node]:
     return [chain] if kept == links else kept
 
 
-def conditions(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
+def conditions(cursor: Cursor, tokens: Sequence[Token]) -> list[Node]:
     """Each condition as a relation, a chain or a declaration. In `a, b > 0` both are positive."""
     found: list[Node] = []
     waiting: list[Sequence[Token]] = []
@@ -88,33 +88,33 @@ def conditions(reader: Reader, tokens: Sequence[Token]) -> list[Node]:
     while items:
         item = items.pop(0)
         subject, *others = split(item, r"\in", *RELATION_SIGNS)
-        if not others and variable(reader, item):
+        if not others and variable(cursor, item):
             waiting.append(item)
             continue
         if not others:
-            reader.fail(f"{spelled(item)} is no condition. Write a comparison.", item[0])
+            cursor.fail(f"{spelled(item)} is no condition. Write a comparison.", item[0])
         rest, later = item[len(subject) :], list[Sequence[Token]]()
         while items and not {r"\in", *RELATION_SIGNS} & {*texts(items[0])} and rest[0].text == "=":
             later.append(items.pop(0))
         # In 0 < a, b < 1 each inequality may be meant for both letters.
-        if items and len(others) == 1 and rest[0].text[0] == "<" and variable(reader, others[0]):
+        if items and len(others) == 1 and rest[0].text[0] == "<" and variable(cursor, others[0]):
             second, *bounds = split(items[0], "<", "<=")
-            if len(bounds) == 1 and variable(reader, second) and not variable(reader, subject):
-                if reader.attempt.doubt("Give each letter its own inequalities."):
+            if len(bounds) == 1 and variable(cursor, second) and not variable(cursor, subject):
+                if cursor.attempt.doubt("Give each letter its own inequalities."):
                     upper = items.pop(0)[len(second) :]
                     items[:0] = [(*item, *upper), (*subject, rest[0], *second, *upper)]
                     continue
         for own in (*waiting, subject):
-            name = Name(variable(reader, own))
+            name = Name(variable(cursor, own))
             if name.text and rest[0].text == r"\in":
-                found += _member(reader, name, rest[1:])
+                found += _member(cursor, name, rest[1:])
             elif name.text and [DOTS] in map(texts, later):
-                found += _listed(reader, name, [rest[1:], *later])
+                found += _listed(cursor, name, [rest[1:], *later])
             elif later:
-                reader.fail("a list of values is read only with dots, as k = 1, ..., n.", item[0])
+                cursor.fail("a list of values is read only with dots, as k = 1, ..., n.", item[0])
             else:
-                found += _without_infinity(reader.relations([*own, *rest]))
+                found += _without_infinity(cursor.relations([*own, *rest]))
         waiting = []
     if waiting:
-        reader.fail(f"{spelled(waiting[0])} is no condition. Write a comparison.", waiting[0][0])
+        cursor.fail(f"{spelled(waiting[0])} is no condition. Write a comparison.", waiting[0][0])
     return found

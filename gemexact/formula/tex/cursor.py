@@ -119,6 +119,10 @@ class Cursor(ABC):
         """The expression that these tokens make up."""
 
     @abstractmethod
+    def relations(self, tokens: Sequence[Token]) -> Node:
+        """An expression, a relation, or a chain as the product of its relations."""
+
+    @abstractmethod
     def factor(self) -> Node:
         """Pass one factor, with its scripts and factorial signs."""
 

@@ -169,7 +169,9 @@ def _with_euler_gamma(attempt: Attempt, tree: Node) -> Node:
     if sides and all("gamma" in side.names() for side in sides):
         return tree
     special = any(x.function and x.label in _BESIDE_EULER_GAMMA for x in nodes)
-    if not special and not any(isinstance(x, Calculus) or x == Name("oo") for x in nodes):
+    analytic = any(isinstance(x, Calculus) or x == Name("oo") for x in nodes)
+    is_parameter = any(isinstance(x, Binder) and "gamma" in x.names() for x in nodes)
+    if not special and (is_parameter or not analytic):
         return tree
     if not (sides and (special or tree.names() <= {"gamma", "oo", "pi"})):
         mend = "Write \\gamma_{\\mathrm{E}} for Euler's constant, or name γ in given."

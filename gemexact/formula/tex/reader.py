@@ -10,33 +10,28 @@ from gemexact import limits
 from gemexact.formula.functions import lookup
 from gemexact.formula.nodes import (
     ONE,
-    TRUE,
     TWO,
-    ZERO,
     Add,
     Applied,
     Inverse,
-    Listed,
     Mul,
     Name,
     Neg,
     Node,
     Number,
-    Piecewise,
     Power,
     Product,
     Relation,
     Sum,
     natural,
 )
-from gemexact.formula.tex import factorials, letters, operators
+from gemexact.formula.tex import calls, cases, factorials, letters, operators
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.letters import BRACKETS
 from gemexact.formula.tex.tokens import (
     DOTS,
     RELATION_SIGNS,
-    ROW,
     THIN,
     TIMES,
     WIDE,
@@ -74,7 +69,6 @@ class Reader(Cursor):
         return x
 
     def relations(self, tokens: Sequence[Token]) -> Node:
-        """An expression, a relation, or a chain as the product of its relations."""
         sides = list(map(self.read, split(tokens, *RELATION_SIGNS)))
         signs = [RELATION_SIGNS[text] for text in texts(tokens) if text in RELATION_SIGNS]
         links = [Relation(sign, *sides[i : i + 2]) for i, sign in enumerate(signs)]
@@ -261,17 +255,17 @@ class Reader(Cursor):
                 tokens: Sequence[Token] = [self.pop()]
                 while len(tokens) == 1 and tokens[0].inside:
                     tokens = tokens[0].inside
-                return self.indicator(tokens)
+                return cases.indicator(self, tokens)
         if token.text in _COMMANDS:
             return self.command(self.pop().text)
         if name in self.attempt.functions and not letters.starts_name(token):
             self.pop()
-            return Applied(name, *letters.arguments(self, ";"))
+            return Applied(name, *calls.arguments(self, ";"))
         if name not in self.attempt.functions | self.attempt.symbols and _is_function(name):
             self.position += 1 + letters.starts_name(token)
             return self.function(name)
         if letters.starts_name(token):
-            return letters.named(self)
+            return calls.named(self)
         if name.isalpha() and name not in _NOT_FACTORS:
             self.fail(f"{token.text} is an unknown command. Write out what it stands for.")
         self.finish()
@@ -316,13 +310,13 @@ class Reader(Cursor):
         if letters.word(self.argument()) == "F" and upper.isdigit():
             lower = letters.word(self.scripts()[0] or ())
             if lower.isdigit() and self.peek().text in BRACKETS:
-                return letters.hypergeometric(self, upper, lower)
+                return calls.hypergeometric(self, upper, lower)
         self.fail("a script stands before its letter. Only {}_pF_q(...) is read so.", start)
 
     def group(self, group: Token) -> Node:
         text, marks = group.text, texts(group.inside)
         if text == r"\begin{cases}":
-            return self.cases(group)
+            return cases.piecewise(self, group)
         if text in _FENCES:
             return table(_FENCES[text], self.read(group.inside))
         if text != "{" and (rows := factorials.column(self, group)):
@@ -331,7 +325,7 @@ class Reader(Cursor):
             self.fail(f"{text} cannot be read inside a formula.", group)
         if text == "[" and RELATION_SIGNS.keys() & {*marks}:
             self.attempt.note("a condition in square brackets is 1 if it holds, and else 0")
-            return self.indicator(group.inside)
+            return cases.indicator(self, group.inside)
         if {",", ";"} & {*marks} and r"\choose" not in marks:
             self.fail(f"{group} is a list or an interval, and no number.", group)
         if text + group.closing in ("(]", "[)"):
@@ -350,49 +344,6 @@ class Reader(Cursor):
             if halved and self.attempt.doubt("Write round brackets, or \\lfloor and \\rfloor."):
                 return table("floor", x)
         return x
-
-    def indicator(self, tokens: Sequence[Token]) -> Node:
-        return Piecewise("Piecewise", Listed(ONE, self.condition(tokens)), Listed(ZERO, TRUE))
-
-    def cases(self, group: Token) -> Node:
-        pairs = []
-        for row in filter(None, split(group.inside, ROW)):
-            value, *rest = split(row, "&")
-            while texts(value[-1:]) in ([","], [";"]):
-                value = value[:-1]
-            if len(rest) != 1:
-                self.fail("each case is a value, &, and a condition.", row[0])
-            pairs.append(Listed(self.read(value), self.condition(rest[0])))
-        return Piecewise("Piecewise", *pairs)
-
-    def condition(self, tokens: Sequence[Token]) -> Node:
-        """Relations with the words if, and, or and otherwise."""
-        worded: list[Token] = []
-        inner = self.over(tokens)
-        while inner.peek() is not inner.end:
-            token = inner.pop()
-            if token.text in (r"\wedge", r"\vee"):
-                token = replace(token, text="and" if token.text == r"\wedge" else "or")
-            elif token.text in (r"\text", r"\mathrm"):
-                said = "".join(texts(inner.peek().inside)).strip(".,;")
-                if said in ("if", "for", "when", "and", "or", "otherwise", "else"):
-                    inner.pop()
-                    token = replace(token, text=said)
-            worded.append(token)
-        worded = [x for x in worded if x.text not in ("if", "for", "when")]
-        while texts(worded[-1:]) in ([","], ["."], [";"]):
-            worded.pop()
-        if texts(worded) in (["otherwise"], ["else"]):
-            return TRUE
-        if len(alternatives := split(worded, "or")) > 1:
-            return Add(*map(self.condition, alternatives))
-        if len(parts := split(worded, "and")) > 1:
-            return product_of(list(map(self.condition, parts)))
-        if texts(worded) == ["("]:
-            return self.condition(worded[0].inside)
-        if not RELATION_SIGNS.keys() & {*texts(worded)}:
-            self.fail("the condition of a case must be a comparison.", (tokens or [self.end])[0])
-        return self.relations(worded)
 
     def function(self, name: str) -> Node:
         """Pass what follows the name of a function: its base or power, and its arguments."""
@@ -425,17 +376,17 @@ class Reader(Cursor):
         if first.text == "{" and texts(first.inside) in (["("], ["["]):
             self.tokens[self.position] = first = first.inside[0]
             if self.peek(1).text != "^":
-                return letters.arguments(self)
+                return calls.arguments(self)
         if first.text in BRACKETS and not factorials.column(self, first):
             after = self.peek(1)
             if "," in texts(first.inside) or name not in ("log", "ln", "sin", "cos", "tan", "cot"):
-                return letters.arguments(self)
+                return calls.arguments(self)
             if after.text == "^" and doubt(_WITH_BRACKETS):
                 return [self.factor()]
-            if after.text == "(" and after.gap < THIN and not letters.is_redundant(self, first):
+            if after.text == "(" and after.gap < THIN and not calls.is_redundant(self, first):
                 if doubt(_WITH_BRACKETS):
                     return [product_of([self.factor(), self.factor()])]
-            return [self.factor()] if after.text in ("!", "_") else letters.arguments(self)
+            return [self.factor()] if after.text in ("!", "_") else calls.arguments(self)
         if first.text == "{" and self.peek(1).text != "^":
             return [self.read(self.pop().inside)]
         found = self.signed()

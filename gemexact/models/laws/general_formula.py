@@ -99,9 +99,9 @@ def general_oeppf(pmf: Expr) -> Expr:
 
 
 def _over_factorial(x: Expr, m: Expr) -> Expr:
-    """x/m!, where x may hold m! or (m - 1)!."""
-    shorter = sympy.factorial(m - 1)
-    return x / (m * shorter if x.has(shorter) else sympy.factorial(m))
+    """x/m!, with as few factors as may be. x may hold m!, (m - 1)! or m."""
+    quotients = x / sympy.factorial(m), x / m / sympy.factorial(m - 1)
+    return min(quotients, key=lambda quotient: len(sympy.Mul.make_args(quotient)))
 
 
 def general_formula(law: OrderedLaw) -> Formula:

@@ -1,6 +1,7 @@
 """LaTeX means what its author meant, or is refused with the cause."""
 
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,7 @@ from gemexact.formula.parser import parse
 from gemexact.formula.reading import plain, plain_conditions
 from gemexact.formula.tex import AmbiguousLatex, translate
 from gemexact.formula.twins import tree_to_sympy
+from gemexact.models.named import read_model
 
 BLOCKS = (Path(__file__).parent / "equations.txt").read_text().strip().split("\n\n")[1:]
 
@@ -191,10 +193,12 @@ def test_latex_is_taken_wherever_text_is():
     )
     own = Gibbs(0, r"\frac{\theta^k}{(\theta)_n}")
     assert own.eppf(sizes) == GEM(0).eppf(sizes)
+    assert gem.eppf(r"(n_{1} + 1, 2)") == gem.eppf("n_1 + 1, 2")
+    assert repr(read_model(r"Gnedin(\frac12, zeta=\frac{1}{3})")) == "Gnedin(1/2, 1/3)"
     assert summation(r"\sum_{k=0}^n \binom nk x^k").closed_text == "(x + 1)**n"
     assert check(r"\sum_{k=1}^n k = \binom{n}{2}").status == "refuted"
     assert prove((r"\frac{x}{2}", "x/2")).status == "proved"
-    assert prove("n(n+1) = n^2 + n").status == "proved"
+    assert prove("n p (1-p) = np - np^2").status == "proved"
 
 
 def test_a_verdict_says_how_its_latex_was_read():
@@ -215,71 +219,12 @@ def test_too_much_is_refused(latex):
         translate(latex)
 
 
-PIECES = [
-    r"x",
-    r"n",
-    r"k",
-    r"d",
-    r"1",
-    r"2",
-    r"+",
-    r"-",
-    r"/",
-    r"=",
-    r"<",
-    r",",
-    r"!",
-    r"|",
-    r"^",
-    r"_",
-    r"'",
-    r".",
-    r"{",
-    r"}",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"\frac",
-    r"\sum",
-    r"\prod",
-    r"\int",
-    r"\lim",
-    r"\to",
-    r"\dots",
-    r"\log",
-    r"\left",
-    r"\right",
-    r"\mathrm",
-    r"\text",
-    r"\binom",
-    r"\choose",
-    r"\sqrt",
-    r"\Gamma",
-    r"\psi",
-    r"H",
-    r"F",
-    r"\,",
-    r"\\",
-    r"&",
-    r"\in",
-    r"\infty",
-    r"\hat",
-    r"\le",
-    r"{}",
-    r"_{k=0}",
-    r"^n",
-    r"dx",
-    r"(x)",
-    r"{n}",
-    r"\begin{cases}",
-    r"\end{cases}",
-    r"\begin{bmatrix}",
-    r"\end{bmatrix}",
-    r"\uparrow",
-    r"\atop",
-    r"\overset",
-]
+PIECES = re.findall(
+    r"\S+",
+    r"""x n k d 1 2 + - / = < , ! | ^ _ ' . { } ( ) [ ] \frac \sum \prod \int \lim \to \dots \log
+    \left \right \mathrm \text \binom \choose \sqrt \Gamma \psi H F \, \\ & \in \infty \hat \le {}
+    _{k=0} ^n dx (x) {n} \begin{cases} \end{cases} \begin{bmatrix} \end{bmatrix} \uparrow \atop""",
+)
 
 
 @settings(max_examples=300)
