@@ -15,20 +15,20 @@ from gemexact.catalog.laws import Laws
 from gemexact.catalog.levy_cases import LEVY_CHECKS
 from gemexact.catalog.sampling_cases import SAMPLING_CHECKS
 from gemexact.catalog.yule_cases import YULE_CHECKS
+from gemexact.checker.conventions import read_statement
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, located
 from gemexact.formula.parser import parse
 from gemexact.manuscript.deciding import Run
 from gemexact.manuscript.definitions import written_out
+from gemexact.manuscript.kinds import is_manuscript
 from gemexact.manuscript.paper import Paper, Source, joined_paper, read_paper
 from gemexact.manuscript.report import document, format_for
 from gemexact.output.documents import FORMATS, Document
 from gemexact.output.files import write_whole
 from gemexact.proof.cases import check_cases
-from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.prove import admitted
-from gemexact.checker.conventions import read_statement
-from gemexact.manuscript.kinds import is_manuscript
+from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -99,7 +99,9 @@ def verify(
     return verdicts if label is None or run.paper.group(label) else verdicts[0]
 
 
-def report(path: str | os.PathLike[str], file: File = None, *, given: object = None) -> list[Verdict]:
+def report(
+    path: str | os.PathLike[str], file: File = None, *, given: object = None
+) -> list[Verdict]:
     """Verify the built-in statements or those of a `file`, and write them as HTML or LaTeX."""
     write = FORMATS[format_for(path)]
     run = prepare(file, given=given)
@@ -134,8 +136,8 @@ def prepare(
 ) -> Run | ManuscriptRun:
     """A run over the built-in statements or those of a file, with the arguments of `verify`."""
     if file is not None and is_manuscript(file):
+        from gemexact.manuscript.document.meaning.steps import read_manuscript
         from gemexact.manuscript.document.run import ManuscriptRun
-        from gemexact.manuscript.document.steps import read_manuscript
 
         limit = read_seconds(limits.STEP_SECONDS if seconds is None else seconds)
         with located("given"):
@@ -144,7 +146,10 @@ def prepare(
     if given not in (None, (), ""):
         raise InputError("given is for a manuscript. In a TOML file, write it under the key given.")
     paper = built_in() if file is None else read_paper(file)
-    limit, points = read_seconds(TIME_LIMIT if seconds is None else seconds), read_count(up_to, "up_to")
+    limit, points = (
+        read_seconds(TIME_LIMIT if seconds is None else seconds),
+        read_count(up_to, "up_to"),
+    )
     if points < 2:
         raise InputError("a check needs samples of 2 points or more. Choose a larger bound.")
     limits.VERIFY.require(points)

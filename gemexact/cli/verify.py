@@ -53,7 +53,11 @@ def _file_first(file: str | None, labels: tuple[str, ...]) -> tuple[str | None, 
     """No label ends like a manuscript, so --file may be left out before one."""
     from gemexact.manuscript.kinds import is_manuscript
 
-    return (labels[0], labels[1:]) if not file and labels and is_manuscript(labels[0]) else (file, labels)
+    return (
+        (labels[0], labels[1:])
+        if not file and labels and is_manuscript(labels[0])
+        else (file, labels)
+    )
 
 
 def _verdicts(

@@ -19,5 +19,3 @@ def is_manuscript(path: object) -> bool:
         with suppress(OSError), open(name, "rb") as stream:
             return not re.search(rb"(?im)^\s*\[\[\s*statement", stream.read(limits.FILE_CHARACTERS))
     return suffix in (*LATEX, ".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt")
-
-

@@ -25,7 +25,7 @@ def symbols(texts: Mapping[str, str]) -> dict[tuple[str, int], Function]:
 def in_notation(
     x: Node, definitions: Mapping[str, Definition], signs: Mapping[tuple[str, int], Function]
 ) -> Node:
-    """The formula with the source's sign for each name that has one. Other names are written out."""
+    """The formula with the source's sign for each name that has one. Others are written out."""
 
     def signed(y: Node) -> Node:
         args = list(map(signed, y.args))

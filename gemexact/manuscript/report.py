@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from gemexact.errors import InputError
-from gemexact.manuscript.paper import Entry, Paper, Part, Source
 from gemexact.manuscript.notation import in_notation, symbols
+from gemexact.manuscript.paper import Entry, Paper, Part, Source
 from gemexact.manuscript.summary import summarize
 from gemexact.output.documents import Block, Document, Facts, Heading, Lines, Table
 from gemexact.proof.verdict import Status, Verdict
@@ -36,7 +36,9 @@ def _typed(source: Source, rows: list[tuple[str, str]]) -> Facts:
 
 def _equation(source: Source, name: str, part: Part, verdict: Verdict) -> Iterator[Block]:
     yield _typed(source, [(name, f"`{part.typed}`")])
-    own = {x: sign for x, sign in symbols(source.notation).items() if x[0] not in source.definitions}
+    own = {
+        x: sign for x, sign in symbols(source.notation).items() if x[0] not in source.definitions
+    }
     rows = [("verdict", str(verdict.status))] * (name != "statement")
     rows += [row for row in verdict.own_rows() if row[0] != "statement"]
     yield Facts(rows, partial(in_notation, definitions={}, signs=own))

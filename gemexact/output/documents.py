@@ -123,7 +123,7 @@ def as_html(document: Document) -> Iterator[str]:
 
 
 _PREAMBLE = r"""\documentclass{article}
-\usepackage{amsmath,graphicx,longtable}
+\usepackage{amsmath,amssymb,graphicx,longtable}
 \usepackage[margin=2cm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{3pt}

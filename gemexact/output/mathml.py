@@ -9,8 +9,23 @@ from xml.etree.ElementTree import Element
 _TALL = frozenset(["mfrac", "mtable", "munder", "mover", "munderover"])
 _LARGE = "∑∏∫"
 _ATTRIBUTES = frozenset(
-    "accent columnalign displaystyle fence form linethickness lspace mathvariant maxsize minsize "
-    "movablelimits rspace scriptlevel stretchy width".split()
+    [
+        "accent",
+        "columnalign",
+        "displaystyle",
+        "fence",
+        "form",
+        "linethickness",
+        "lspace",
+        "mathvariant",
+        "maxsize",
+        "minsize",
+        "movablelimits",
+        "rspace",
+        "scriptlevel",
+        "stretchy",
+        "width",
+    ]
 )
 
 
@@ -27,7 +42,9 @@ def _written(element: Element, *, stretch: bool) -> str:
     """A browser stretches a bracket to the tallest thing in its row, unless it is told not to."""
     attributes = {name: x for name, x in element.attrib.items() if name in _ATTRIBUTES}
     if element.tag == "mo" and "minsize" not in attributes and _text(element) in [*"()[]{}|⌊⌋⌈⌉/"]:
-        attributes["stretchy"] = "true" if stretch and attributes.get("stretchy") != "false" else "false"
+        attributes["stretchy"] = (
+            "true" if stretch and attributes.get("stretchy") != "false" else "false"
+        )
     if element.tag == "mi" and _text(element) in ("/", "!"):
         attributes["mathvariant"] = "normal"
     tag = element.tag if re.fullmatch("m[a-z]+", element.tag) else "mrow"

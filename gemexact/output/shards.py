@@ -76,7 +76,9 @@ def window_of(executor: Any) -> int:
     return 2 * (workers or os.cpu_count() or 1) + 2
 
 
-def _in_order(job: Callable[[S], R], shards: Iterator[S], executor: Executor, window: int) -> Iterator[R]:
+def _in_order(
+    job: Callable[[S], R], shards: Iterator[S], executor: Executor, window: int
+) -> Iterator[R]:
     """`Executor.map` would submit everything, and hold all results that a slow reader leaves."""
     pending: deque[Any] = deque()
     window = window or window_of(executor)

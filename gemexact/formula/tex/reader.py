@@ -7,37 +7,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gemexact import limits
-from gemexact.errors import LimitError
 from gemexact.formula.functions import lookup
 from gemexact.formula.nodes import (
     ONE,
-    TRUE,
     TWO,
-    ZERO,
     Add,
     Applied,
     Inverse,
-    Listed,
     Mul,
     Name,
     Neg,
     Node,
     Number,
-    Piecewise,
     Power,
     Product,
     Relation,
     Sum,
     natural,
 )
-from gemexact.formula.tex import factorials, letters, operators
+from gemexact.formula.tex import calls, cases, factorials, letters, operators
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.letters import BRACKETS
 from gemexact.formula.tex.tokens import (
     DOTS,
     RELATION_SIGNS,
-    ROW,
     THIN,
     TIMES,
     WIDE,
@@ -45,6 +39,7 @@ from gemexact.formula.tex.tokens import (
     argument,
     split,
     texts,
+    too_deep,
 )
 from gemexact.formula.tex.trees import Dots, is_count, product_of, sum_of, table
 
@@ -74,23 +69,26 @@ class Reader(Cursor):
         return x
 
     def relations(self, tokens: Sequence[Token]) -> Node:
-        """An expression, a relation, or a chain as the product of its relations."""
         sides = list(map(self.read, split(tokens, *RELATION_SIGNS)))
         signs = [RELATION_SIGNS[text] for text in texts(tokens) if text in RELATION_SIGNS]
         links = [Relation(sign, *sides[i : i + 2]) for i, sign in enumerate(signs)]
         return product_of(links or sides)
 
     def sum(self) -> Node:
-        terms = [product_of(self.factors())]
-        while sign := self.take("+", "-"):
+        terms, unclosed, negative = [], [], False
+        while True:
             term = product_of(self.factors())
-            terms.append(Neg(term) if sign.text == "-" else term)
-        return sum_of(written_out(self, terms, Sum))
+            terms.append(Neg(term) if negative else term)
+            unclosed.append(self.unclosed)
+            self.unclosed = []
+            if not (sign := self.take("+", "-")):
+                return sum_of(written_out(self, operators.reaching(self, terms, unclosed), Sum))
+            negative = sign.text == "-"
 
     def has_factor(self) -> bool:
         token = self.peek()
         if token.text == "|":
-            return not self.bars and "|" in texts(self.tokens[self.position + 1 :])
+            return not self.bars and any(x.text == "|" for x in self.tokens[self.position + 1 :])
         if token.text[:1] == "\\" and not token.closing:
             return token.text[1:].isalpha() and token.text[1:] not in _NOT_FACTORS
         return bool(token.closing or token.text in _DIGITS or letters.letter(token))
@@ -153,10 +151,10 @@ class Reader(Cursor):
     def signed(self) -> list[Node]:
         """Pass a factor with any sign before it. An operator may bring the factors after it."""
         self.attempt.depth += 1
-        if self.attempt.depth > limits.TEXT_NESTING:
-            raise LimitError(
-                f"the text is nested more than {limits.TEXT_NESTING} deep. Write it flatter."
-            )
+        self.attempt.factors += 1
+        reread = self.attempt.factors > 4 * len(self.attempt.source) + 4
+        if self.attempt.depth > limits.TEXT_NESTING or reread:
+            raise too_deep()
         self.open_braces()
         text = self.peek().text
         if sign := self.take("+", "-"):
@@ -180,13 +178,8 @@ class Reader(Cursor):
             if {r"\over", *factorials.INFIXES} & {*marks}:
                 return
             scripted = self.peek(1).text in ("^", "_", "!")
-            if scripted and len(marks) > 1:
-                inner = self.over(group.inside)
-                inner.attempt = replace(self.attempt, doubts=[], notes={}, other=None)
-                if marks[0] not in ("+", "-", *operators.OPERATORS):
-                    inner.factor()
-                    if inner.peek() is inner.end:
-                        return
+            if scripted and len(marks) > 1 and _is_one_factor(group.inside):
+                return
             ends = ("", "+", "-")
             whole = self.peek(-1).text in ends[:2] and self.peek(1).text in ends
             loose = {"+", "-", "/"} & {*marks[1:]} or (marks[0] == "-" and self.position)
@@ -235,7 +228,7 @@ class Reader(Cursor):
                     self.fail("two superscripts need braces.")
                 if transposed and self.attempt.source.count("T") == self.attempt.source.count("^T"):
                     self.fail("^T may be a transpose. If T is a number, name it in given.", mark)
-                x = factorials.factorial_power(self, x, script) or Power(x, self.read(script))
+                x = factorials.superscripted(self, x, script)
             else:
                 return x
 
@@ -262,17 +255,17 @@ class Reader(Cursor):
                 tokens: Sequence[Token] = [self.pop()]
                 while len(tokens) == 1 and tokens[0].inside:
                     tokens = tokens[0].inside
-                return self.indicator(tokens)
+                return cases.indicator(self, tokens)
         if token.text in _COMMANDS:
             return self.command(self.pop().text)
         if name in self.attempt.functions and not letters.starts_name(token):
             self.pop()
-            return Applied(name, *letters.arguments(self, ";"))
+            return Applied(name, *calls.arguments(self, ";"))
         if name not in self.attempt.functions | self.attempt.symbols and _is_function(name):
             self.position += 1 + letters.starts_name(token)
             return self.function(name)
         if letters.starts_name(token):
-            return letters.named(self)
+            return calls.named(self)
         if name.isalpha() and name not in _NOT_FACTORS:
             self.fail(f"{token.text} is an unknown command. Write out what it stands for.")
         self.finish()
@@ -317,13 +310,13 @@ class Reader(Cursor):
         if letters.word(self.argument()) == "F" and upper.isdigit():
             lower = letters.word(self.scripts()[0] or ())
             if lower.isdigit() and self.peek().text in BRACKETS:
-                return letters.hypergeometric(self, upper, lower)
+                return calls.hypergeometric(self, upper, lower)
         self.fail("a script stands before its letter. Only {}_pF_q(...) is read so.", start)
 
     def group(self, group: Token) -> Node:
         text, marks = group.text, texts(group.inside)
         if text == r"\begin{cases}":
-            return self.cases(group)
+            return cases.piecewise(self, group)
         if text in _FENCES:
             return table(_FENCES[text], self.read(group.inside))
         if text != "{" and (rows := factorials.column(self, group)):
@@ -332,7 +325,7 @@ class Reader(Cursor):
             self.fail(f"{text} cannot be read inside a formula.", group)
         if text == "[" and RELATION_SIGNS.keys() & {*marks}:
             self.attempt.note("a condition in square brackets is 1 if it holds, and else 0")
-            return self.indicator(group.inside)
+            return cases.indicator(self, group.inside)
         if {",", ";"} & {*marks} and r"\choose" not in marks:
             self.fail(f"{group} is a list or an interval, and no number.", group)
         if text + group.closing in ("(]", "[)"):
@@ -351,49 +344,6 @@ class Reader(Cursor):
             if halved and self.attempt.doubt("Write round brackets, or \\lfloor and \\rfloor."):
                 return table("floor", x)
         return x
-
-    def indicator(self, tokens: Sequence[Token]) -> Node:
-        return Piecewise("Piecewise", Listed(ONE, self.condition(tokens)), Listed(ZERO, TRUE))
-
-    def cases(self, group: Token) -> Node:
-        pairs = []
-        for row in filter(None, split(group.inside, ROW)):
-            value, *rest = split(row, "&")
-            while texts(value[-1:]) in ([","], [";"]):
-                value = value[:-1]
-            if len(rest) != 1:
-                self.fail("each case is a value, &, and a condition.", row[0])
-            pairs.append(Listed(self.read(value), self.condition(rest[0])))
-        return Piecewise("Piecewise", *pairs)
-
-    def condition(self, tokens: Sequence[Token]) -> Node:
-        """Relations with the words if, and, or and otherwise."""
-        worded: list[Token] = []
-        inner = self.over(tokens)
-        while inner.peek() is not inner.end:
-            token = inner.pop()
-            if token.text in (r"\wedge", r"\vee"):
-                token = replace(token, text="and" if token.text == r"\wedge" else "or")
-            elif token.text in (r"\text", r"\mathrm"):
-                said = "".join(texts(inner.peek().inside)).strip(".,;")
-                if said in ("if", "for", "when", "and", "or", "otherwise", "else"):
-                    inner.pop()
-                    token = replace(token, text=said)
-            worded.append(token)
-        worded = [x for x in worded if x.text not in ("if", "for", "when")]
-        while texts(worded[-1:]) in ([","], ["."], [";"]):
-            worded.pop()
-        if texts(worded) in (["otherwise"], ["else"]):
-            return TRUE
-        if len(alternatives := split(worded, "or")) > 1:
-            return Add(*map(self.condition, alternatives))
-        if len(parts := split(worded, "and")) > 1:
-            return product_of(list(map(self.condition, parts)))
-        if texts(worded) == ["("]:
-            return self.condition(worded[0].inside)
-        if not RELATION_SIGNS.keys() & {*texts(worded)}:
-            self.fail("the condition of a case must be a comparison.", (tokens or [self.end])[0])
-        return self.relations(worded)
 
     def function(self, name: str) -> Node:
         """Pass what follows the name of a function: its base or power, and its arguments."""
@@ -426,17 +376,17 @@ class Reader(Cursor):
         if first.text == "{" and texts(first.inside) in (["("], ["["]):
             self.tokens[self.position] = first = first.inside[0]
             if self.peek(1).text != "^":
-                return letters.arguments(self)
+                return calls.arguments(self)
         if first.text in BRACKETS and not factorials.column(self, first):
             after = self.peek(1)
             if "," in texts(first.inside) or name not in ("log", "ln", "sin", "cos", "tan", "cot"):
-                return letters.arguments(self)
+                return calls.arguments(self)
             if after.text == "^" and doubt(_WITH_BRACKETS):
                 return [self.factor()]
-            if after.text == "(" and after.gap < THIN and not letters.is_redundant(self, first):
+            if after.text == "(" and after.gap < THIN and not calls.is_redundant(self, first):
                 if doubt(_WITH_BRACKETS):
                     return [product_of([self.factor(), self.factor()])]
-            return [self.factor()] if after.text in ("!", "_") else letters.arguments(self)
+            return [self.factor()] if after.text in ("!", "_") else calls.arguments(self)
         if first.text == "{" and self.peek(1).text != "^":
             return [self.read(self.pop().inside)]
         found = self.signed()
@@ -456,6 +406,18 @@ class Reader(Cursor):
 
     def starts_function(self) -> bool:
         return self.peek().text in operators.OPERATORS or _is_function(letters.operator_name(self))
+
+
+def _is_one_factor(tokens: Sequence[Token]) -> bool:
+    """Whether it is a number, or but for its scripts one token, or a command with arguments."""
+    marks = ["", *texts(tokens)]
+    head, *rest = [
+        x for x, before in zip(tokens, marks) if not {x.text, before} & {"^", "_"} and x.text != "!"
+    ] or tokens
+    if head.text.startswith("\\") and not head.closing and head.text not in operators.OPERATORS:
+        is_call = not letters.letter(head) or head.text in (r"\Gamma", r"\psi", r"\zeta")
+        return not rest or (is_call and len(rest) <= 1 + (head.text in _COMMANDS))
+    return not rest or all(mark in (*_DIGITS, ".") for mark in marks[1:])
 
 
 def _is_function(name: str) -> bool:

@@ -1,4 +1,1 @@
-"""A manuscript in LaTeX, Markdown or text: finding its steps, and judging each without false alarms.
-
-The stages, in order: `files`, `macros`, `displays`, `chains`, `steps`, `judging`, `results`.
-"""
+"""A manuscript in LaTeX or Markdown: finding its steps, and judging each without false alarms."""

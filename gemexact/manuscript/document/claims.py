@@ -27,6 +27,7 @@ class Claim(NamedTuple):
     main: int = 0
     doubt: str = ""
     certain: bool = False
+    names: bool = False  # Whether it may only give a name its meaning.
     lone: bool = False  # Whether it is an elementary equation that stands alone.
     ties: bool = False  # Whether, if it is no identity, it is an equation between its symbols.
     bounded: frozenset[str] = frozenset()

@@ -1,4 +1,4 @@
-"""The verdict on one step. A failure is an error only if nothing that was left unsaid explains it."""
+"""The verdict on one step. A failure is an error only if nothing left unsaid explains it."""
 
 from __future__ import annotations
 
@@ -68,8 +68,8 @@ def _where(failure: Verdict) -> str:
 
 def excused(failure: Verdict, cause: str) -> Verdict:
     """The verdict on a step that fails as an identity, but may not be meant as one."""
-    changes = {"method": cause, "scope": _where(failure), "counterexample": None}
-    return replace(failure, status=Status.SKIPPED, **changes)
+    where = _where(failure)
+    return replace(failure, status=Status.SKIPPED, method=cause, scope=where, counterexample=None)
 
 
 class _Trial:
@@ -181,7 +181,9 @@ class _Trial:
         left, right = survey.dependence(0), survey.dependence(1)
         if left != right:
             side = "left" if left - right else "right"
-            return f"only the {side} side depends on {listed(sorted(left - right or right - left), 3)}"
+            return (
+                f"only the {side} side depends on {listed(sorted(left - right or right - left), 3)}"
+            )
         if survey.statement.typed.text != "==":
             return "it may be a condition" * (lone and not self.reading.given)
         if lone and len(left) == 1 and not self._is_near_miss(min(left), finite):
@@ -255,14 +257,14 @@ def _on_main(claim: Claim, trial: _Trial) -> Verdict:
     if claim.certain and fails:
         return trial.failure()
     if trial.good:
-        if fails and (claim.doubt.startswith("it defines") or (not is_equation and claim.lone)):
+        if fails and (claim.names or (not is_equation and claim.lone)):
             return skipped(text, claim.doubt or "it is a condition, and no identity")
         verdict = trial.where_it_holds(frozenset() if claim.doubt else claim.bounded)
         if fails and verdict.status is Status.UNDECIDED and (claim.doubt or not is_equation):
             return excused(trial.failure(), claim.doubt or "it may be a condition")
         return verdict
     if not fails:
-        return skipped(text, claim.doubt) if claim.doubt.startswith("it ") else trial.verdict
+        return skipped(text, claim.doubt) if claim.names else trial.verdict
     failure, doubt = trial.failure(), claim.doubt
     enough = len(trial.failing) >= min(_EVIDENCE, len(trial.survey.samples)) > 0
     if not doubt and trial.complete and enough:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from gemexact.formula.parser import GREEK
 from gemexact.manuscript.document.claims import Step
-from gemexact.manuscript.document.steps import Manuscript
+from gemexact.manuscript.document.meaning.steps import Manuscript
 from gemexact.output.documents import Block, Document, Facts, Heading, Lines, Table, Typed
 from gemexact.proof.verdict import Status, Verdict
 
@@ -84,7 +84,9 @@ def listing(
 def _blocks(step: Step, verdict: Verdict, row: int) -> Iterator[Block]:
     yield Heading(f"{verdict.place}: {verdict.status}", row)
     point = verdict.describe_counterexample()
-    facts = [("at", point if isinstance(verdict.counterexample, tuple) else f"`{point}`")] * bool(point)
+    facts = [("at", point if isinstance(verdict.counterexample, tuple) else f"`{point}`")] * bool(
+        point
+    )
     facts += [("if", f"`{', '.join(verdict.conditions)}`")] * bool(verdict.conditions)
     if verdict.status is not Status.REFUTED:
         unsettled = verdict.status in (Status.SKIPPED, Status.UNDECIDED)
@@ -93,7 +95,9 @@ def _blocks(step: Step, verdict: Verdict, row: int) -> Iterator[Block]:
     yield Typed(step.typed, step.latex, Facts(facts), str(verdict.status))
 
 
-def document(manuscript: Manuscript, steps: Sequence[Step], verdicts: Sequence[Verdict]) -> Document:
+def document(
+    manuscript: Manuscript, steps: Sequence[Step], verdicts: Sequence[Verdict]
+) -> Document:
     """The report: a table of all steps that were judged, then each as typed beside its verdict."""
     order = sorted(range(len(steps)), key=lambda i: verdicts[i].status is Status.SKIPPED)
     judged = [verdicts[i] for i in order if verdicts[i].status is not Status.SKIPPED]

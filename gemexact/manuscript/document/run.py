@@ -13,7 +13,7 @@ from gemexact.errors import InputError, quote
 from gemexact.formula.parser import parse
 from gemexact.manuscript.document.claims import Claim, Step
 from gemexact.manuscript.document.judging import excused, judge, skipped
-from gemexact.manuscript.document.steps import Manuscript
+from gemexact.manuscript.document.meaning.steps import Manuscript
 from gemexact.manuscript.paper import label_key
 from gemexact.output.progress import counted
 from gemexact.output.shards import run_shards
@@ -71,8 +71,8 @@ class ManuscriptRun:
                     if failing[step.display, frozenset(_names(step))] > 1:
                         verdict = excused(verdict, "its rows may be forms of an equation to solve")
                 verdict = _unless_tied(step, verdict, ties)
-            place = {"file": step.file, "line": step.line, "step": step.number}
-            found[step] = replace(verdict, label=step.label, typed=step.typed, **place)
+            verdict = replace(verdict, file=step.file, line=step.line, step=step.number)
+            found[step] = replace(verdict, label=step.label, typed=step.typed)
         return [found[step] for step in chosen]
 
 

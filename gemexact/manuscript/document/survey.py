@@ -131,7 +131,9 @@ class Survey:
                 parts = tuple(self._random.choices(range(1, 5), k=self._random.randint(2, 4)))
                 values = {"n": fmpq(sum(parts)), "k": fmpq(len(parts))}
             linked = any(len(form.names) > 1 for form, _ in region.facts)
-            for name in sorted(self.symbols, key=lambda x: (x not in self.integers, x not in scales)):
+            for name in sorted(
+                self.symbols, key=lambda x: (x not in self.integers, x not in scales)
+            ):
                 if linked and values:
                     known = {x: region.field.number(v) for x, v in values.items()}
                     if (region := self._region.substitute(known)).is_empty:
@@ -152,16 +154,20 @@ class Survey:
         return False
 
     def _scales(self) -> Iterator[dict[str, str]]:
-        """First one point of each plain kind, then each symbol far from the others, then mixtures."""
+        """Points of each plain kind, then each symbol far from the others, then mixtures."""
         counted = dict.fromkeys(self.counting, "whole")
         plain = [counted, {}, dict.fromkeys(self.reals, "medium") | counted]
         yield from plain + plain
         yield from (dict.fromkeys(self.reals, x) for x in ("medium", "whole", "tiny", "negative"))
         for name in self.symbols:
             far = ["large", "tiny", "medium", "negative", "very negative"] * (name in self.reals)
-            yield from (counted | {name: x} for x in ["many"] * (name in self.integers or name in counted))
+            yield from (
+                counted | {name: x} for x in ["many"] * (name in self.integers or name in counted)
+            )
             yield from ((counted if i % 2 else {}) | {name: x} for i, x in enumerate(far))
-            yield from [dict.fromkeys(self.reals, "medium") | {name: "large"}] * (name in self.reals)
+            yield from [dict.fromkeys(self.reals, "medium") | {name: "large"}] * (
+                name in self.reals
+            )
         kinds = ["unit", "unit", "medium", "medium", "whole", "large", "tiny", "negative"]
         for _ in range(_MIXED if self.symbols[1:] or self.statement.has_parts else _MIXED // 4):
             mixed = {x: self._random.choice(kinds) for x in self.reals}
@@ -206,7 +212,9 @@ class Survey:
     def _outcome(self, point: Point, left: Value | None, right: Value | None) -> Outcome:
         if left is None or right is None:
             one = (left is None) != (right is None)
-            return Outcome.DIVERGE if one and self._diverges(right is None, point) else Outcome.UNKNOWN
+            return (
+                Outcome.DIVERGE if one and self._diverges(right is None, point) else Outcome.UNKNOWN
+            )
         relation = self.statement.typed.text
         with precise():
             gap = combine(operator.sub, left, right)
@@ -242,7 +250,7 @@ class Survey:
         return self.symbols + [_PARTS] * self.statement.has_parts
 
     def holding(self) -> list[Sample]:
-        """The samples at which it holds by no accident: not as 0 = 0, and at the next points too."""
+        """The samples at which it holds by no accident: not as 0 = 0, and not there alone."""
         told = [x for x in self.samples if x.holds or x.fails]
         varied = all(any(x.sides[i] != 0 for x in told) for i in (0, 1))
         found = []
@@ -250,7 +258,9 @@ class Survey:
             values, parts = sample.point
             counts = [x for x in self.symbols if values[x].q == 1] + [_PARTS] * bool(parts)
             around = (self._neighbours(sample.point, x) for x in counts)
-            nearest = (next((y for y in x if not varied or y.sides != (0, 0)), None) for x in around)
+            nearest = (
+                next((y for y in x if not varied or y.sides != (0, 0)), None) for x in around
+            )
             if not (varied and sample.sides == (0, 0)) and not any(x and x.fails for x in nearest):
                 found.append(sample)
         return found

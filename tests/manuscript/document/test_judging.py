@@ -10,7 +10,9 @@ from gemexact import verify
 @pytest.fixture
 def check(tmp_path):
     def verdicts(text, **options):
-        (tmp_path / "paper.tex").write_text(text.replace(" %% ", "\n% gemexact: ").replace(" ;; ", "\n"))
+        (tmp_path / "paper.tex").write_text(
+            text.replace(" %% ", "\n% gemexact: ").replace(" ;; ", "\n")
+        )
         return verify(file=tmp_path / "paper.tex", time_limit=20, **options)
 
     return verdicts
@@ -60,7 +62,7 @@ NO_ERRORS = [
     r"This holds if and only if \[ p(1-q) = q(1-p) \]",
     r"Suppose that \[ ab = a + b \]",
     r"\[ ab = a + b \iff (a-1)(b-1) = 1 \]",
-    r"\begin{align} ab &= a + b \\ ab - b &= a + 2b - 2b + ab - ab + b - b \\ b &= a/(a-1) \end{align}",
+    r"\begin{align} ab &= a + b \\ b(a - 1) &= a \\ b &= a/(a-1) \end{align}",
     r"\begin{align} ab &= a + b \\ 2ab &= 2a + 2b \end{align}",
     r"\[ x^2 = x + 1 \] Then \[ x^3 = x \cdot x^2 = x(x+1) \]",
     r"\[ x^2 + 1 < 2x \]",
@@ -159,6 +161,7 @@ def test_conditions_from_given_and_from_comments(check):
     assert statuses == ["conditional", "proved", "proved", "conditional", "skipped"]
     inside = r"\[ %% given x > 0 ;; |x| + 1 = x + 1 \]"
     assert [x.status for x in check(inside + step)] == ["proved", "conditional"]
+    assert check(r"\[ |x| + |1 - x| = 1, \quad x \le 1 \]", given="x > 0")[0].status == "proved"
     later = check(rf" %% given x > 0 ;; {step} %% given x < 0 ;; \[ |x| + 1 = 1 - x \]")
     assert [x.status for x in later] == ["proved", "proved"]
 

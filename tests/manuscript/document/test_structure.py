@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemexact import InputError, LimitError, limits
-from gemexact.manuscript.document.steps import read_manuscript
+from gemexact.manuscript.document.meaning.steps import read_manuscript
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ LAYOUTS = [
     r"\begin{gather} 2x = x + x \\ = 3x - x \end{gather}",
     r"\begin{alignat}{2} 2x &= x &&+ x \\ &= 3x &&- x \end{alignat}",
     r"\[\begin{array}{rcl} 2x & = & x + x \\ & = & 3x - x \end{array}\]",
-    r"\[\begin{aligned}[t] 2x &= \left( x \right. \\ &\left. + x \right) \\ &= 3x - x\end{aligned}\]",
+    r"\[\begin{aligned}[t] 2x &= \left(x \right. \\ &\left. +x \right) \\ &= 3x-x\end{aligned}\]",
     r"\[ 2x \overset{\eqref{a}}{=} x + x \stackrel{(2)}{=} 3x - x \]",
     r"\[ \boxed{2x = x + x = 3x - x} \]",
     r"\begin{align} 2x &= x + x \\ \intertext{and so} &= 3x - x \end{align}",
@@ -212,9 +212,63 @@ def test_mistakes_are_named(text, message, steps):
         steps(text)
 
 
-PIECES = r"""\[ \] $$ $ = := < & \\ { } ( ) [ ] \left \right . , ; _ ^ ' x f 2 + - \quad \text \label
-\tag \begin{align} \end{align} \begin{split} \end{split} \begin{array} \frac \sum \def \a #1 \let
-\newcommand \input \iffalse \fi \overset \hat \not \hspace \eqno % ``` let""".split()
+PIECES = [
+    r"\[",
+    r"\]",
+    r"$$",
+    r"$",
+    r"=",
+    r":=",
+    r"<",
+    r"&",
+    r"\\",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"\left",
+    r"\right",
+    r".",
+    r",",
+    r";",
+    r"_",
+    r"^",
+    r"'",
+    r"x",
+    r"f",
+    r"2",
+    r"+",
+    r"-",
+    r"\quad",
+    r"\text",
+    r"\label",
+    r"\tag",
+    r"\begin{align}",
+    r"\end{align}",
+    r"\begin{split}",
+    r"\end{split}",
+    r"\begin{array}",
+    r"\frac",
+    r"\sum",
+    r"\def",
+    r"\a",
+    r"#1",
+    r"\let",
+    r"\newcommand",
+    r"\input",
+    r"\iffalse",
+    r"\fi",
+    r"\overset",
+    r"\hat",
+    r"\not",
+    r"\hspace",
+    r"\eqno",
+    r"%",
+    r"```",
+    r"let",
+]
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

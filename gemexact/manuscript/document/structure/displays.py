@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gemexact.errors import InputError
-from gemexact.manuscript.document.macros import UNREAD
-from gemexact.manuscript.document.tokens import (
+from gemexact.manuscript.document.structure.macros import UNREAD
+from gemexact.manuscript.document.structure.tokens import (
     COMMENT,
     END_COMMENT,
     PARAGRAPH,

@@ -10,11 +10,10 @@ from pathlib import Path
 
 from gemexact import limits
 from gemexact.errors import InputError, LimitError, located
-from gemexact.manuscript.document.markdown import markdown_tokens
-from gemexact.manuscript.document.tokens import Source, Token, printable, tokenize
+from gemexact.manuscript.document.structure.markdown import markdown_tokens
+from gemexact.manuscript.document.structure.tokens import Source, Token, printable, tokenize
 from gemexact.manuscript.kinds import LATEX
 from gemexact.readers.files import decoded
-
 
 _CHUNK = re.compile(r"(?m)^<<.*>>=.*\n(?:(?!@|<<).*\n)*+@?")  # Code in Sweave and knitr.
 

@@ -15,9 +15,9 @@ from gemexact.formula.nodes import Applied, Binder, Name, Node
 from gemexact.formula.parser import parse
 from gemexact.formula.substitution import substituted
 from gemexact.formula.tex import translate
-from gemexact.manuscript.document.heads import Head, head_at, uses
-from gemexact.manuscript.document.macros import PROGRAM
-from gemexact.manuscript.document.tokens import Token, Tokens, spelled
+from gemexact.manuscript.document.meaning.heads import Head, head_at, uses
+from gemexact.manuscript.document.structure.macros import PROGRAM
+from gemexact.manuscript.document.structure.tokens import Token, Tokens, spelled
 
 _STAND_IN = re.compile(r"Xi_9(\d{4,})")
 _KEPT = 50  # How many definitions with one letter are remembered.

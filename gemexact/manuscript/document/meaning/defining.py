@@ -5,20 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import permutations, product
+from typing import NamedTuple
 
 from gemexact.errors import InputError
 from gemexact.formula.nodes import Call, Name, Node
 from gemexact.manuscript.definitions import is_about_compositions
-from gemexact.manuscript.document import prose
-from gemexact.manuscript.document.chains import clauses, parted
-from gemexact.manuscript.document.displays import Display, Sentence
-from gemexact.manuscript.document.heads import Head, key, uses, whole_head
-from gemexact.manuscript.document.layout import DEFINED_AS, cleaned
-from gemexact.manuscript.document.notation import Definition, Formula, Notation
+from gemexact.manuscript.document.meaning import prose
+from gemexact.manuscript.document.meaning.heads import Head, key, uses, whole_head
+from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation
+from gemexact.manuscript.document.structure.chains import clauses, parted
+from gemexact.manuscript.document.structure.displays import Display, Sentence
+from gemexact.manuscript.document.structure.layout import DEFINED_AS, cleaned
+from gemexact.manuscript.document.structure.tokens import Tokens, texts, typed
 from gemexact.manuscript.document.survey import agree
-from gemexact.manuscript.document.tokens import Tokens, texts, typed
 
 _KEPT = 3  # How many earlier values of a symbol a failing step is tried with.
+
+
+class Place(NamedTuple):
+    """The section of a display, and its number in the manuscript."""
+
+    section: int
+    number: int
 
 
 def is_recursive(head: Head, tokens: Tokens) -> bool:
@@ -44,13 +52,13 @@ def define(
     left: Tokens,
     right: Tokens,
     formula: Formula | None,
-    display: tuple[int, int],
+    display: Place,
     *,
     declared: bool = False,
     firm: bool = False,
     in_prose: bool = False,
 ) -> Definition | None:
-    """Let the name on the left stand for the formula. `display` is its section and number."""
+    """Let the name on the left stand for the formula."""
     if not (head := whole_head(left)):
         return None
     body, name = formula.tree if formula else None, notation.name(left)
@@ -71,7 +79,7 @@ def define(
     return definition
 
 
-def names_a_function(left: Node | None, right: Node | None) -> bool:
+def is_usual_function(left: Node | None, right: Node | None) -> bool:
     """Whether a left side such as B(a, b) or H_n is the usual function, by its values."""
     if not isinstance(left, Call):
         return False
@@ -85,7 +93,7 @@ def _equations(sentence: Sentence) -> list[tuple[Sequence[Tokens], list[str]]]:
     return [(sides, texts(signs)) for sides, signs in map(parted, found)]
 
 
-def learn(notation: Notation, sentence: Sentence, display: tuple[int, int]) -> None:
+def learn(notation: Notation, sentence: Sentence, display: Place) -> None:
     """Take in the names that a sentence of prose introduces."""
     introduces = prose.says_definition(sentence)
     for sides, signs in _equations(sentence):
@@ -97,14 +105,14 @@ def learn(notation: Notation, sentence: Sentence, display: tuple[int, int]) -> N
         if not signs:
             if introduces:  # As in "let f be continuous".
                 for definition in notation.with_letter(head.letter):
-                    definition.firm &= definition.section == display[0] and definition.declared
+                    definition.firm &= definition.section == display.section and definition.declared
             continue
         formula = left = None
         with suppress(InputError):
             formula = notation.read(sides[-1])
         with suppress(InputError):
             left = notation.read(sides[0])
-        if left and not left.definitions and names_a_function(left.tree, formula and formula.tree):
+        if left and not left.definitions and is_usual_function(left.tree, formula and formula.tree):
             continue
         known = notation.find(head)
         declared = signs[0] == DEFINED_AS or introduces

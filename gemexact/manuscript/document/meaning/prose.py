@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gemexact.formula.nodes import Node
-from gemexact.manuscript.document.displays import FORMULA, Display, Sentence
+from gemexact.manuscript.document.structure.displays import FORMULA, Display, Sentence
 
 
 def _any_of(words: str) -> re.Pattern[str]:

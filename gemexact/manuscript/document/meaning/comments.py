@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from gemexact.checker.conventions import read_statement
 from gemexact.checker.statement import given_items
 from gemexact.errors import InputError, located, quote
-from gemexact.formula.nodes import Node, Relation
-from gemexact.manuscript.document.conditions import stated
-from gemexact.manuscript.document.displays import Comment
-from gemexact.manuscript.document.quantities import Quantity, quantity
-from gemexact.manuscript.document.tokens import printable, spelled
+from gemexact.formula.nodes import Name, Node, Relation
+from gemexact.formula.unparse import unparse
+from gemexact.manuscript.document.meaning.conditions import stated
+from gemexact.manuscript.document.meaning.quantities import Quantity, quantity
+from gemexact.manuscript.document.structure.displays import Comment
+from gemexact.manuscript.document.structure.tokens import printable, spelled
+from gemexact.models.named import read_model
+from gemexact.proof.prove import admitted
 
 _MEND = (
     'Write "given ...", "left is the ...", "model ...", "identity", "skip", "forget", '
@@ -50,14 +55,14 @@ class Standing:
         requests = Requests()
         for comment in before:
             self._read(comment, requests)
-        self.given = [*overridden(self.given, requests.given), *requests.given]
+        self.given = combined(self.given, requests.given)
         for comment in inside:
             self._read(comment, requests)
         return requests
 
     def _read(self, comment: Comment, requests: Requests) -> None:
         words = printable(spelled(comment.words)).rstrip(".")
-        verb, rest = (re.split(r"(?<=[A-Za-z])(?![A-Za-z]):?\s*", words, maxsplit=1) + [""])[:2]
+        verb, rest = re.findall(r"([A-Za-z]*):?\s*(.*)", words)[0]
         verb = verb.lower()
         with located(comment.mark.place):
             if verb == "given" and rest:
@@ -67,8 +72,6 @@ class Standing:
             ):
                 requests.quantity = quantity(match[1], match[2] or self.model)
             elif verb == "model" and rest:
-                from gemexact.models.named import read_model
-
                 read_model(_plain(rest))
                 self.model = _plain(rest)
             elif verb == "pochhammer" and rest.lower() in ("rising", "falling"):
@@ -81,7 +84,31 @@ class Standing:
                 raise InputError(f"the comment {quote(words)} is not understood. {_MEND}")
 
 
-def overridden(earlier: Iterable[Node], later: Iterable[Node]) -> list[Node]:
-    """The earlier conditions, but for those on exactly the symbols of a later one of its kind."""
-    taken = {(isinstance(x, Relation), frozenset(x.names())) for x in later}
-    return [x for x in earlier if (isinstance(x, Relation), frozenset(x.names())) not in taken]
+def _bound(x: Node) -> tuple[Node, bool] | None:
+    """The symbol that a condition bounds by a number, and whether from below."""
+    if isinstance(x, Relation) and x.text[0] in "<>":
+        for side, other in (x.args, x.args[::-1]):
+            if isinstance(side, Name) and not other.names():
+                return side, (x.text[0] == ">") == (side is x.args[0])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _are_consistent(conditions: str) -> bool:
+    try:
+        admitted(read_statement("0 == 0", conditions))
+    except InputError:
+        return False
+    return True
+
+
+def combined(earlier: Sequence[Node], later: Sequence[Node]) -> list[Node]:
+    """The conditions of both, without earlier ones that the later bound anew or contradict."""
+    bounds, names = set(filter(None, map(_bound, later))), {y for x in later for y in x.names()}
+    kept = list(later)
+    for x in reversed(earlier):
+        is_own = x.names() & names and str(x.label).lower() not in ("function", "forall")
+        if x not in kept and _bound(x) not in bounds:
+            if not is_own or _are_consistent(", ".join(map(unparse, [x, *kept]))):
+                kept.insert(0, x)
+    return kept

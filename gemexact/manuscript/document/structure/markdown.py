@@ -5,7 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from gemexact.manuscript.document.tokens import PARAGRAPH, Source, Token, comment, tokenize
+from gemexact.manuscript.document.structure.tokens import (
+    PARAGRAPH,
+    Source,
+    Token,
+    comment,
+    tokenize,
+)
 
 # No formula runs past the start of another, so a stray sign costs one paragraph at most.
 _PIECE = re.compile(

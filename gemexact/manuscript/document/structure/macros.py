@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from gemexact import limits
 from gemexact.errors import InputError, LimitError
-from gemexact.manuscript.document.files import Folder
-from gemexact.manuscript.document.tokens import Token, commands, spelled, texts
+from gemexact.manuscript.document.structure.files import Folder
+from gemexact.manuscript.document.structure.tokens import Token, commands, spelled, texts
 
 # Depths that end the expansion of a token: a command of TeX's own, and a macro that is a program.
 PRIMITIVE, PROGRAM = -1, -2
@@ -203,7 +203,9 @@ class Expansion:
         elif text == r"\DeclareMathOperator":
             self._take("*")
             name, words = self._name(), self._argument()
-            self._set(name, Macro([*token.beside(r"\operatorname", "{"), *words, *token.beside("}")]))
+            self._set(
+                name, Macro([*token.beside(r"\operatorname", "{"), *words, *token.beside("}")])
+            )
         elif text == r"\DeclarePairedDelimiter":
             name, left, right = self._name(), self._argument(), self._argument()
             body = [*token.beside(r"\left"), *left, *token.beside("#", "1", r"\right"), *right]

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from gemexact.formula.latex_names import LETTERS
-from gemexact.manuscript.document.tokens import (
+from gemexact.manuscript.document.structure.tokens import (
     SIZES,
     SPACES,
     Tokens,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from gemexact.manuscript.document.tokens import (
+from gemexact.manuscript.document.structure.tokens import (
     ROW,
     SPACES,
     WIDE,
@@ -77,7 +77,7 @@ def is_joint(text: str) -> bool:
 
 
 def _stacked(note: Tokens, sign: str) -> str:
-    """A relation with a note over it. A reason, such as a number of an equation, changes nothing."""
+    """A relation with a note over it. A reason, such as an equation's number, changes nothing."""
     words = re.sub(r"\\(text\w*|math\w+|rm|mbox|\w*scriptstyle|tiny)|[{}\s.]", "", spelled(note))
     if sign == "=" and re.fullmatch(r"(?i)def\w*|df|\\delta|\\triangle", words):
         return DEFINED_AS
@@ -133,7 +133,13 @@ def cleaned(tokens: Tokens) -> list[Token]:
 def _is_free(before: Tokens) -> bool:
     """Whether braces after this token can be no argument."""
     text = "".join(texts(before))
-    return is_joint(text) or text in SPACES | WIDE or text == ROW or text[:1] not in "\\_^}" or not text
+    return (
+        is_joint(text)
+        or text in SPACES | WIDE
+        or text == ROW
+        or text[:1] not in "\\_^}"
+        or not text
+    )
 
 
 def _after_options(tokens: Tokens, place: int, environment: str) -> int:

@@ -16,7 +16,9 @@ COMMENT, END_COMMENT = "%gemexact", "%end"
 ADDRESS = re.compile(r"[%\s]*gemexact\s*:", re.IGNORECASE)
 
 _ENVIRONMENT = re.compile(r"\s*\{\s*([^{}\\\s]{1,60})\s*\}")
-_VERBATIM = re.compile(r"(?i)\w*verbatim\w*|comment|lstlisting|minted|filecontents|alltt|tikzpicture")
+_VERBATIM = re.compile(
+    r"(?i)\w*verbatim\w*|comment|lstlisting|minted|filecontents|alltt|tikzpicture"
+)
 _LITERAL = re.compile(r"\\(?:verb\*?|lstinline)([^\w\s{\[]).*?\1|\\(?:url|href)\{[^{}\n]*\}")
 _OPENING = {"(", "[", r"\{", r"\lbrace", r"\lbrack", r"\langle", r"\lfloor", r"\lceil"}
 _CLOSING = {")", "]", r"\}", r"\rbrace", r"\rbrack", r"\rangle", r"\rfloor", r"\rceil"}

@@ -13,7 +13,7 @@ from gemexact.formula.lowering import bounded, linear_parts
 from gemexact.formula.nodes import ONE, Add, Inverse, Mul, Name, Neg, Node, Number, Relation, less
 from gemexact.formula.unparse import unparse
 from gemexact.manuscript.document.claims import Reading
-from gemexact.manuscript.document.notation import Definition, Formula, Notation, put
+from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation, put
 from gemexact.manuscript.paper import Part
 
 _MOST = 12

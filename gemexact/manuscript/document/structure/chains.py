@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gemexact.manuscript.document.displays import Display
-from gemexact.manuscript.document.layout import (
+from gemexact.manuscript.document.structure.displays import Display
+from gemexact.manuscript.document.structure.layout import (
     OPERATORS,
     RELATIONS,
     WORDS,
@@ -16,7 +16,7 @@ from gemexact.manuscript.document.layout import (
     is_joint,
     is_relation,
 )
-from gemexact.manuscript.document.tokens import (
+from gemexact.manuscript.document.structure.tokens import (
     SIZES,
     SPACES,
     WIDE,
@@ -168,7 +168,11 @@ class _Builder:
         for chain in self.chains[max(first - 1, 0) :]:
             if chain.display is display or any(x is display for x in chain.displays):
                 chain.implied |= implied
-                if len(labels) == 1 and display.opening.text[7:12] not in ("align", "gathe", "eqnar"):
+                if len(labels) == 1 and display.opening.text[7:12] not in (
+                    "align",
+                    "gathe",
+                    "eqnar",
+                ):
                     chain.labels = [label or min(labels) for label in chain.labels]
 
     def continues(self, row: Row, tokens: Tokens, *, is_first: bool, is_one: bool) -> bool:
@@ -230,15 +234,21 @@ class _Builder:
         for place, clause in enumerate(found):
             sides, signs = parted(clause.tokens)
             kinds = {RELATIONS.get(sign.text) for sign in signs}
-            conditional |= bool(_CONDITION.search(clause.words)) and (bool(own) or "==" not in kinds)
+            conditional |= bool(_CONDITION.search(clause.words)) and (
+                bool(own) or "==" not in kinds
+            )
             conditional &= bool(own) or "==" not in kinds
             later = found[place + 1 :]
-            is_list = bool(own and later) and not parted(later[0].tokens)[1] and later[0].words == ","
+            is_list = (
+                bool(own and later) and not parted(later[0].tokens)[1] and later[0].words == ","
+            )
             is_short = "==" not in kinds and min(map(len, sides)) <= 4 and len(clause.tokens) < 25
             beside = bool(own) or any("=" in texts(x.tokens) for x in later)
-            if not clause.tokens or (beside and (conditional or not signs or is_short)):
-                remarks.append(clause)
-            elif is_list and later[0].tokens and len(sides[0]) <= 4:
+            if (
+                not clause.tokens
+                or (beside and (conditional or not signs or is_short))
+                or (is_list and later[0].tokens and len(sides[0]) <= 4)
+            ):
                 remarks.append(clause)
             else:
                 own.append(Chain(display, sides, signs, [""] * len(signs), words=clause.words))

@@ -11,8 +11,15 @@ from gemexact.errors import InputError
 from gemexact.formula.nodes import Node
 from gemexact.formula.reading import plain_conditions
 from gemexact.formula.tex import translate_conditions
-from gemexact.manuscript.document.chains import Clause, clauses, parted
-from gemexact.manuscript.document.tokens import SIZES, Tokens, levels, printable, spelled, texts
+from gemexact.manuscript.document.structure.chains import Clause, clauses, parted
+from gemexact.manuscript.document.structure.tokens import (
+    SIZES,
+    Tokens,
+    levels,
+    printable,
+    spelled,
+    texts,
+)
 
 # Words that leave the claim as wide as its formulas say, or give a reason for it.
 _HARMLESS = re.compile(
@@ -68,7 +75,9 @@ def read_remarks(remarks: Sequence[Clause]) -> Remarks:
                 given += given_items(translate_conditions(latex).text)
             except InputError:
                 unread.append(latex)
-        elif not re.fullmatch(r"[\W\d]*(\\(ast|star|dagger|\w*square|qed|\w*ref\{.*\}))?\W*", latex):
+        elif not re.fullmatch(
+            r"[\W\d]*(\\(ast|star|dagger|\w*square|qed|\w*ref\{.*\}))?\W*", latex
+        ):
             unread.append(latex)
     words = re.sub(r"\\q?quad|[][]", " ", unread[0]) if unread else ""
     return Remarks(given, printable(words).strip(", "))

@@ -1,0 +1,1 @@
+"""What each step claims, given the definitions, conditions and words before it."""

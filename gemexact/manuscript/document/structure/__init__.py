@@ -1,0 +1,1 @@
+"""What TeX would see: files, macros, displays, rows and chains, with no regard to meaning."""
