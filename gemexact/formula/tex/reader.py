@@ -235,7 +235,7 @@ class Reader(Cursor):
     def atom(self) -> Node:
         name = letters.operator_name(self)
         token = self.peek()
-        if token.text in _DIGITS or (token.text == "." and self.peek(1).text in _DIGITS):
+        if token.text in _DIGITS or self.at_decimal_point():
             return self.number()
         if token.text == "_" or (token.text == "{" and not token.inside):
             return self.prescripted()
@@ -271,11 +271,13 @@ class Reader(Cursor):
         self.finish()
         self.fail("the formula ends too early.")
 
+    def at_decimal_point(self) -> bool:
+        return self.peek().text == "." and self.peek(1).text in _DIGITS and not self.peek(1).gap
+
     def number(self) -> Node:
         text = self.pop().text
         while not self.peek().gap and (
-            self.peek().text in _DIGITS
-            or (self.peek().text == "." and self.peek(1).text in _DIGITS and "." not in text)
+            self.peek().text in _DIGITS or (self.at_decimal_point() and "." not in text)
         ):
             text += self.pop().text
         power = texts(self.tokens[self.position : self.position + 3])

@@ -117,6 +117,7 @@ def test_in_doubt_both_readings_are_named(latex, first, second):
         (r"\{x/2\}", "part of a number"),
         ("\frac{1}{2}", "raw string"),
         (r"x + \dots!", "dots must stand"),
+        ("x + . 5", "cannot be read"),
         ("50%", "comment"),
         ("", "ends too early"),
     ],
