@@ -38,11 +38,18 @@ DISPLAYS = [
         ["proved"] * 2,
     ),
 ]
+# It is true, but too large for the prover.
+HARD = (
+    r"\sum_{k=0}^n \binom{n}{k}^9 x^k y^{n-k} \rf{a}{k} &= "
+    r"\sum_{k=0}^n \binom{n}{k}^9 y^k x^{n-k} \rf{a}{n-k}",
+    ["checked"],
+)
 
 
 def prepare(size):
     """The file, and how many of its steps should get each verdict."""
     chosen = list(islice(cycle(DISPLAYS), size))
+    chosen[20:21] = [HARD] * (size > 20)
     parts = [r"\newcommand{\rf}[2]{(#1)_{#2}} \newcommand{\E}{\mathbb{E}}"]
     for place, (display, _) in enumerate(chosen):
         body = display.replace("@", str(2 + place // len(DISPLAYS)))

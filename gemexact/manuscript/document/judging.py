@@ -93,7 +93,7 @@ class _Trial:
         return decide(self.reading.text, given, self.seconds * share)
 
     def look(self) -> None:
-        with suppress(*GIVING_UP), within(self.seconds), without_long_calls():
+        with suppress(*GIVING_UP), within(2 * self.seconds), without_long_calls():
             self.good = self.survey.run().holding()
             self.complete = True
         if not self.complete:

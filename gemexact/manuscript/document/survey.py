@@ -272,20 +272,24 @@ class Survey:
             names = (self.statement.left, self.statement.right)[place].names()
             return names & set(self.symbols)
         bases = sorted(valued, key=lambda x: x.sides[place] == 0)[:5]
-        values = (
-            (name, base.sides[place], other.sides[place])
-            for name in self._variables
-            for base in bases
-            for other in self._neighbours(base.point, name)
-        )
-        return {name for name, a, b in values if a is not None and b is not None and differ(a, b)}
+
+        def changes(name: str) -> bool:
+            pairs = (
+                (base.sides[place], other.sides[place])
+                for base in bases
+                for other in self._neighbours(base.point, name)
+            )
+            return any(a is not None and b is not None and differ(a, b) for a, b in pairs)
+
+        return set(filter(changes, self._variables))
 
     def simplest(self) -> Sample:
         """A failing sample with small integers and simple fractions, positive where they can be."""
 
         def oddness(x: Sample) -> tuple[bool, ...]:
             negative = any(value < 0 for value in x.point.values.values())
-            return negative, x.outcome is Outcome.DIVERGE, 0 in x.sides
+            vanishes = any(side is not None and ball(side).contains(0) for side in x.sides)
+            return negative, x.outcome is Outcome.DIVERGE, vanishes
 
         best = min((x for x in self.samples if x.fails), key=oddness)
         with suppress(*GIVING_UP):

@@ -13,22 +13,28 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _NO_CLAIM = _any_of(
-    r"contradict\w*|absurd|wrong\w*|false|incorrect\w*|mistake\w*|erroneous\w*|fallac\w*|tempt\w+"
-    r"|not (true|hold|valid|the case)|never|cannot|formal\w*|mod|modulo|congruen\w*|even|odd|prime"
-    r"|divisible|divides|multiple of|power of (2|two)|binary|boolean|xor|up to|umbral|symbolic\w*"
-    r"|first order|leading order|approximat\w*|neglect\w*|asymptotic\w*|in (law|distribution)"
-    r"|round(ed|ing)|integer part|fractional part|brackets"
+    r"contradict\w*|absurd|impossible|wrong\w*|false|incorrect\w*|mistake\w*|erroneous\w*|fallac\w*"
+    r"|tempt\w+|not (true|hold|valid|the case)|formal(ly)? (power )?series|formally|umbral"
+    r"|mod|modulo|congruen\w*|even(?! (so|if|though|when|more|for|in)\b)|odd|prime|divisible"
+    r"|divides|multiple of|power of (2|two)|binary|boolean|xor|in (law|distribution)"
+    r"|round(ed|ing)|integer part|fractional part|brackets (denote|mean|stand)"
+)
+# These count only before the display. After it, they are mostly about its result.
+_INEXACT = _any_of(
+    r"up to|(first|second|leading)[ -]order|approximat\w*|neglect\w*|ignoring|dropping|omitting"
+    r"|never|cannot|symbolic\w*|for (large|small)"
 )
 _TO_SOLVE = re.compile(
     r"(?i)\b(solv\w+|solutions?|roots?|zeros? of|iff|only if|equat(e|es|ing)|fixed[ -]point"
-    r"|to (be )?zero|set(ting)? .* equal|constraints?|stationary|critical|characteristic|balance"
-    r"|intersect\w*|find|determine[sd]?|cho(ose|sen|ice)|match\w*|curve|locus)\b"
+    r"|to (be )?zero|set(ting)? .* equal|constraints?|determined by|chosen|match(es|ing)?)\b"
     r"|\b(if|when|whenever|unless|provided|suppos\w+|assum\w+|requir\w+|need|want|impos\w+)"
-    r"( that)?\W*$|(such|so) that\W*$|方程|解"
+    r"( that)?\W*$|such that\W*$|方程"
 )
 _MAY_BE_TO_SOLVE = _any_of(
     r"equations?|satisf\w+|equivalent\w*|conditions?|must|suppos\w+|assum\w+|requir\w+|implies"
     r"|rearrang\w+|both sides|relation\w*|substitut\w+|plug\w*|comparing|becomes|reduces|let"
+    r"|stationary|critical|characteristic|balance|intersect\w*|(?<!we )find|determine[sd]?"
+    r"|cho(ose|ice)|curve|locus|so that"
 )
 _IDENTITY = _any_of(r"identit(y|ies)|for (all|any|every|each)|expand\w*|factor(ing|ize|ise)")
 DEFINING = _any_of(r"defin(e[sd]?|ing)|let|denot\w+|put|set|write|introduc\w+|where")
@@ -60,7 +66,7 @@ def _around(display: Display) -> str:
 
 def denial(display: Display) -> str:
     """A word by which the display may be false on purpose, or true in another sense."""
-    match = _NO_CLAIM.search(_around(display))
+    match = _NO_CLAIM.search(_around(display)) or _INEXACT.search(display.lead.words)
     return match[0] if match else ""
 
 
