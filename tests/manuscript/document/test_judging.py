@@ -148,6 +148,12 @@ def test_definitions_carry_on(text, check):
     assert proved and {x.status for x in proved} == {"proved"}
 
 
+def test_a_function_that_is_declared_with_its_recurrence(check):
+    given = "function(L), L(0) == 2, L(1) == 1, forall(n, n >= 2, L(n) == L(n - 1) + L(n - 2))"
+    text = r"\[ \sum_{k=0}^n L_k^2 = L_n L_{n+1} + 2 \] \[ \sum_{k=0}^n L_k = L_{n+2} + 1 \]"
+    assert [x.status for x in check(text, given=given)] == ["proved", "refuted"]
+
+
 def test_a_verdict_names_the_definitions_that_it_rests_on(check):
     verdict = check("\\[ f(x) = x^2 \\]\n\\[ f(2x) = 4f(x) \\]")[-1]
     assert verdict.statement == "(2*x)**2 == 4*x**2"

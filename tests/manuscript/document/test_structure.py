@@ -127,6 +127,12 @@ def test_macros_and_what_is_left_out(text, steps):
     assert claims(steps(text)) == ["2*x==x+x"]
 
 
+def test_many_conditions_stand_together(steps):
+    text = "".join(f"% gemexact: given x_{{{i}}} > 0\n\\[ a \\]\n" for i in range(60))
+    (step,) = steps(text + r"\[ 2x_1 = x_1 + x_1, \quad x_1 < 1 \]")
+    assert step.claim.readings[0].given == "x_1 > 0, x_1 < 1"
+
+
 def test_operators_and_delimiters(steps):
     text = r"\DeclareMathOperator{\erf}{erf}\DeclarePairedDelimiter\abs{\lvert}{\rvert}"
     (step,) = steps(text + r"\[ \abs*{\erf(x)} = \abs{\erf(-x)} \]")
@@ -206,8 +212,11 @@ def test_encodings_and_line_ends(encoding, newline, steps):
         ("% gemexact: left is the mode\n\\[ a = b \\]", "'mode' is no quantity"),
         ("% gemexact: left is the EPPF\n\\[ a + b \\]", "begins no equation"),
         ("% gemexact: model Gem2\n", "unknown model"),
+        ("\\[" + "\\boxed{" * 99 + "a = b" + "}" * 99 + "\\]", "nested more than 50 deep"),
+        ("\\[ y = " + "x" * 10_001 + "\\\\ + 1 \\]", "runs on for over"),
         (b"\x00\x01\x02\xff", "not text"),
     ],
+    ids=lambda x: str(x)[:30],
 )
 def test_mistakes_are_named(text, message, steps):
     with pytest.raises(InputError, match=message):

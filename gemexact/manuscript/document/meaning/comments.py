@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from gemexact.checker.conventions import read_statement
 from gemexact.checker.statement import given_items
 from gemexact.errors import InputError, located, quote
-from gemexact.formula.nodes import Name, Node, Relation
-from gemexact.formula.unparse import unparse
-from gemexact.manuscript.document.meaning.conditions import stated
+from gemexact.formula.nodes import Node
+from gemexact.manuscript.document.meaning.conditions import combined, stated
 from gemexact.manuscript.document.meaning.quantities import Quantity, quantity
 from gemexact.manuscript.document.structure.displays import Comment
 from gemexact.manuscript.document.structure.tokens import printable, spelled
 from gemexact.models.named import read_model
-from gemexact.proof.prove import admitted
 
 _MEND = (
     'Write "given ...", "left is the ...", "model ...", "identity", "skip", "forget", '
@@ -82,33 +78,3 @@ class Standing:
                 self.given, requests.given, requests.forget = [], [], True
             else:
                 raise InputError(f"the comment {quote(words)} is not understood. {_MEND}")
-
-
-def _bound(x: Node) -> tuple[Node, bool] | None:
-    """The symbol that a condition bounds by a number, and whether from below."""
-    if isinstance(x, Relation) and x.text[0] in "<>":
-        for side, other in (x.args, x.args[::-1]):
-            if isinstance(side, Name) and not other.names():
-                return side, (x.text[0] == ">") == (side is x.args[0])
-    return None
-
-
-@lru_cache(maxsize=1024)
-def _are_consistent(conditions: str) -> bool:
-    try:
-        admitted(read_statement("0 == 0", conditions))
-    except InputError:
-        return False
-    return True
-
-
-def combined(earlier: Sequence[Node], later: Sequence[Node]) -> list[Node]:
-    """The conditions of both, without earlier ones that the later bound anew or contradict."""
-    bounds, names = set(filter(None, map(_bound, later))), {y for x in later for y in x.names()}
-    kept = list(later)
-    for x in reversed(earlier):
-        is_own = x.names() & names and str(x.label).lower() not in ("function", "forall")
-        if x not in kept and _bound(x) not in bounds:
-            if not is_own or _are_consistent(", ".join(map(unparse, [x, *kept]))):
-                kept.insert(0, x)
-    return kept

@@ -1,16 +1,19 @@
-"""The conditions that stand beside a formula, as in \\quad 0 \\le x \\le 1."""
+"""Conditions: those that stand beside a formula, and how they add up with earlier ones."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from gemexact.checker.conventions import read_statement
 from gemexact.checker.statement import given_items, parse_statement
 from gemexact.errors import InputError
-from gemexact.formula.nodes import Node
+from gemexact.formula.nodes import Applied, Name, Node, Relation
 from gemexact.formula.reading import plain_conditions
 from gemexact.formula.tex import translate_conditions
+from gemexact.formula.unparse import unparse
 from gemexact.manuscript.document.structure.chains import Clause, clauses, parted
 from gemexact.manuscript.document.structure.tokens import (
     SIZES,
@@ -20,6 +23,7 @@ from gemexact.manuscript.document.structure.tokens import (
     spelled,
     texts,
 )
+from gemexact.proof.prove import admitted
 
 # Words that leave the claim as wide as its formulas say, or give a reason for it.
 _HARMLESS = re.compile(
@@ -81,3 +85,47 @@ def read_remarks(remarks: Sequence[Clause]) -> Remarks:
             unread.append(latex)
     words = re.sub(r"\\q?quad|[][]", " ", unread[0]) if unread else ""
     return Remarks(given, printable(words).strip(", "))
+
+
+def linked(conditions: Sequence[Node], names: set[str]) -> list[Node]:
+    """The conditions that bear on these symbols, perhaps through others, and all on functions."""
+    own, size = [(x, x.names()) for x in conditions], -1
+    while size < len(names):
+        size, names = len(names), names.union(*(y for _, y in own if y & names))
+    return [x for x, y in own if y & names or _is_on_functions(x)]
+
+
+def _is_on_functions(x: Node) -> bool:
+    calls = (y for y in x.walk() if isinstance(y, Applied))
+    return any(y.text.lower() not in ("integer", "real") for y in calls)
+
+
+def _bound(x: Node) -> tuple[Node, bool] | None:
+    """The symbol that a condition bounds by a number, and whether from below."""
+    if isinstance(x, Relation) and x.text[0] in "<>":
+        for side, other in (x.args, x.args[::-1]):
+            if isinstance(side, Name) and not other.names():
+                return side, (x.text[0] == ">") == (side is x.args[0])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _are_consistent(conditions: str) -> bool:
+    try:
+        admitted(read_statement("0 == 0", conditions))
+    except InputError:
+        return False
+    return True
+
+
+def combined(earlier: Sequence[Node], later: Sequence[Node]) -> list[Node]:
+    """The conditions of both, without earlier ones that the later bound anew or contradict."""
+    bounds, names = set(filter(None, map(_bound, later))), {y for x in later for y in x.names()}
+    kept = list(later)
+    for x in reversed(earlier):
+        if x in later or _bound(x) in bounds:
+            continue
+        is_free = not x.names() & names or _is_on_functions(x)
+        if is_free or _are_consistent(", ".join(map(unparse, linked([x, *kept], x.names())))):
+            kept.insert(0, x)
+    return kept

@@ -12,7 +12,9 @@ from gemexact.formula.functions import entry
 from gemexact.formula.lowering import bounded, linear_parts
 from gemexact.formula.nodes import ONE, Add, Inverse, Mul, Name, Neg, Node, Number, Relation, less
 from gemexact.formula.unparse import unparse
+from gemexact.manuscript.definitions import is_about_compositions
 from gemexact.manuscript.document.claims import Reading
+from gemexact.manuscript.document.meaning.conditions import linked
 from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation, put
 from gemexact.manuscript.paper import Part
 
@@ -25,6 +27,7 @@ def reading(formula: Formula, given: Sequence[Node], values: Mapping[str, Node] 
     tree, shared = formula.tree, given
     for _ in values:  # One formula may hold another of the symbols.
         tree, shared = bounded(put(tree, values)), [put(x, values) for x in shared]
+    shared = linked(shared, tree.names() | ({"n", "k"} if is_about_compositions(tree) else set()))
     conditions = [unparse(x) for x in shared if isinstance(x, Relation) or _has_only_names(x)]
     text, bearing = Part(unparse(tree), {}, (), tuple(conditions), {}).texts
     assumes = tuple(

@@ -8,8 +8,8 @@ from gemexact.errors import InputError
 from gemexact.formula.nodes import Call, Name, Node, is_infinite
 from gemexact.formula.tex import AmbiguousLatex
 from gemexact.manuscript.document.meaning import defining, prose
-from gemexact.manuscript.document.meaning.comments import Requests, combined
-from gemexact.manuscript.document.meaning.conditions import read_remarks
+from gemexact.manuscript.document.meaning.comments import Requests
+from gemexact.manuscript.document.meaning.conditions import combined, read_remarks
 from gemexact.manuscript.document.meaning.heads import whole_head
 from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation
 from gemexact.manuscript.document.structure.chains import Chain

@@ -13,7 +13,8 @@ from gemexact.formula.nodes import Node
 from gemexact.manuscript.document.claims import Step
 from gemexact.manuscript.document.meaning import defining, prose
 from gemexact.manuscript.document.meaning.chain_steps import steps_of
-from gemexact.manuscript.document.meaning.comments import Requests, Standing, combined
+from gemexact.manuscript.document.meaning.comments import Requests, Standing
+from gemexact.manuscript.document.meaning.conditions import combined
 from gemexact.manuscript.document.meaning.heads import whole_head
 from gemexact.manuscript.document.meaning.notation import Notation
 from gemexact.manuscript.document.meaning.sides import Setting, Sides

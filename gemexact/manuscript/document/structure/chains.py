@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from gemexact import limits
+from gemexact.errors import LimitError
 from gemexact.manuscript.document.structure.displays import Display
 from gemexact.manuscript.document.structure.layout import (
     OPERATORS,
@@ -202,7 +204,11 @@ class _Builder:
                 ):
                     chain.doubts[len(chain.sides) - 1] = "prose stands between its two sides"
             place = len(chain.sides) - 1
-            start = chain.sides.pop()
+            if len(start := chain.sides.pop()) > limits.SIDE_TOKENS:
+                raise LimitError(
+                    f"{start[0].place}: one side runs on for over {limits.SIDE_TOKENS:,} tokens. "
+                    "Split it."
+                )
             if is_relation(first.tokens[0].text) and _is_open(start):
                 sides, signs = parted(first.tokens)
                 sides[0] = start

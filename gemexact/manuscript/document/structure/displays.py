@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gemexact.errors import InputError
+from gemexact import limits
+from gemexact.errors import InputError, LimitError
 from gemexact.manuscript.document.structure.macros import UNREAD
 from gemexact.manuscript.document.structure.tokens import (
     COMMENT,
@@ -16,6 +17,7 @@ from gemexact.manuscript.document.structure.tokens import (
     Token,
     Tokens,
     commands,
+    levels,
 )
 
 _ENVIRONMENT = re.compile(
@@ -68,6 +70,14 @@ class Outline(NamedTuple):
     comments: list[Comment]
     unread: list[Token]
     words: str
+
+
+def _require_shallow(formula: Tokens) -> None:
+    if max(levels(formula, brackets=False), default=0) > limits.TEXT_NESTING:
+        raise LimitError(
+            f"{formula[0].place}: this formula is nested more than {limits.TEXT_NESTING} deep. "
+            "Close its braces, or write it flatter."
+        )
 
 
 class _Scanner:
@@ -135,6 +145,7 @@ class _Scanner:
                 found.append(token)
                 continue
             self.letters.append(" " + FORMULA)
+            _require_shallow(found)
             self.formulas.append(found)
             found = []
             if token.text != "$$":
@@ -156,6 +167,7 @@ class _Scanner:
                 found.append(token)
         else:
             raise InputError(f"{opening.place}: this display is not closed. Add {closing}.")
+        _require_shallow(found)
         self.end_sentence()
         self.displays.append(
             Display(opening, found, self.section, self.prose, self.comments, inner)

@@ -21,7 +21,8 @@ _PIECE = re.compile(
     |<!--(?s:.*?)(?:-->|\Z)
     |\$\$(?P<dollars>(?:(?!\$\$|\n[ \t]*\n[ \t]*(?:\#|[A-Z][a-z]+\ [a-z]+\ ))(?s:.))++)\$\$
     |\\\\?\[(?P<brackets>(?:(?!(?<!\\)\\\[|\\\\?\]|\$\$|\n\n)(?s:.))++)\\\\?\]
-    |(?P<tex>\\begin\{(?P<name>[A-Za-z]+\*?)\}(?:(?!\\begin\{(?P=name)\})(?s:.))*?\\end\{(?P=name)\}
+    |(?P<tex>\\begin\{(?P<name>(?:equation|align(?:at|ed)?|gather|multline|eqnarray|split)\*?)\}
+        (?:(?!\\begin\{(?P=name)\})(?s:.))*?\\end\{(?P=name)\}
         |^[ \t]*\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b.*)
     |\\\((?P<round>(?:(?!\\[()]).)++)\\\)
     |\$`?(?P<inline>(?:[^$`\n]|\n(?!\n))++)`?\$(?![$0-9])
@@ -61,7 +62,8 @@ def markdown_tokens(source: Source) -> Iterator[Token]:
             yield from here.beside(r"\]")
         elif kind in ("inline", "round"):
             yield here._replace(text=r"\(")
-            yield from _formula(source, *match.span(kind))
+            inside = _formula(source, *match.span(kind))
+            yield from (x for x in inside if x.text != r"\[" and not x.text.startswith(r"\begin"))
             yield from here.beside(r"\)")
         elif kind == "tex":
             yield from _formula(source, *match.span())
