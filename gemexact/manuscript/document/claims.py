@@ -30,6 +30,7 @@ class Claim(NamedTuple):
     names: bool = False  # Whether it may only give a name its meaning.
     lone: bool = False  # Whether it is an elementary equation that stands alone.
     ties: bool = False  # Whether, if it is no identity, it is an equation between its symbols.
+    two_valued: bool = False  # Whether the text has variables with the values 0 and 1, or -1 and 1.
     bounded: frozenset[str] = frozenset()
 
 

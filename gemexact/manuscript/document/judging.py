@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from flint import arb, fmpq
+from flint import arb
 
-from gemexact.algebra.balls import precise
 from gemexact.algebra.clock import GIVING_UP, within, without_long_calls
 from gemexact.checker.conventions import read_statement
-from gemexact.checker.witness import Point
 from gemexact.errors import InputError
-from gemexact.formula.nodes import Number
-from gemexact.formula.numbers import Value, ball, combine
+from gemexact.formula.numbers import Value
 from gemexact.manuscript.document.claims import Claim, Reading
+from gemexact.manuscript.document.objections import objection
 from gemexact.manuscript.document.regions import Condition, Values, candidates, cover
 from gemexact.manuscript.document.survey import Outcome, Sample, Survey
 from gemexact.proof.prove import decide
 from gemexact.proof.refute.trials import Difference, plain_values
-from gemexact.proof.verdict import Status, Verdict, listed
+from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.wording.scope import readings
 
 _HOLDS = (Status.PROVED, Status.CONDITIONAL, Status.CHECKED)
@@ -170,52 +167,6 @@ class _Trial:
         with within(self.seconds), without_long_calls():
             return _failure(self.survey, self.survey.simplest())
 
-    def objection(self, *, lone: bool) -> str:
-        """Why a reading that holds at no unremarkable point may still be no error."""
-        survey, failing = self.survey, self.failing
-        finite = [x for x in failing if x.outcome is Outcome.DIFFER]
-        if not finite and survey.is_formal:
-            return "its series may be a formal one"
-        if finite and self._is_rounded(finite):
-            return "its numbers may be rounded"
-        left, right = survey.dependence(0), survey.dependence(1)
-        if left != right:
-            side = "left" if left - right else "right"
-            return (
-                f"only the {side} side depends on {listed(sorted(left - right or right - left), 3)}"
-            )
-        if survey.statement.typed.text != "==":
-            return "it may be a condition" * (lone and not self.reading.given)
-        if lone and len(left) == 1 and not self._is_near_miss(min(left), finite):
-            return f"it may be an equation to solve for {min(left)}"
-        return ""
-
-    def _is_rounded(self, samples: Sequence[Sample]) -> bool:
-        typed = self.survey.statement.typed
-        numerals = [x.text for x in typed.walk() if isinstance(x, Number)]
-        places = [len(x.partition(".")[2]) for x in numerals if re.search(r"\.\d", x)]
-        alone = [x.text for x in typed.args if isinstance(x, Number)]
-        with precise():
-            pairs = [[ball(y) for y in x.sides if y is not None] for x in samples]
-            if alone and not typed.names() and (places or len(alone[0]) > 1):
-                unit = 10.0 ** -len(alone[0].partition(".")[2])
-                if all(abs(a - b) < unit for a, b in pairs):
-                    return True
-            return bool(places) and any(abs(a - b) < abs(a) / 20 for a, b in pairs)
-
-    def _is_near_miss(self, name: str, samples: Sequence[Sample]) -> bool:
-        """Whether the sides are alike for large values, or in a fixed ratio, as after a slip."""
-        ratios = []
-        far = Point({**samples[0].point.values, name: fmpq(1009)}) if samples else None
-        for sample in [*samples, *([self.survey.at(far)] if far else [])]:
-            left, right = sample.sides
-            with suppress(Exception), precise():
-                assert left is not None and right is not None
-                ratios.append(ball(combine(operator.truediv, left, right)))
-        with precise():
-            fixed = len(ratios) > 1 and all(x.overlaps(ratios[0]) for x in ratios)
-            return fixed or bool(ratios and abs(abs(ratios[-1]) - 1) < 0.05)
-
 
 def _as_read(verdict: Verdict, reading: Reading) -> Verdict:
     """The verdict with all that its reading rests on."""
@@ -269,7 +220,7 @@ def _on_main(claim: Claim, trial: _Trial) -> Verdict:
     enough = len(trial.failing) >= min(_EVIDENCE, len(trial.survey.samples)) > 0
     if not doubt and trial.complete and enough:
         with suppress(*GIVING_UP), within(trial.seconds), without_long_calls():
-            if not (doubt := trial.objection(lone=claim.lone)):
+            if not (doubt := objection(trial.survey, claim)):
                 return failure
     if doubt:
         return excused(failure, doubt)

@@ -21,7 +21,6 @@ from gemexact.errors import InputError
 from gemexact.formula.nodes import (
     INFINITY,
     RELATIONS,
-    Binder,
     Index,
     Node,
     Power,
@@ -308,16 +307,6 @@ class Survey:
                         best = other
                         break
         return best
-
-    @property
-    def is_formal(self) -> bool:
-        """Whether a series in it holds the powers of a symbol, so that it need not converge."""
-        series = (x for x in self.statement.typed.walk() if isinstance(x, Binder))
-        return any(
-            isinstance(y, Power) and y.args[0].names() and x.index.text in y.args[1].names()
-            for x in series
-            for y in x.term.walk()
-        )
 
 
 def agree(left: Node, right: Node) -> bool | None:

@@ -30,6 +30,10 @@ ERRORS = [
     r"\[ \sum_{k=1}^\infty \frac{1}{k^2} = \frac{\pi^2}{8} \]",
     r"\[ \sum_{k=1}^n H_k = (n+1) H_n + n \]",
     r"\[ \Gamma(n) = n! \]",
+    r"As $\Gamma(x+1) = x\,\Gamma(x)$, \[ \Gamma(x+2) = x^2 \Gamma(x) \]",
+    r"Let $f(x) = x^2$ for real $x$. Then \[ f(x+1) - f(x) = 2x + 2 \]",
+    r"\[ \frac{\theta + i\alpha}{\theta + i} - 1 = \frac{i(\alpha + 1)}{\theta + i} \]",
+    r"\[ 0.5 x^2 + x + 0.5 = 0.5 (x - 1)^2 \]",
     r"Even so, we find \[ \frac{(a)_n}{(a)_{n+1}} = \frac{1}{a+n+1} \] which is approximately 0.",
     r"\[ \mathrm{E}(X) = \frac12 + \frac13 = \frac25 \]",
     r"\[ \mathrm{Var}(X) = \lambda^2 + 2\lambda - \lambda^2 = \lambda \]",
@@ -86,6 +90,10 @@ NO_ERRORS = [
     r"\[ \sum_{k=0}^\infty k!\, x^k = \frac{1}{1-x} \]",
     r"\[ (1+x)^n = 1 + nx + O(x^2) \]",
     r"\[ n_1 \cdot 1{,}000 = 1,000 n_1 \]",
+    r"\[ (a + ib)^2 = a^2 - b^2 + 2iab \]",
+    r"For a Bernoulli variable, \[ p^x (1-p)^{1-x} = xp + (1-x)(1-p) \]",
+    r"Here $s \in \{-1, 1\}$. \[ (s + a)(s a + 1) = s a^2 + 2a + s \]",
+    r"\[ \frac{x^2}{2} + x = \int (x + 1) \, dx = \frac{(x+1)^2}{2} \]",
     # Names that get a new meaning.
     r"\[ f(x) = x^2 \] In the second example, \[ f(x) = x^3 \] \[ f(2x) = 8 f(x) \]",
     r"\[ f(x) = x^2 \] \section{Lines} Let $f$ be linear. Then \[ f(2x) + x = 2 f(x) + x \]",
@@ -146,6 +154,21 @@ def test_a_counterexample_is_simple_and_has_both_values(check):
 def test_definitions_carry_on(text, check):
     proved = [x for x in check(text) if x.status != "skipped"]
     assert proved and {x.status for x in proved} == {"proved"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ f(x) = x^2 \] Now let $f$ be convex. \[ f(2x) = 4 f(x) \]",
+        r"\begin{gather} f(x) = x, \quad x > 0 \\ f(x) = 0 \cdot x, \quad x < 0 \end{gather}"
+        r"\[ f(x) + f(-x) = 0 \]",
+        r"\[ x = a/b \] For any real $x$, \[ (x + 1) b = a + b \]",
+        r"\[ x = 1 \] \[ (x + 1)^2 = x^2 + 3 \]",
+        r"\[ u = 2v \] \section{Next} \[ u + v = 3v \]",
+    ],
+)
+def test_nothing_is_proved_from_a_definition_that_has_ended(text, check):
+    assert check(text)[-1].status != "proved"
 
 
 def test_a_function_that_is_declared_with_its_recurrence(check):

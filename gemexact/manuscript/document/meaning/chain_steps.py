@@ -110,6 +110,7 @@ def _claim(sides: Sides, start: int, i: int) -> Claim:
         names=bool(name),
         lone=lone and not prose.says_identity(chain.display),
         ties=is_alone and tree.label == "==" and not is_value,
+        two_valued=setting.vocabulary.has_two_values,
         bounded=frozenset(name for x in own for name in x.names()),
     )
 

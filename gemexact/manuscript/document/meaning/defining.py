@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations, product
 from typing import NamedTuple
@@ -14,12 +15,16 @@ from gemexact.manuscript.document.meaning import prose
 from gemexact.manuscript.document.meaning.heads import Head, key, uses, whole_head
 from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation
 from gemexact.manuscript.document.structure.chains import clauses, parted
-from gemexact.manuscript.document.structure.displays import Display, Sentence
+from gemexact.manuscript.document.structure.displays import FORMULA, Display, Sentence
 from gemexact.manuscript.document.structure.layout import DEFINED_AS, cleaned
 from gemexact.manuscript.document.structure.tokens import Tokens, texts, typed
 from gemexact.manuscript.document.survey import agree
 
 _KEPT = 3  # How many earlier values of a symbol a failing step is tried with.
+_LET = re.compile(r"(?i)\b(let|define|put|write|writing)\s*$")
+# As in "let f be continuous", but not in "let f be as above".
+_ANY = re.compile(r"(?i)\b(let|suppose( that)?|(any|every|all|some|a|an)( \w+){0,2})\s*$")
+_AS = re.compile(r"(?i)\s*((be|is) )?(as|defined|given|from|in|of)\b")
 
 
 class Place(NamedTuple):
@@ -88,39 +93,56 @@ def is_usual_function(left: Node | None, right: Node | None) -> bool:
     return agree(left, right) is not False if right else left.label not in ("harmonic", "fibonacci")
 
 
-def _equations(sentence: Sentence) -> list[tuple[Sequence[Tokens], list[str]]]:
-    found = (x.tokens for formula in sentence.formulas for x in clauses(cleaned(formula)))
-    return [(sides, texts(signs)) for sides, signs in map(parted, found)]
+class _Inline(NamedTuple):
+    """A formula within a line, and the words to its left and right."""
+
+    sides: Sequence[Tokens]
+    signs: list[str]
+    before: str
+    after: str
+
+
+def _equations(sentence: Sentence) -> Iterator[_Inline]:
+    words = sentence.words.split(FORMULA)
+    for formula, before, after in zip(sentence.formulas, words, words[1:]):
+        for sides, signs in (parted(x.tokens) for x in clauses(cleaned(formula))):
+            yield _Inline(sides, texts(signs), before, after)
+
+
+def _read(notation: Notation, tokens: Tokens) -> Formula | None:
+    with suppress(InputError):
+        return notation.read(tokens)
+    return None
+
+
+def _learn_equation(notation: Notation, inline: _Inline, display: Place, *, cued: bool) -> None:
+    left, right = (_read(notation, inline.sides[i]) for i in (0, -1))
+    if left and not left.definitions and is_usual_function(left.tree, right and right.tree):
+        return
+    head = whole_head(inline.sides[0])
+    known = notation.find(head) if head else None
+    marked = inline.signs[0] == DEFINED_AS
+    if known is None or marked or cued:
+        is_formula = bool(right and right.tree.names())
+        firm = marked or (is_formula and bool(_LET.search(inline.before)))
+        options = {"declared": marked or cued, "firm": firm, "in_prose": True}
+        define(notation, inline.sides[0], inline.sides[-1], right, display, **options)
+    elif left and right and agree(left.tree, right.tree) is False:
+        notation.functions[known].firm = False
 
 
 def learn(notation: Notation, sentence: Sentence, display: Place) -> None:
     """Take in the names that a sentence of prose introduces."""
-    introduces = prose.says_definition(sentence)
-    for sides, signs in _equations(sentence):
-        if any(map(_is_pochhammer, sides)):
-            _learn_pochhammer(notation, sentence, sides)
-        head = whole_head(sides[0])
-        if not head or set(signs) - {"=", DEFINED_AS}:
+    cued = prose.says_definition(sentence)
+    for inline in _equations(sentence):
+        if any(map(_is_pochhammer, inline.sides)):
+            _learn_pochhammer(notation, sentence, inline.sides)
+        if not (head := whole_head(inline.sides[0])):
             continue
-        if not signs:
-            if introduces:  # As in "let f be continuous".
-                for definition in notation.with_letter(head.letter):
-                    definition.firm &= definition.section == display.section and definition.declared
-            continue
-        formula = left = None
-        with suppress(InputError):
-            formula = notation.read(sides[-1])
-        with suppress(InputError):
-            left = notation.read(sides[0])
-        if left and not left.definitions and is_usual_function(left.tree, formula and formula.tree):
-            continue
-        known = notation.find(head)
-        declared = signs[0] == DEFINED_AS or introduces
-        if known is None or declared:
-            options = {"declared": declared, "firm": signs[0] == DEFINED_AS, "in_prose": True}
-            define(notation, sides[0], sides[-1], formula, display, **options)
-        elif formula and left and agree(left.tree, formula.tree) is False:
-            notation.functions[known].firm = False
+        if inline.signs and set(inline.signs) <= {"=", DEFINED_AS}:
+            _learn_equation(notation, inline, display, cued=cued)
+        elif not inline.signs and _ANY.search(inline.before) and not _AS.match(inline.after):
+            notation.forget(head.letter, notation.name(inline.sides[0]))
 
 
 def _is_pochhammer(tokens: Tokens) -> bool:
@@ -149,12 +171,12 @@ def settle_pochhammer(notation: Notation, sides: Sequence[Tokens]) -> bool:
 
 
 def nearby_equations(notation: Notation, display: Display) -> list[Node]:
-    """The equations in the prose next to a display, as far as they can be read."""
+    """The equations in the prose next to a display, that can be read, and are no identities."""
     found = []
     for sentence in (*display.prose[-3:], display.after):
-        for sides, signs in _equations(sentence):
+        for sides, signs, _, _ in _equations(sentence):
             for left, sign, right in zip(sides, signs, sides[1:]):
                 if sign == "=" and not notation.name(left):
                     with suppress(InputError):
                         found.append(notation.read([*left, *left[0].beside("="), *right]).tree)
-    return found
+    return [x for x in found if agree(*x.args) is False]

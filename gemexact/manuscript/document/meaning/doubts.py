@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from gemexact.formula.lowering import linear_parts
@@ -37,6 +38,9 @@ def _on_reading(sides: Sides, tree: Node, places: tuple[int, int]) -> Iterator[s
     for place in places:
         yield sides.chain.doubts.get(place, "")
         yield prose.odd_brackets(key(sides.chain.sides[place]))
+    for passed in sides.chain.sides[places[0] + 1 : places[1]]:
+        if re.search(r"\b[Oo] \(|\\(pm|mp)\b|\\int (?!_|\\limits)", key(passed)):
+            yield "a side between the two has no one value"
     if sides.remarks.unread:
         yield f'the remark "{sides.remarks.unread}" cannot be read'
     yield sides.setting.vocabulary.doubt(tree)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -43,6 +43,7 @@ class Definition:
     firm: bool = False
     declared: bool = False
     in_prose: bool = False
+    limited: bool = False  # Whether conditions stand beside it.
 
     def arguments(self, use: Head) -> list[Tokens] | None:
         """What a use gives for the variables, or None if it is a use of something else."""
@@ -91,9 +92,11 @@ class Notation:
         self._forms.add(definition.head.form)
         del self._by_letter[definition.head.letter][:-_KEPT]
 
-    def with_letter(self, letter: str) -> Iterator[Definition]:
-        """The functions that are written with this letter, the latest first."""
-        return (self.functions[i] for i in reversed(self._by_letter.get(letter, [])))
+    def forget(self, letter: str, name: str) -> None:
+        """Drop the functions that are written with this letter, and the symbol of this name."""
+        kept = (i for i in self._by_letter.get(letter, []) if self.functions[i].body is None)
+        self._by_letter[letter] = list(kept)
+        self.names.pop(name, None)
 
     def enter(self, section: int) -> None:
         """Go on in this section. What is not firmly defined ends with its own."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from gemexact.formula.nodes import Node
+from gemexact.manuscript.document.meaning.heads import key, whole_head
 from gemexact.manuscript.document.structure.displays import FORMULA, Display, Sentence
+from gemexact.manuscript.document.structure.tokens import Tokens
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -105,9 +108,15 @@ def odd_brackets(typed: str) -> str:
 class Vocabulary:
     """What the whole prose says of the manuscript's letters."""
 
-    def __init__(self, words: str, letters: set[str]) -> None:
+    def __init__(self, words: str, formulas: Sequence[Tokens]) -> None:
         self._has_matrices = bool(_MATRICES.search(words))
-        self._has_complex = bool(re.search(r"(?i)\b(complex|imaginary|fourier)\b", words))
+        self.has_two_values = bool(
+            re.search(r"(?i)\b(bernoulli|indicator|rademacher|spin)", words)
+            or any(
+                re.search(r"(\{|brace) (0 , 1|- 1 , (\+ )?1|\\pm 1) \\", key(x)) for x in formulas
+            )
+        )
+        letters = {head.letter for head in map(whole_head, formulas) if head}
         rising = re.search(r"(?i)\b(rising|ascending) factorial", words)
         self.says_rising = bool(rising) and not re.search(r"(?i)\b(falling|descending)", words)
         self.confirmed = {
@@ -128,6 +137,4 @@ class Vocabulary:
         capitals = [x for x in names if re.match(r"[A-IO-Z](?![a-z])|Sigma|Lambda|Omega|Phi", x)]
         if capitals and self._has_matrices:
             return f"{capitals[0]} may be a matrix or a set"
-        if "i" in names and self._has_complex:
-            return "i may be the imaginary unit"
         return ""

@@ -31,7 +31,8 @@ def reading(formula: Formula, given: Sequence[Node], values: Mapping[str, Node] 
     conditions = [unparse(x) for x in shared if isinstance(x, Relation) or _has_only_names(x)]
     text, bearing = Part(unparse(tree), {}, (), tuple(conditions), {}).texts
     assumes = tuple(
-        f"{x.typed} is as in {x.at.source.name}:{x.at.line}" for x in formula.definitions
+        f"{x.typed} is as in {x.at.place}" + ", also outside its conditions" * x.limited
+        for x in formula.definitions
     )
     return Reading(text, bearing, assumes, notes=formula.notes)
 

@@ -132,4 +132,10 @@ class Sides:
         to_solve = chain.implied or prose.to_solve(chain.display, elementary=False)
         firm = not (remarks.given or remarks.unread or to_solve)
         sides, where = (chain.sides[name], chain.sides[place]), self.setting.place
-        defining.define(self.notation, *sides, body, where, declared=declared, firm=firm)
+        earlier = None if name else self.renamed
+        if earlier and earlier.limited and remarks.given and body and body.tree != earlier.body:
+            body = None  # These may be the cases of one definition.
+        if found := defining.define(
+            self.notation, *sides, body, where, declared=declared, firm=firm
+        ):
+            found.limited = bool(remarks.given)

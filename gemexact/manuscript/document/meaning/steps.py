@@ -15,7 +15,6 @@ from gemexact.manuscript.document.meaning import defining, prose
 from gemexact.manuscript.document.meaning.chain_steps import steps_of
 from gemexact.manuscript.document.meaning.comments import Requests, Standing
 from gemexact.manuscript.document.meaning.conditions import combined
-from gemexact.manuscript.document.meaning.heads import whole_head
 from gemexact.manuscript.document.meaning.notation import Notation
 from gemexact.manuscript.document.meaning.sides import Setting, Sides
 from gemexact.manuscript.document.structure.chains import Chain, chains
@@ -99,9 +98,8 @@ def read_manuscript(path: str | os.PathLike[str], given: str = "") -> Manuscript
     """The steps of a file in LaTeX, Markdown or text, under conditions in plain text."""
     folder = Folder(path)
     found = outline(Expansion(folder))
-    inline = (x for display in found.displays for words in display.prose for x in words.formulas)
-    letters = {head.letter for head in map(whole_head, inline) if head}
-    reader = _Reader(given_items(given), prose.Vocabulary(found.words, letters))
+    inline = [x for display in found.displays for words in display.prose for x in words.formulas]
+    reader = _Reader(given_items(given), prose.Vocabulary(found.words, inline))
     steps = [
         Step(x.source.name, x.line, "", 0, typed([x]), "", cause=x.text.removeprefix(UNREAD))
         for x in found.unread
