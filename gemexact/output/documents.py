@@ -68,7 +68,7 @@ th, td { text-align: left; vertical-align: top; padding: 0.15em 1em 0.15em 0 }
 tr { border-bottom: 1px solid #8884 }
 dl { display: grid; grid-template-columns: 8em minmax(0, 1fr); gap: 0.3em 1em; margin: 1em 0 }
 dl + dl { margin-top: -0.6em }
-dt { opacity: 0.7 }
+dt { opacity: 0.7; padding-block: 0.15em }
 dd { margin: 0; overflow: auto hidden; padding-block: 0.15em }
 math { font-size: 1.1em }
 .step { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);

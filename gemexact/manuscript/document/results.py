@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gemexact.formula.parser import GREEK
 from gemexact.manuscript.document.claims import Step
@@ -95,18 +97,29 @@ def _blocks(step: Step, verdict: Verdict, row: int) -> Iterator[Block]:
     yield Typed(step.typed, step.latex, Facts(facts), str(verdict.status))
 
 
+def _brief(verdict: Verdict) -> str:
+    """For a table, in which the poles of a proved step would hide the rest."""
+    if verdict.status is Status.PROVED:
+        return "proved" + " where both sides are defined" * bool(verdict.provisos)
+    return _outcome(verdict)
+
+
 def document(
     manuscript: Manuscript, steps: Sequence[Step], verdicts: Sequence[Verdict]
 ) -> Document:
-    """The report: a table of all steps that were judged, then each as typed beside its verdict."""
-    order = sorted(range(len(steps)), key=lambda i: verdicts[i].status is Status.SKIPPED)
-    judged = [verdicts[i] for i in order if verdicts[i].status is not Status.SKIPPED]
-    rows = [
-        (f"{x.file}:{x.line}", x.label, str(x.step), _outcome(x).replace("`", "'")) for x in judged
-    ]
+    """The report: a table of the steps that were judged, then each as typed beside its verdict.
+
+    Refuted steps come first and skipped ones last. Files are named from the main one's folder.
+    """
+    folder, title = os.path.split(manuscript.name)
+    named = [replace(x, file=os.path.relpath(x.file, folder or os.curdir)) for x in verdicts]
+    rank = {Status.REFUTED: -1, Status.SKIPPED: 1}
+    pairs = sorted(zip(steps, named), key=lambda pair: rank.get(pair[1].status, 0))
+    judged = [x for _, x in pairs if x.status is not Status.SKIPPED]
+    rows = [(f"{x.file}:{x.line}", x.label, str(x.step), _brief(x)) for x in judged]
     blocks: list[Block] = [Lines([tally(manuscript, verdicts), _MEANINGS])]
     blocks += [Table(("Place", "Label", "Step", "Verdict"), rows), Heading("Steps")] * bool(rows)
-    for row, i in enumerate(order):
+    for row, (step, verdict) in enumerate(pairs):
         blocks += [Heading("Skipped steps")] * (row == len(judged))
-        blocks += _blocks(steps[i], verdicts[i], row)
-    return Document(manuscript.name, blocks)
+        blocks += _blocks(step, verdict, row)
+    return Document(title, blocks)
