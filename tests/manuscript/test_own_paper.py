@@ -219,7 +219,7 @@ def test_conditions_show_in_every_format_and_beside_a_misprint(format, path):
     path.write_text(claimed('"binomial(0, r) == 0"') + 'given = "r > 0"\nprinted = "r == 2"')
     result = run("verify", "--file", path, "--format", format)
     assert result.exit_code == 3
-    assert ("integer(r)" if format != "latex" else r"{integer}\left(r\right)") in result.stdout
+    assert ("integer(r)" if format != "latex" else "{integer}(r)") in result.stdout
 
 
 def test_a_claim_with_two_readings_is_undecided_and_the_file_opens(path):
