@@ -28,10 +28,11 @@ if TYPE_CHECKING:
     from gemexact.models.residual_allocation.ram import RAM
     from gemexact.models.yule_simon.distribution import YuleSimon
     from gemexact.output.latex import latex
+    from gemexact.proof.asymptotics import asymptotics
     from gemexact.proof.check import check
     from gemexact.proof.prove import prove
     from gemexact.proof.recheck import recheck
-    from gemexact.proof.summation import Summation, summation
+    from gemexact.proof.summation import Summation, integrate, summation
     from gemexact.proof.verdict import Status, Verdict
     from gemexact.readers.counts import read_counts
 
@@ -58,11 +59,13 @@ __all__ = [
     "Verdict",
     "YuleSimon",
     "alpha",
+    "asymptotics",
     "block_sizes",
     "check",
     "compositions",
     "enclose",
     "fit",
+    "integrate",
     "latex",
     "neutrality",
     "partitions",
@@ -118,6 +121,8 @@ _HOMES = {
     "report": "catalog.verify",
     "stirling": "formula.twins",
     "summation": "proof.summation",
+    "integrate": "proof.summation",
+    "asymptotics": "proof.asymptotics",
     "theta": "models.core.symbols",
     "verify": "catalog.verify",
 }

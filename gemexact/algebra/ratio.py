@@ -340,6 +340,22 @@ class Ratio:
             return Ratio(field, _composed(self.top, images))
         return field.quotient(_composed(self.top, images), _composed(self.bottom, images))
 
+    def at(self, name: str, value: Ratio) -> Ratio:
+        """Put a rational function for one variable."""
+        if value.is_polynomial or name not in self.names:
+            return self.substitute({name: value})
+        top, bottom = (
+            sum((p.coefficient(name, i) * value**i for i in range(p.degree(name) + 1)), p * 0)
+            for p in self.sides()
+        )
+        return top / bottom
+
+    def derivative(self, name: str) -> Ratio:
+        """The partial derivative."""
+        top, bottom = (side.derivative(name) for side in (self.top, self.bottom))
+        above = times(top, self.bottom) - times(self.top, bottom)
+        return self.field.quotient(above, times(self.bottom, self.bottom))
+
     def shift(self, name: str, step: Operand = 1) -> Ratio:
         """This function with name + step for that variable."""
         return self.substitute({name: self.field.variables[name] + step})

@@ -9,21 +9,41 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
+
+from flint import fmpq
+from gmpy2 import mpq
 
 from gemexact.checker.goals import Claim, assume, opening
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.statement import Statement, is_rational, parse_statement
 from gemexact.checker.unfold import Unfolder
-from gemexact.errors import AmbiguityError
-from gemexact.formula.functions import CONSTANTS
-from gemexact.formula.nodes import Power, Relation, is_index_name
+from gemexact.errors import AmbiguityError, LimitError
+from gemexact.formula.functions import CONSTANTS, MAX
+from gemexact.formula.lowering import outside_totals
+from gemexact.formula.nodes import (
+    RELATIONS,
+    K,
+    Neg,
+    Node,
+    Power,
+    Relation,
+    is_index_name,
+    less,
+    natural,
+)
+from gemexact.formula.numbers import NoValue, sign
+from gemexact.formula.values import Scope, compiled
+
+_NEAR_ZERO = sorted(range(-50, 51), key=abs)
 
 
 def read_statement(text: str, given: str = "") -> Statement:
     """The statement with its symbols read as declared, and else by convention."""
     bare = parse_statement(text, given)
     _require_distinct_names(bare)
+    _require_all_lengths(bare)
     if bare.relations:
         bare = replace(bare, counts=bare.counts.union(_over_negative_bases(bare)))
     usual = (bare.limits | set(filter(is_index_name, bare.counts))) - bare.declared
@@ -32,7 +52,7 @@ def read_statement(text: str, given: str = "") -> Statement:
     free = everywhere(bare.reading(usual, ()))
     statement = bare.reading(usual, _from_zero(free, bare.relations, usual))
     for name in sorted(usual):
-        _require_room(bare, free, name, from_zero=name in statement.natural)
+        _require_room(bare, free, name, statement.natural)
     return statement
 
 
@@ -54,6 +74,23 @@ def _require_distinct_names(statement: Statement) -> None:
             raise AmbiguityError(
                 f"{' and '.join(sorted(spellings))} would be read as one symbol. "
                 "Spell them alike, or give one another name."
+            )
+
+
+def _require_all_lengths(statement: Statement) -> None:
+    """A condition on k does not reach into a total, so it must hold for every composition."""
+    about = [relation for relation in statement.relations if "k" in relation.names()]
+    if not about or not statement.has_total or statement.has_parts:
+        return
+    if K not in outside_totals(statement.difference):
+        free = everywhere(statement.reading("k", ()))
+        others = assume(free, (x for x in statement.relations if x not in about)).region
+        k, n = (others.field.variables[x] for x in "kn")
+        lengths = others.between(k, others.field.one, n)
+        if not all(map(is_rational, about)) or not _implies(lengths, assume(free, about)):
+            raise AmbiguityError(
+                "a total is over the compositions of every length k, and given restricts k. "
+                "Remove that condition, or put a factor such as KroneckerDelta(k, 2) in the total."
             )
 
 
@@ -101,7 +138,21 @@ def _from_zero(free: Claim, relations: Sequence[Relation], usual: frozenset[str]
         idle = _implies(_not_negative(others, names), alone) and not _implies(others, alone)
         if idle or (obscure and len(relation.names()) == 1):
             names -= relation.names()
+        names -= _under_absolute_values(relation)
     return names
+
+
+def _under_absolute_values(relation: Node) -> set[str]:
+    """The symbols of which the smaller side holds an absolute value or an even power."""
+    smaller = relation.args["<" not in str(relation.label)]
+    return {
+        name
+        for x in smaller.walk()
+        if (x.function is MAX and x.args[1] == Neg(x.args[0]))
+        or (isinstance(x, Power) and natural(x.args[1]) in (2, 4, 6))
+        for name in x.args[0].names()
+        if len(x.args[0].names()) == 1
+    }
 
 
 def _implies(region: Region, claim: Claim) -> bool:
@@ -109,13 +160,40 @@ def _implies(region: Region, claim: Claim) -> bool:
     return avoids and all(region.holds(*fact) for fact in claim.region.facts)
 
 
-def _require_room(bare: Statement, free: Claim, name: str, *, from_zero: bool) -> None:
+def _only_value(region: Region, name: str) -> fmpq | None:
+    low, high = region.bounds(name)
+    return low.value if low and low == high else None
+
+
+def _only_integer(relations: Sequence[Relation], name: str) -> int | None:
+    """The one integer near 0 that conditions on this symbol alone admit, if they admit more."""
+
+    def admits(x: mpq) -> bool:
+        with suppress(NoValue, LimitError):
+            gaps = ((y.text, compiled(less(*y.args))(Scope({name: x}))) for y in relations)
+            return all(RELATIONS[text](sign(gap), 0) for text, gap in gaps)
+        return False
+
+    whole = list(islice((i for i in _NEAR_ZERO if admits(mpq(i))), 2))
+    near = (whole[0] + mpq(side, 100) for side in (1, -1))
+    return whole[0] if len(whole) == 1 and any(map(admits, near)) else None
+
+
+def _require_room(bare: Statement, free: Claim, name: str, from_zero: Sequence[str]) -> None:
     """A default must not shrink an interval, such as 0 <= alpha < 1, to one value."""
     own = [relation for relation in bare.relations if relation.names() == {name}]
-    low, high = _not_negative(assume(free, own).region, [name] * from_zero).bounds(name)
-    if low and low == high and len(set(assume(everywhere(bare), own).region.bounds(name))) == 2:
+    # In the limit of a sum, only an integer has a meaning, so that default narrows nothing.
+    counted = free if name in bare.limits else everywhere(bare)
+    value: object = None
+    for relations, before in ((own, everywhere(bare)), (bare.relations, counted)):
+        only = _only_value(_not_negative(assume(free, relations).region, from_zero), name)
+        if only is not None and _only_value(assume(before, relations).region, name) is None:
+            value = only
+    if value is None and own and not any(assume(free, own).region.bounds(name)):
+        value = _only_integer(own, name)
+    if value is not None:
         raise AmbiguityError(
             f"{name} stands where an integer from 0 is usual, and given then leaves it only the "
-            f"value {low.value}. Write {name} == {low.value} if you mean that, or declare it with "
+            f"value {value}. Write {name} == {value} if you mean that, or declare it with "
             f"integer({name}) or real({name})."
         )

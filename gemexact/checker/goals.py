@@ -13,15 +13,16 @@ from gemexact import limits
 from gemexact.algebra.ratio import Field, Ratio
 from gemexact.checker import parts
 from gemexact.checker.collect import Like, collect
+from gemexact.checker.context import Context
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.parts import Mark
 from gemexact.checker.region import Region
 from gemexact.checker.statement import Statement, is_rational
-from gemexact.checker.terms import INNER, Term, Terms
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.terms import DUMMY, INNER, SMALL, Term, Terms, is_real
+from gemexact.checker.unfold import Unfolder
 from gemexact.formula.functions import MAX
 from gemexact.formula.lowering import depth
-from gemexact.formula.nodes import Mul, Node, Power, Relation, Sum, gap, natural
+from gemexact.formula.nodes import Calculus, Mul, Node, Power, Relation, Sum, gap, natural
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +136,9 @@ def _variables(statement: Statement) -> tuple[str, ...]:
     hidden = [f"_{i}" for i in range(max(depth(tree) + spare, ranges - 1))]
     if statement.has_parts or statement.has_total:
         hidden += [parts.PLACE, parts.HERE, parts.NEXT, *parts.TAILS]
+    if any(isinstance(node, Calculus) for node in tree.walk()):
+        # A function may stand for one more integral.
+        hidden += [DUMMY, SMALL, *(f"_x{i}" for i in range(depth(tree) + 1))]
     return index, *symbols, *hidden, *INNER[: max(ranges - 1, 0)]
 
 
@@ -169,7 +173,8 @@ def on_compositions(claim: Claim) -> Claim:
 def opening(statement: Statement, field_of: Callable[[tuple[str, ...]], Field] = Field) -> Claim:
     """The statement as a claim. By default its field is new, and so shares no cached result."""
     field = field_of(_variables(statement))
-    integers = frozenset(field.names).difference(statement.symbols) | statement.integers
+    own = frozenset(x for x in field.names if x not in statement.symbols and not is_real(x))
+    integers = own | statement.integers
     context = Context({x: field.variables[x] for x in statement.symbols}, Region(field, integers))
     claim = Claim(statement.difference, context, frozenset(statement.symbols))
     claim = assume(claim, statement.relations)

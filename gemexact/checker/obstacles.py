@@ -60,5 +60,5 @@ class NeedsConditions(Obstacle):
     """A limit is known to exist if each of these is positive."""
 
     def __init__(self, forms: list[Ratio]) -> None:
-        super().__init__("a series or product may diverge")
+        super().__init__("a series, product or integral may diverge")
         self.forms = forms

@@ -81,6 +81,10 @@ class Region:
         above = self.assume(index - low)
         return above if high is None else above.assume(high - index)
 
+    def strictly_between(self, x: Ratio, low: Ratio, high: Ratio | None) -> Region:
+        above = self.assume(x - low, True)
+        return above if high is None else above.assume(high - x, True)
+
     def substitute(self, values: Mapping[str, Ratio], integers: Iterable[str] = ()) -> Region:
         fractional = tuple(form.substitute(values) for form in self.fractional)
         bare = _region(self.field, self.integers.union(integers), (), fractional)

@@ -8,7 +8,17 @@ from typing import Any
 from gemexact.algebra.clock import tick
 from gemexact.checker.goals import Claim, Goal, Zero
 from gemexact.checker.obstacles import Obstacle
-from gemexact.checker.rules import cases, claims, compositions, induction, known, signs, sums
+from gemexact.checker.rules import (
+    cases,
+    chain,
+    claims,
+    compositions,
+    induction,
+    integrals,
+    known,
+    signs,
+    sums,
+)
 from gemexact.checker.rules.steps import Proof, typed
 
 _EITHER: list[Callable[..., list[Goal]]] = [cases.empty, cases.split, cases.residues]
@@ -17,13 +27,14 @@ _RULES: dict[type, list[Callable[..., list[Goal]]]] = {
         *_EITHER,
         *(cases.integrality, cases.mark),
         *(claims.undefined, claims.unfold, claims.clear, claims.exponentiate),
+        chain.differentiate,
         *(compositions.total, compositions.summand, compositions.gather, signs.bound),
     ],
     Zero: [
         *_EITHER,
         *(sums.cancel, sums.multiplication, sums.cut, sums.reindex, sums.exchange),
         *(sums.telescope, induction.induction, sums.termwise),
-        *(known.series, known.lemma, known.identity),
+        *(known.series, known.lemma, known.identity, integrals.antiderivative),
     ],
 }
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in _RULES.items()}

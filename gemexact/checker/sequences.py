@@ -17,10 +17,11 @@ from gmpy2 import mpq
 
 from gemexact.algebra.ratio import Field, Ratio
 from gemexact.checker.collect import split_integer
+from gemexact.checker.context import Context
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Fact, Region
 from gemexact.checker.terms import Args, Factor, Kind, Terms
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.errors import InputError
 from gemexact.formula.functions import BUILT_IN, CONSTANTS, Member
 from gemexact.formula.lowering import Lowering, linear_parts
@@ -162,6 +163,10 @@ def _assuming(context: Context, relations: Iterable[Node]) -> Context:
     return context._replace(region=region)
 
 
+def _is_plain(x: Node) -> bool:
+    return not any(isinstance(y, Member) for y in x.walk())
+
+
 def _rule(own: Sequence, item: Forall, lowering: Lowering, given: Context) -> Rule:
     """The equation, solved for the value at the highest level."""
     field, bound = given.region.field, {x: Name(f"_b{i}") for i, x in enumerate(item.variables)}
@@ -171,6 +176,8 @@ def _rule(own: Sequence, item: Forall, lowering: Lowering, given: Context) -> Ru
         x.over([lowering.lower(side, bound) for side in x.args]) for x in item.relations[::-1]
     )
     tree = less(*equation.args)
+    if not all(map(_is_plain, conditions)):
+        raise Obstacle("its conditions are not linear inequalities")
     if any(
         isinstance(x, Binder) or (x.function and x.function.of_compositions) for x in tree.walk()
     ):

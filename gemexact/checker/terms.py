@@ -15,6 +15,9 @@ Span: TypeAlias = tuple[Ratio, Ratio | None]
 Args: TypeAlias = tuple[Ratio, ...]
 INNER = ("_j1", "_j2", "_j3")  # The indices of inner sums, as far as a field has them.
 
+# In a statement of calculus: the variable of an integral that is a factor, and one that falls to 0.
+DUMMY, SMALL = "_y", "_h"
+
 
 class Growth(NamedTuple):
     """The term at k is about a constant times k!^factorial * base^k * k^degree * log(k)^p.
@@ -32,12 +35,24 @@ class Kind:
     """A kind of special factor. The defaults claim nothing: such a factor cancels only itself."""
 
     of_parts = False  # Whether it is a product over the parts of a composition.
+    binds = False  # Whether it is an integral of its body.
 
     def __init__(self, name: str, arity: int) -> None:
         self.name, self.arity = name, arity
 
     def __call__(self, *args: Ratio, exponent: int = 1) -> Term:
         return Term(args[0].field.one, ((Factor(self, args), exponent),))
+
+    def require_whole(self, factor: Factor, exponent: int, region: Region) -> None:
+        """`require_regular` for the factor with its body, by default the base of a power."""
+        for part in () if self.of_parts else factor.body:
+            if exponent < 0 and factor.body[1:]:
+                raise Obstacle("a division by a power of a sum, which may be zero")
+            for power in (part, part.power(-1)) if exponent < 0 else (part,):
+                require_regular(power, region)
+        for argument in factor.args:
+            region.require_nonzero(argument.denominator)
+        self.require_regular(factor.args, exponent, region)
 
     def require_regular(self, args: Args, exponent: int, region: Region) -> None:
         """At each integer point, this power is analytic in the reals but for isolated poles."""
@@ -78,7 +93,7 @@ class Kind:
 
 
 class Factor(NamedTuple):
-    """The `body` is the factor of a product over parts, or the base of a power of a sum."""
+    """The `body` is the factor of a product over parts, the base of a power, or an integrand."""
 
     kind: Kind
     args: Args
@@ -114,6 +129,11 @@ class Term(NamedTuple):
     def names(self) -> frozenset[str]:
         """The variables in the scale and the factors."""
         return self.scale.names.union(*[factor.names for factor, _ in self.factors])
+
+    @property
+    def integrals(self) -> list[tuple[Factor, int]]:
+        """The factors that are integrals, with their exponents."""
+        return [item for item in self.factors if item[0].kind.binds]
 
     def times(self, other: Term) -> Term:
         """The product. That of two sums is a double sum."""
@@ -160,6 +180,14 @@ class Term(NamedTuple):
         factors = [(factor.substitute(values), e) for factor, e in self.factors]
         spans = [(a.substitute(values), b and b.substitute(values)) for a, b in self.spans]
         return Term(self.scale.substitute(values), tuple(factors), tuple(spans))
+
+    def at_point(self, name: str, value: Ratio) -> Term:
+        """Put a rational function for a variable that stands in no range."""
+        factors = []
+        for (kind, args, body), e in self.factors:
+            parts = tuple(part.at_point(name, value) for part in body)
+            factors.append((Factor(kind, tuple(x.at(name, value) for x in args), parts), e))
+        return Term(self.scale.at(name, value), tuple(factors), self.spans)
 
     def at(self, value: Ratio) -> Term:
         """The summand at one value of the outermost index."""
@@ -218,6 +246,19 @@ def inside(region: Region, spans: tuple[Span, ...]) -> Region:
     return region
 
 
+def by_spans(terms: Iterable[Term]) -> dict[tuple[Span, ...], Terms]:
+    """The summands over each set of ranges."""
+    found: dict[tuple[Span, ...], Terms] = {}
+    for term in terms:
+        found.setdefault(term.spans, []).append(term.over())
+    return found
+
+
+def is_real(name: str) -> bool:
+    """Whether one of the checker's own variables is real. The others are integers."""
+    return name in (DUMMY, SMALL) or name.startswith("_x")
+
+
 def merged(factors: Iterable[tuple[Factor, int]]) -> tuple[tuple[Factor, int], ...]:
     """Equal factors as one power."""
     exponents: dict[Factor, int] = {}
@@ -240,12 +281,5 @@ def require_regular(term: Term, region: Region) -> None:
     """
     region = inside(region, term.spans)
     region.require_nonzero(term.scale.denominator)
-    for (kind, args, body), exponent in term.factors:
-        for part in () if kind.of_parts else body:
-            if exponent < 0 and body[1:]:
-                raise Obstacle("a division by a power of a sum, which may be zero")
-            for power in (part, part.power(-1)) if exponent < 0 else (part,):
-                require_regular(power, region)
-        for argument in args:
-            region.require_nonzero(argument.denominator)
-        kind.require_regular(args, exponent, region)
+    for factor, exponent in term.factors:
+        factor.kind.require_whole(factor, exponent, region)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from functools import reduce
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -14,7 +13,9 @@ from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker import arithmetic, parts
 from gemexact.checker.arithmetic import add, multiply, negate, number
+from gemexact.checker.calculus import binders
 from gemexact.checker.collect import collect
+from gemexact.checker.context import Context
 from gemexact.checker.growth import limit, require_convergence
 from gemexact.checker.kinds import FUNCTIONS, OF_TERMS
 from gemexact.checker.kinds.gamma import GAMMA
@@ -22,18 +23,21 @@ from gemexact.checker.kinds.logarithm import raised
 from gemexact.checker.kinds.piecewise import chooses
 from gemexact.checker.kinds.power import power
 from gemexact.checker.obstacles import NeedsResidues, Obstacle, Undefined, Unsettled, derived
-from gemexact.checker.parts import HERE, NEXT, PARTS, PLACE, UNITS, Marks
+from gemexact.checker.parts import HERE, NEXT, PARTS, PLACE, UNITS
 from gemexact.checker.products import closed_product
 from gemexact.checker.region import Region
-from gemexact.checker.terms import Factor, Term, Terms, index_name, index_of, require_regular
+from gemexact.checker.terms import DUMMY, Factor, Term, Terms, index_name, index_of, require_regular
 from gemexact.formula.functions import CASES, STAND_IN, TAIL, TOTAL, Member
+from gemexact.formula.lowering import Lowering
 from gemexact.formula.nodes import (
     INFINITY,
     Add,
     Binder,
     Calculus,
     Call,
+    Derivative,
     Index,
+    Limit,
     Mul,
     Name,
     Neg,
@@ -42,53 +46,31 @@ from gemexact.formula.nodes import (
     Power,
     Product,
     Sum,
+    WholeLine,
 )
+from gemexact.formula.parser import parse
 
 _HALF = fmpq(1, 2)
 
 
-class Context(NamedTuple):
-    """The value of each symbol and index, and what is known about them.
-
-    `marks` are those of a composition, and `window` the two around the part that a term looks at.
-    """
-
-    values: Mapping[str, Ratio]
-    region: Region
-    marks: Marks = ()
-    window: Marks = ()
-    depth: int = 0
-    indices: Mapping[Name | Index, Ratio] = {}
-
-    def bind(self, index: Name | Index, value: Ratio) -> Context:
-        """The context in which the index has this value."""
-        return self._replace(indices={**self.indices, index: value})
-
-    def inside(self, index: Name | Index, low: Ratio, high: Ratio | None) -> Context:
-        """The context of a binder's term, in which the next variable runs over its range."""
-        variable = self.region.field.variables[self.variable]
-        region = self.region.between(variable, low, high)
-        return self.bind(index, variable)._replace(region=region, depth=self.depth + 1)
-
-    def by_name(self) -> Context:
-        """The context for a formula in text, which knows an index only by its name."""
-        named = {index.text: value for index, value in self.indices.items()}
-        return self._replace(values={**self.values, **named})
-
-    @property
-    def variable(self) -> str:
-        """The variable for the next sum or product."""
-        if f"_{self.depth}" not in self.region.field.places:
-            raise Obstacle("the sums are nested too deep")
-        return f"_{self.depth}"
+# In a statement of calculus, these functions of s and x are the integrals that define them.
+_INTEGRALS = {
+    "atan": "Integral(1/(1 + t^2), (t, 0, x))",
+    "erf": "2/sqrt(pi)*Integral(exp(-t^2), (t, 0, x))",
+    "erfc": "1 - erf(x)",
+    "expint": "Integral(exp(-x*t)/t^s, (t, 1, oo))",
+    "lowergamma": "Integral(t^(s - 1)*exp(-t), (t, 0, x))",
+    "uppergamma": "Integral(t^(s - 1)*exp(-t), (t, x, oo))",
+}
 
 
 class Unfolder:
-    """`lemmas` gives closed forms for sums, by the label of their index. Each one that is used
-    leaves a proof obligation: terms that must be zero in a context."""
+    """`lemmas` gives closed forms for sums and integrals, by the label of their index. Each one
+    that is used leaves a proof obligation: terms that must be zero in a context. `changes` gives
+    changes of variable for integrals, and the centre of one over the whole line."""
 
-    def __init__(self, lemmas: Mapping[str, Node] = {}) -> None:
-        self.lemmas = lemmas
+    def __init__(self, lemmas: Mapping[str, Node] = {}, changes: Mapping[str, Node] = {}) -> None:
+        self.lemmas, self.changes = lemmas, changes
         self.obligations: list[tuple[Terms, Context]] = []
 
     def terms(self, node: Node, context: Context) -> Terms:
@@ -97,6 +79,8 @@ class Unfolder:
         if isinstance(node, Number):
             return number(region.field.number(from_decimal(node.text)))
         if isinstance(node, Name | Index):
+            if context.images and node in context.images:
+                return context.images[node]
             value = (
                 context.values.get(node.text) if type(node) is Name else context.indices.get(node)
             )
@@ -108,8 +92,13 @@ class Unfolder:
             return raised(base, exponent, region)
         if isinstance(node, Call):
             return self._called(node, context)
+        if isinstance(node, WholeLine) and (centre := self.changes.get(node.index.label)):
+            with derived():
+                value = self.rational(centre, context.by_name())
+            region.sign(value.denominator)
+            return self.terms(node.term, context.bind(node.index, value))
         if isinstance(node, Calculus):
-            raise Obstacle("no rule is known for it")
+            return self._calculus(node, context)
         if isinstance(node, Binder):
             return self._ranged(node, context)
         values = [self.terms(argument, context) for argument in args]
@@ -133,6 +122,9 @@ class Unfolder:
         if node.function in CASES:
             holds = chooses(self.rational(node.args[0], context), CASES[node.function], region)
             return self.terms(node.args[1 if holds else 2], context)
+        if node.label in _INTEGRALS and DUMMY in region.field.places and type(node) is Call:
+            named = dict(zip("xs", node.args[::-1]))
+            return self.terms(Lowering("d").lower(parse(_INTEGRALS[node.label]), named), context)
         if meaning := OF_TERMS.get(node.function.name):
             return meaning(self.terms(node.args[0], context), region)
         args = [self.rational(x, context) for x in node.args]
@@ -140,6 +132,32 @@ class Unfolder:
             return number(parts.find(args[0], context.window + context.marks, region).tail)
         meaning = node.sequence.meaning if isinstance(node, Member) else FUNCTIONS[node.label]
         return meaning(*args, region=region)
+
+    def attempt(self, node: Node, context: Context) -> Terms:
+        """The same as `terms`, but a failure leaves no obligation."""
+        count = len(self.obligations)
+        try:
+            return self.terms(node, context)
+        except Obstacle:
+            del self.obligations[count:]
+            raise
+
+    def _calculus(self, node: Calculus, context: Context) -> Terms:
+        if isinstance(node, Derivative):
+            return binders.differentiated(self.attempt, node, context)
+        try:
+            if isinstance(node, Limit):
+                return binders.limiting(self.attempt, node, context)
+            found = binders.integral(
+                self.attempt, node, self.changes.get(node.index.label), context
+            )
+        except Undefined:
+            # A verdict names the poles in its symbols, so only those may leave a case out.
+            for part in (*node.args[2:], *_free_of(node.term, node.index)):
+                if part is not INFINITY:
+                    self.terms(part, context)
+            raise Obstacle("its term is undefined on a part of its range") from None
+        return self._closed(node, found, context)
 
     def _ranged(self, node: Binder, context: Context) -> Terms:
         region, (first, last) = context.region, node.args[2:]
@@ -154,8 +172,11 @@ class Unfolder:
                 raise Unsettled(high - low + 1)
             found = self._joined(node, high + 1, low - 1, context)
             found = negate(found) if isinstance(node, Sum) else arithmetic.inverse(found, region)
+        return self._closed(node, found, context)
+
+    def _closed(self, node: Binder, found: Terms, context: Context) -> Terms:
         lemma = self.lemmas.get(node.index.label)
-        if lemma is None or not any(term.spans for term in found):
+        if lemma is None or not any(term.spans or term.integrals for term in found):
             return found
         with derived():
             closed = Unfolder().terms(lemma, context.by_name())
@@ -311,6 +332,14 @@ class Unfolder:
             found.append(slope.scaled(points))
             rest.append(left)
         return add(found + self.summed(rest, low, high, context))
+
+
+def _free_of(x: Node, index: Node) -> list[Node]:
+    """The largest parts that do not hold the index, and that are always evaluated."""
+    if index not in x.walk():
+        return [x]
+    inner = () if isinstance(x, Binder) or x.function in CASES else x.args
+    return [part for argument in inner for part in _free_of(argument, index)]
 
 
 def cut_for(form: Ratio, name: str, low: Ratio, high: Ratio | None, region: Region) -> Ratio:

@@ -12,16 +12,19 @@ from gmpy2 import mpq
 
 from gemexact.algebra.balls import precise
 from gemexact.algebra.ratio import Field, Ratio
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.parts import Mark
 from gemexact.checker.region import Region
 from gemexact.checker.replay import steps_of
-from gemexact.checker.rules.steps import Proof, read_formula
+from gemexact.checker.rules.chain import taken_apart
+from gemexact.checker.rules.steps import Proof, read_formulas
 from gemexact.checker.statement import Statement
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.terms import is_real
+from gemexact.checker.unfold import Unfolder
 from gemexact.errors import LimitError
-from gemexact.formula.nodes import RELATIONS
+from gemexact.formula.nodes import RELATIONS, Binder, Derivative, Index, Inverse, Node
 from gemexact.formula.numbers import NoValue, Pole, Value, ball, combine, sign
 from gemexact.formula.values import Scope, compiled
 
@@ -45,7 +48,9 @@ class Point(NamedTuple):
         tails = [*accumulate(reversed(self.parts), initial=0)][::-1] if self.parts else []
         marks = tuple(Mark(field.number(i), field.number(x)) for i, x in enumerate(tails, 1))
         values = {x: field.number(value) for x, value in self.values.items()}
-        region = Region(field, frozenset(field.names).difference(reals))
+        region = Region(
+            field, frozenset(x for x in field.names if x not in reals and not is_real(x))
+        )
         return Context(values | dict(reals), region, marks)
 
 
@@ -79,6 +84,24 @@ def _require_agreement(gap: Value) -> None:
         raise Obstacle("the sides differ at an admitted point")
 
 
+def _is_differentiable(tree: Node, point: Point, field: Field) -> bool:
+    """Each derivative that the chain rule leaves exists, and only multiplies what is defined."""
+    if any(
+        isinstance(x, Derivative) and isinstance(y, Inverse) for y in tree.walk() for x in y.walk()
+    ):
+        return False
+
+    def exists(node: Binder, scope: Scope) -> Value:
+        indices = {x: field.number(v) for x, v in scope.items() if isinstance(x, Index)}
+        Unfolder().terms(node, point.context(field)._replace(indices=indices))
+        return mpq(1)
+
+    (scope := point.scope()).infinite = exists
+    with precise():
+        compiled(tree)(scope)
+    return True
+
+
 def is_defined(claim: Claim, proof: Proof, point: Point) -> bool:
     """Whether the sides of a claim that has this proof are known to be defined at the point."""
     try:
@@ -90,9 +113,14 @@ def is_defined(claim: Claim, proof: Proof, point: Point) -> bool:
         return False
     except (NoValue, LimitError):
         pass  # The value is out of reach, as that of a series is. Its terms will do.
-    lemmas = {x: text for step in steps_of(proof) for x, text in (step.get("lemmas") or {}).items()}
-    with suppress(Obstacle):
-        unfolder = Unfolder({x: read_formula(text, x) for x, text in lemmas.items()})
+    lemmas, changes = (
+        {x: text for step in steps_of(proof) for x, text in (step.get(key) or {}).items()}
+        for key in ("lemmas", "changes")
+    )
+    with suppress(Obstacle, NoValue, LimitError):
+        unfolder = Unfolder(read_formulas(lemmas), read_formulas(changes))
+        if any(step["rule"] == "differentiate" for step in steps_of(proof)):
+            return _is_differentiable(taken_apart(claim.tree), point, claim.region.field)
         inequality = str(claim.tree.label).startswith("unless")
         unfolder.terms(
             claim.tree.args[0] if inequality else claim.tree, point.context(claim.region.field)

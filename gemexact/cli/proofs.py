@@ -1,4 +1,4 @@
-"""The commands that decide one statement or find one sum."""
+"""The commands that decide one statement or find one sum or integral."""
 
 from __future__ import annotations
 
@@ -19,6 +19,9 @@ from gemexact.output.files import write_whole
 from gemexact.output.latex import latex
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from gemexact.proof.summation import Summation
     from gemexact.proof.verdict import Verdict
 
 _given = click.option(
@@ -108,10 +111,28 @@ def sum_command(
     """Find and prove the closed form of a sum, or else its recurrence."""
     from gemexact.proof.summation import summation
 
+    _find(partial(summation, expression, given, time_limit=time_limit), certificate, out)
+
+
+@_command('integrate "Integral(x^(a - 1)*exp(-c*x), (x, 0, oo))"')
+@click.argument("expression")
+@_given
+@_certificate
+@time_limit_option
+def integrate(
+    expression: str, given: tuple[str, ...], certificate: str | None, time_limit: float, out: Output
+) -> None:
+    """Find and prove the closed form of a definite integral, or else its recurrence."""
+    from gemexact.proof.summation import integrate
+
+    _find(partial(integrate, expression, given, time_limit=time_limit), certificate, out)
+
+
+def _find(work: Callable[[], Summation], certificate: str | None, out: Output) -> None:
     if out.format == "csv":
-        raise InputError("a sum is not a table. Choose the format text, latex or json.")
+        raise InputError("a formula is not a table. Choose the format text, latex or json.")
     require_distinct(outputs=[certificate, out.path])
-    found = summation(expression, given, time_limit=time_limit)
+    found = work()
     _store(found.verdict, certificate)
     record = {
         "closed_form": found.closed_text,

@@ -31,8 +31,9 @@ from gemexact.formula.nodes import (
     Node,
     Piecewise,
     Power,
-    Product,
     Relation,
+    Sum,
+    WholeLine,
     gap,
     is_index_name,
     is_infinite,
@@ -158,11 +159,13 @@ class Lowering:
             return ranged(low, high or INFINITY)
         if high:
             return ranged(Neg(high), INFINITY, Neg)
-        halves = (
-            ranged(ZERO, INFINITY),
-            ranged(ZERO if isinstance(x, Integral) else ONE, INFINITY, Neg),
-        )
-        return bounded(Mul(*halves) if isinstance(x, Product) else Add(*halves))
+        if isinstance(x, Integral):
+            centre = Index("centre", next(self._serials), whole=False)
+            right = ranged(ZERO, INFINITY, lambda y: Add(centre, y))
+            left = ranged(ZERO, INFINITY, lambda y: less(centre, y))
+            return bounded(WholeLine(Add(right, left), centre, ZERO, ZERO))
+        halves = ranged(ZERO, INFINITY), ranged(ONE, INFINITY, Neg)
+        return bounded(Add(*halves) if isinstance(x, Sum) else Mul(*halves))
 
     def _bound(
         self, x: Binder, bound: Mapping[str, Node], sign: Callable[[Node], Node] = lambda y: y

@@ -211,6 +211,10 @@ class Sum(Binder):
     latex = r"\sum"
 
 
+class WholeLine(Sum):
+    """The integrals on the two sides of its index, which is 0 but might be any number."""
+
+
 class Product(Binder):
     """The product of the term from one limit to the other."""
 

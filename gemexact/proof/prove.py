@@ -19,7 +19,7 @@ from gemexact.checker.replay import steps_of
 from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.nodes import INFINITY, Binder
+from gemexact.formula.nodes import INFINITY, Binder, Calculus, Limit
 from gemexact.proof.deadline import in_time
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.recheck import accept, certificate
@@ -102,12 +102,14 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
             break
         except Conditional as needed:
             if not all(form.names <= start.free for form in needed.forms):
-                raise Stuck("whether a series converges depends on an index or a part") from None
+                raise Stuck("whether it converges depends on an index or a part") from None
             new = [x for x in condition_texts(needed.forms, start.region) if x not in conditions]
             conditions += new
             claim = as_claim(statement.assuming(conditions))
             if not new or len(conditions) > _MOST_CONDITIONS or claim.is_empty:
-                raise Stuck("a series or product is not known to converge anywhere") from None
+                raise Stuck(
+                    "a series, product or integral is not known to converge anywhere"
+                ) from None
     for condition in conditions.copy():  # One may follow from a later one.
         others = [other for other in conditions if other != condition]
         wider = as_claim(statement.assuming(others))
@@ -125,8 +127,11 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
         raise Stuck(str(obstacle)) from None
 
 
-def _named(node: Binder) -> str:
-    return f"the {type(node).__name__.lower()} over `{node.index.text}`"
+def failure_of(node: Binder) -> str:
+    """That a series, a product, an integral or a limit has no value, in words."""
+    if isinstance(node, Limit):
+        return f"the limit in `{node.index.text}` fails to exist, or is infinite,"
+    return f"the {type(node).__name__.lower()} over `{node.index.text}` diverges"
 
 
 class Decision:
@@ -137,7 +142,9 @@ class Decision:
         self.claim = admitted(statement)
         self.domain = Domain(statement, self.claim.region)
         self.trials = Trials(statement, self.domain)
-        self.infinite = any(node is INFINITY for node in statement.difference.walk())
+        self.infinite = any(
+            x is INFINITY or isinstance(x, Calculus) for x in statement.difference.walk()
+        )
 
     def refuted(self, point: Point | None, method: str) -> Verdict:
         values = plain_values(point) if point else None
@@ -170,7 +177,7 @@ class Decision:
         points = self.domain.smallest(_LATER_POINTS)
         if node := divergent(self.claim.tree, self.claim) or self.trials.diverging():
             point = next(points, None)
-            return point and self.refuted(point, f"{_named(node)} diverges at every admitted point")
+            return point and self.refuted(point, f"{failure_of(node)} at every admitted point")
         for name in self.domain.integers:
             low, high = self.claim.region.bounds(name)
             if low and not high and self._diverging_from(name, (start := int(low.value)) + _FEW):
@@ -183,7 +190,7 @@ class Decision:
                             and self.trials.has_other_side(node, point)
                         ):
                             where = f"for every {name} >= {first}, and the other side is finite"
-                            return self.refuted(point, f"{_named(node)} diverges {where}")
+                            return self.refuted(point, f"{failure_of(node)} {where}")
         return None
 
     def verdict(self, share: float = 0.8) -> Verdict:

@@ -17,6 +17,7 @@ from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.statement import Statement, parse_statement
 from gemexact.errors import AmbiguityError, InputError, LimitError, quote
+from gemexact.formula.functions import CONSTANTS
 from gemexact.proof.deadline import in_time
 from gemexact.proof.lemmas import lemmas_for, migrated
 from gemexact.proof.reading import TIME_LIMIT, read_seconds
@@ -42,7 +43,8 @@ def _taken_by_format_1(old: Statement) -> list[str]:
     except AmbiguityError:
         new = parse_statement(old.text, old.given)
     known = set(new.symbols)
-    return narrowing(new, old.integers & known, known.intersection(old.natural))
+    constants = [f"integer({x})" for x in sorted(old.integers - known)]
+    return narrowing(new, old.integers & known, known.intersection(old.natural)) + constants
 
 
 def accept(text: str) -> Verdict:
@@ -53,13 +55,13 @@ def accept(text: str) -> Verdict:
     taken = _taken_by_format_1(statement) if data["format"] == 1 else []
     # An old reading that leaves a symbol few values, such as alpha = 0 alone, is a condition.
     narrowed = (x for x in statement.symbols if f"integer({x})" in taken or f"{x} >= 0" in taken)
-    cramped = not all(has_many_values(statement, x) for x in narrowed)
+    cramped = any(x in CONSTANTS or not has_many_values(statement, x) for x in narrowed)
     conditions = (*taken * cramped, *statement.conditions)
     older = f"format 1 took `{', '.join(taken)}` for granted" * bool(taken)
     return Verdict(
         Status.CONDITIONAL if conditions else Status.PROVED,
         statement.text,
-        method(current["proof"]),
+        method(current["proof"], statement.typed),
         lambda: "; ".join(filter(None, [describe(statement, claim.context), older])),
         conditions=conditions,
         certificate=json.loads(text),

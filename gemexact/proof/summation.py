@@ -1,4 +1,4 @@
-"""The closed form of a sum, or else its recurrence, each with a proof."""
+"""The closed form of a sum or an integral, or else its recurrence, each with a proof."""
 
 from __future__ import annotations
 
@@ -24,27 +24,35 @@ from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
 from gemexact.errors import InputError, LimitError
 from gemexact.formula.latex import tree_latex
-from gemexact.formula.nodes import Relation
+from gemexact.formula.nodes import Integral, Relation, is_index_name
 from gemexact.formula.parser import parse
 from gemexact.formula.substitution import substituted
 from gemexact.formula.unparse import unparse
 from gemexact.proof.deadline import in_time
-from gemexact.proof.prove import admitted, as_claim, condition_texts, nowhere_defined, search_proof
+from gemexact.proof.prove import (
+    admitted,
+    as_claim,
+    condition_texts,
+    failure_of,
+    nowhere_defined,
+    search_proof,
+)
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.recheck import accept, certificate
 from gemexact.proof.refute.series import divergent
+from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import forced, in_general
+from gemexact.proof.search.hints import Hints
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.strategy import Search, Stuck
 from gemexact.proof.search.sums.guessing import Equation, Guess, guess
-from gemexact.proof.search.sums.inner_sums import lemmas
 from gemexact.proof.search.sums.nested import unnested
 from gemexact.proof.search.sums.outline import outline
 from gemexact.proof.search.sums.stirling import with_first_columns
 from gemexact.proof.search.totals import total_steps
 from gemexact.proof.verdict import Status, Verdict
 from gemexact.proof.whole_numbers import narrowing, whole_numbers
-from gemexact.proof.wording.reach import NO_SUM, located
+from gemexact.proof.wording.reach import NO_INTEGRAL, NO_SUM, located
 from gemexact.proof.wording.scope import exceptions
 from gemexact.proof.wording.writing import (
     positive_text,
@@ -76,7 +84,7 @@ class Summation:
 
     @property
     def recurrence(self) -> Expr | None:
-        """An `Eq` in S(n), S(n + 1), ..., where S is the sum. None if there is a closed form."""
+        """An `Eq` in S(n), S(n + 1), ..., where S is the sum. An integral is I(n)."""
         return self._in_sympy(self.recurrence_text)
 
     def __str__(self) -> str:
@@ -119,6 +127,21 @@ def summation(
     return replace(found, _symbols=reader.symbols)
 
 
+def integrate(
+    expression: object, given: object = None, *, time_limit: float = TIME_LIMIT
+) -> Summation:
+    """Find and prove the closed form of a definite integral, or else a recurrence for it.
+
+    >>> found = integrate("Integral(x^(a - 1)*exp(-c*x), (x, 0, oo))")
+    >>> found.closed_form, found.conditions
+    (gamma(a)/c**a, ('a > 0', 'c > 0'))
+    """
+    text = expression if isinstance(expression, str) else Input().side(expression)
+    if not any(isinstance(x, Integral) for x in parse(text).walk()):
+        raise InputError("this holds no integral. Write it as Integral(f, (x, a, b)).")
+    return summation(expression, given, time_limit=time_limit)
+
+
 def _nothing(text: str, reason: str) -> Summation:
     return Summation(
         Verdict(Status.UNDECIDED, text, reason, "no closed form or recurrence was found")
@@ -130,6 +153,8 @@ def _found(text: str, statement: Statement) -> Summation:
         return _Finder(text, statement).find()
     except Undefined:
         raise nowhere_defined() from None
+    except ZeroDivisionError:
+        return _nothing(text, "a term that the search needs has a pole in its range")
     except (Stuck, Obstacle, LimitError) as error:
         reason = str(error).partition(". ")[0]
         return _nothing(text, located(reason, statement, as_claim(statement).context))
@@ -140,7 +165,7 @@ def _in_either_reading(text: str, given: str) -> Summation:
     statement = read_statement(f"{text} == 0", given)
     with suppress(LimitError):
         if node := divergent(statement.left, admitted(statement)):
-            reason = f"the {type(node).__name__.lower()} diverges at every admitted point"
+            reason = f"{failure_of(node)} at every admitted point"
             return Summation(Verdict(Status.REFUTED, f"{text} converges", reason, ""))
     if not (whole := whole_numbers(statement)):
         return _found(text, statement)
@@ -161,12 +186,27 @@ def _unfolded(claim: Claim) -> Zero:
         if not (step := next((x for x in total_steps(claim) if x["value"] != "0"), None)):
             raise Obstacle("no closed form was found for the sum over compositions")
         claim = apply(claim, step)[-1]  # type: ignore[assignment]
-    known = lemmas(claim)
-    goal, *others = apply(claim, {"rule": "unfold", "lemmas": known})
+    goal, *others = apply(claim, Hints(claim).step())
     if claim.context.marks and others:
         raise Obstacle("the products over the parts do not telescope")
     assert isinstance(goal, Zero)
     return goal
+
+
+def _of_integrals(goal: Zero) -> Equation:
+    """A recurrence, whose right side comes from the ends."""
+    for name in antiderivatives.shifted_symbols(goal):
+        if coefficients := antiderivatives.recurrence(goal, name):
+            x = goal.region.field.variables[name]
+            copies = [
+                term.substitute({name: x + i}).scaled(c)
+                for i, c in enumerate(coefficients)
+                for term in goal.terms
+            ]
+            _, right = in_general(goal.holding(copies), antiderivatives.evaluated)
+            if not antiderivatives.ranges(right):
+                return Equation(name, coefficients, right, None)
+    raise Stuck(NO_INTEGRAL)
 
 
 def _accepted(statement: Statement, proof: Proof) -> Verdict | None:
@@ -195,7 +235,7 @@ class _Finder:
                     x = value.field.variables[name]
                     self.back[name] = (x - value.offset()) / value.leading(name)
             return goal
-        raise Stuck("a series or product is not known to converge anywhere")
+        raise Stuck("a series, product or integral is not known to converge anywhere")
 
     def _restrictions(self, region: Region) -> Iterator[list[str]]:
         """Ever narrower conditions, down to those under which the guess was derived."""
@@ -231,6 +271,7 @@ class _Finder:
             natural = set(statement.natural) - set(self.statement.natural)
             changed = natural or statement.integers - self.statement.integers
             counted = narrowing(self.statement, statement.integers, natural) if changed else []
+            counted += [f"{x} >= 0" for x in self.statement.natural if not is_index_name(x)]
             return verdict, tuple(dict.fromkeys((*more, *counted, *verdict.conditions, *poles)))
         raise Stuck(f"a guess could not be proved: {reason}")
 
@@ -238,7 +279,9 @@ class _Finder:
         name, coefficients, right, advice = equation
         stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
         terms = [like.total.substitute(self.back) for like in right.groups]
-        letter = next(x for x in ("S", "T", "Total") if x not in self.statement.symbols)
+        taken = re.findall(r"\w+", f"{self.text} {self.statement.given}")
+        letters = "I J Area" if isinstance(self.statement.typed.args[0], Integral) else "S T Total"
+        letter = next(x for x in (*letters.split(), f"Value{len(taken)}") if x not in taken)
         shown, stated = [], []
         for i, coefficient in reversed(list(enumerate(coefficients))):
             if coefficient:
@@ -260,7 +303,11 @@ class _Finder:
             yield unparse(substituted(parse(terms_text(terms, region)), floors))
 
     def find(self) -> Summation:
-        goal = unnested(self._goal())
+        goal = self._goal()
+        if any(term.integrals for term in goal.terms):
+            self.hasty = False
+            return self._recurrence(_of_integrals(goal), None)
+        goal = unnested(goal)
         with suppress(Stuck):
             return self._answer(guess(goal, hasty=True), goal)
         self.hasty = False

@@ -8,12 +8,13 @@ from itertools import product
 from typing import Any
 
 from gemexact.checker import parts
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim, Goal, Zero
 from gemexact.checker.obstacles import Obstacle, Undefined
 from gemexact.checker.region import Region
-from gemexact.checker.rules.steps import read_formula, typed
-from gemexact.checker.unfold import Context, Unfolder
-from gemexact.formula.functions import call
+from gemexact.checker.rules.steps import read_formulas, typed
+from gemexact.checker.unfold import Unfolder
+from gemexact.formula.functions import TOTAL, call
 from gemexact.formula.lowering import bounded
 from gemexact.formula.nodes import (
     INFINITY,
@@ -41,13 +42,12 @@ def undefined(claim: Claim) -> list[Goal]:
     raise Obstacle("the case is not one where nothing is claimed")
 
 
-def unfold(claim: Claim, lemmas: Any = None) -> list[Goal]:
-    """Write the formula as regular terms, in which every series converges.
+def unfold(claim: Claim, lemmas: Any = None, changes: Any = None) -> list[Goal]:
+    """Write the formula as regular terms, in which every series and integral converges.
 
     Where it is defined it is analytic in the real symbols, so generic values of them suffice.
     """
-    closed = {x: read_formula(text, x) for x, text in typed(lemmas or {}, dict).items()}
-    unfolder = Unfolder(closed)
+    unfolder = Unfolder(read_formulas(lemmas), read_formulas(changes))
     terms, marks = unfolder.terms(claim.tree, claim.context), claim.context.marks
     goals: list[Goal] = [
         Zero(tuple(group), claim.region, claim.free, claim.context.values)
@@ -56,13 +56,7 @@ def unfold(claim: Claim, lemmas: Any = None) -> list[Goal]:
     for obligation, context in unfolder.obligations:
         if any(f.kind.of_parts for term in obligation for f, _ in term.factors) or context.window:
             raise Obstacle("an inner sum holds a product over the parts")
-        goals.append(
-            Zero(
-                tuple(obligation),
-                context.region,
-                claim.free | {f"_{i}" for i in range(context.depth)},
-            )
-        )
+        goals.append(Zero(tuple(obligation), context.region, claim.free | context.bound))
     return goals
 
 
@@ -109,6 +103,8 @@ def exponentiate(claim: Claim, name: Any) -> list[Goal]:
     region, values = claim.region, claim.context.values
     if typed(name, str) in region.integers or claim.defined or name not in values:
         raise Obstacle(f"{name} is not a real symbol")
+    if name == "k" and any(node.function is TOTAL for node in claim.tree.walk()):
+        raise Obstacle("k belongs to the compositions of a total")
     x = region.field.variables[name]
     if [value for value in values.values() if name in value.names] != [x] or values[name] != x:
         raise Obstacle(f"{name} is no variable of its own any more")

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim, Goal, on_compositions
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.rules.steps import read_formula, typed
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.formula.functions import CASES, STAND_IN, TAIL, TOTAL, call
 from gemexact.formula.lowering import bounded, linear_parts
 from gemexact.formula.nodes import (

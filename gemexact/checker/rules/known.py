@@ -8,6 +8,7 @@ from typing import Any
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import multiply, negate
 from gemexact.checker.collect import collect
+from gemexact.checker.context import Context
 from gemexact.checker.conventions import read_statement
 from gemexact.checker.goals import Goal, Zero
 from gemexact.checker.growth import require_decay
@@ -15,7 +16,7 @@ from gemexact.checker.obstacles import Obstacle, Unsettled, derived
 from gemexact.checker.rules.steps import read_formula, read_ratio, read_span, read_term, typed
 from gemexact.checker.statement import is_rational
 from gemexact.checker.terms import index_name, index_of, inside
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.formula.nodes import gap
 
 # The sum over j >= 0 of a convergent series that starts with 1: (parameters, term ratio, value).

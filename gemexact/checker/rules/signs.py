@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from gemexact.algebra.balls import precise
 from gemexact.algebra.ratio import Ratio
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim, Goal
 from gemexact.checker.obstacles import Obstacle, Unsettled, derived
 from gemexact.checker.rules.steps import typed
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.errors import InputError, LimitError
 from gemexact.formula.functions import EXP, TAIL, TOTAL
 from gemexact.formula.lowering import Lowering

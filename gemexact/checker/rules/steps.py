@@ -113,3 +113,8 @@ def read_formula(text: Any, tag: str) -> Node:
         return Lowering(tag).lower(parse(typed(text, str)))
     except InputError:
         raise Obstacle("a step has a formula that cannot be read") from None
+
+
+def read_formulas(texts: Any) -> dict[str, Node]:
+    """Formulas by the label of an index, from a table of their texts."""
+    return {x: read_formula(text, x) for x, text in typed(texts or {}, dict).items()}

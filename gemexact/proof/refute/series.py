@@ -1,8 +1,9 @@
-"""Infinite sums and products at a point, and whether one diverges at every point."""
+"""Series, products, integrals and limits at a point, and whether one diverges everywhere."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import arb
 from gmpy2 import mpq
@@ -10,6 +11,7 @@ from gmpy2 import mpq
 from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio, field_of
 from gemexact.checker.collect import Like, collect
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.growth import growth, line, require_decay
 from gemexact.checker.kinds.gamma import GAMMA
@@ -17,24 +19,40 @@ from gemexact.checker.kinds.power import POWER, Exponential
 from gemexact.checker.obstacles import Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
+from gemexact.checker.rules.chain import taken_apart
 from gemexact.checker.rules.steps import read_formula
-from gemexact.checker.terms import INNER, Term, Terms, index_name, index_of
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.terms import DUMMY, INNER, SMALL, Term, Terms, index_name, index_of
+from gemexact.checker.unfold import Unfolder
 from gemexact.checker.witness import Point
 from gemexact.formula import numbers
 from gemexact.formula.functions import CASES, TOTAL, Continued
 from gemexact.formula.lowering import depth
-from gemexact.formula.nodes import INFINITY, Binder, Calculus, Index, Name, Node, Product
+from gemexact.formula.nodes import (
+    INFINITY,
+    ZERO,
+    Binder,
+    Calculus,
+    Derivative,
+    Index,
+    Integral,
+    Limit,
+    Name,
+    Node,
+    Product,
+    WholeLine,
+)
 from gemexact.formula.numbers import Pole, Unknown, Value, ball
-from gemexact.formula.values import Scope, added
+from gemexact.formula.values import Scope, added, compiled, multiplied
+from gemexact.proof.refute.divergence import has_no_value
+from gemexact.proof.refute.quadrature import quadrature
 from gemexact.proof.refute.tails import enclosed
 from gemexact.proof.search.cases import cases_for, forced
 from gemexact.proof.search.gaps import plain_text
+from gemexact.proof.search.hints import Hints, has_calculus
 from gemexact.proof.search.samples import as_number, term_value
 from gemexact.proof.search.shapes import shift_ratio
 from gemexact.proof.search.strategy import Conditional, Search, Stuck
 from gemexact.proof.search.sums.closing import reduced
-from gemexact.proof.search.sums.inner_sums import lemmas
 
 _TERMS = 1500
 
@@ -71,9 +89,9 @@ def _enclosure(terms: tuple[Term, ...], total: Term, low: Ratio, region: Region)
 def _closed_inside(node: Binder, context: Context) -> Zero:
     """The terms, with closed forms for those inner sums for which one is proved."""
     claim = Claim(node, context, frozenset(), defined=True)
-    if depth(node) == 1 or context.marks:
+    if (depth(node) == 1 and not isinstance(node, Calculus)) or context.marks:
         return Zero(tuple(Unfolder().terms(node, context)), context.region, claim.free)
-    goal, *obligations = apply(claim, {"rule": "unfold", "lemmas": lemmas(claim)})
+    goal, *obligations = apply(claim, Hints(claim).step())
     for obligation in obligations:
         Search().solve(obligation)
     assert isinstance(goal, Zero)
@@ -94,11 +112,24 @@ def _series_value(like: Like, scope: Scope, context: Context) -> Value:
     return enclosed(series, scope, context)
 
 
+def _value(term: Term, scope: Scope, context: Context) -> Value:
+    values = [
+        term_value(term._replace(factors=tuple(x for x in term.factors if not x[0].kind.binds)))
+    ]
+    for factor, e in term.integrals:
+        text = " + ".join(plain_text(part, {DUMMY: "x"}) for part in factor.body)
+        low, high = (*factor.args, "oo")[:2]
+        integral = read_formula(f"Integral({text}, (x, {low}, {high}))", "q")
+        assert isinstance(integral, Integral)
+        values.append(numbers.power(quadrature(integral, scope, context), mpq(e)))
+    return multiplied(*values)
+
+
 def limit_at(node: Binder, scope: Scope) -> Value:
     """By the checker's rules where they give a closed form, and else by a ball."""
-    if any(isinstance(x, Calculus) for x in node.walk()):
-        raise Unknown
-    field = field_of(("_k", *(f"_{i}" for i in range(depth(node))), *INNER[: depth(node) - 1]))
+    levels = range(depth(node))
+    reals = [DUMMY, SMALL, *(f"_x{i}" for i in (*levels, len(levels)))] * has_calculus(node)
+    field = field_of(("_k", *(f"_{i}" for i in levels), *reals, *INNER[: len(levels) - 1]))
     exact = {x: v for x, v in scope.items() if isinstance(v, mpq)}
     point = Point({x: v for x, v in exact.items() if isinstance(x, str)}, scope.parts)
     indices: dict[Name | Index, Ratio] = {
@@ -110,15 +141,21 @@ def limit_at(node: Binder, scope: Scope) -> Value:
         groups = reduced(_closed_inside(node, context)).groups
         return added(
             *(
-                _series_value(x, scope, context) if x.total.spans else term_value(x.total)
+                _series_value(x, scope, context)
+                if x.total.spans
+                else _value(x.total, scope, context)
                 for x in groups
             )
         )
     except Undefined:
         raise Pole from None
     except (Obstacle, Stuck, Conditional, Unknown, ZeroDivisionError):
-        if isinstance(node, Continued):
+        if isinstance(node, Derivative) and (apart := taken_apart(node)) != node:
+            return compiled(apart)(scope)
+        if isinstance(node, Continued | Limit | Derivative):
             raise Unknown from None
+    if isinstance(node, Integral):
+        return quadrature(node, scope, context)
     return enclosed(node, scope, context)
 
 
@@ -189,6 +226,10 @@ def _divergent_cases(node: Node, claim: Claim, room: int = 30) -> int:
     try:
         if step := forced(claim):
             cases = apply(claim, step)
+        elif isinstance(node, Calculus):
+            if has_no_value(node, replace(claim, tree=node)):
+                return 1
+            raise Obstacle("it converges")
         else:
             _Watcher().terms(node, claim.context)
             raise Obstacle("it converges")
@@ -204,17 +245,14 @@ def _divergent_cases(node: Node, claim: Claim, room: int = 30) -> int:
 
 
 def divergent(tree: Node, claim: Claim) -> Binder | None:
-    """A series or product in no other range that converges at no admitted point."""
+    """A series, product, integral or limit in no other range that exists at no admitted point."""
+    if isinstance(tree, WholeLine):
+        return divergent(tree.term.replace({tree.index: ZERO}), claim)
     if not isinstance(tree, Binder):
         inner = () if tree.function in (TOTAL, *CASES) else tree.args
         return next(filter(None, (divergent(x, claim) for x in inner)), None)
-    try:
-        return (
-            tree
-            if tree.args[-1] is INFINITY
-            and not isinstance(tree, Continued)
-            and _divergent_cases(tree, claim)
-            else None
-        )
-    except (Obstacle, Unknown):
-        return None
+    endless = tree.args[-1] is INFINITY and not isinstance(tree, Continued)
+    with suppress(Obstacle, Unknown, Stuck, Conditional):
+        if (endless or isinstance(tree, Calculus)) and _divergent_cases(tree, claim):
+            return tree
+    return None

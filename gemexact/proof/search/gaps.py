@@ -13,6 +13,7 @@ from flint import fmpq
 from gemexact.algebra.clock import tick
 from gemexact.checker.arithmetic import multiply, negate
 from gemexact.checker.collect import split_integer
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, logarithm
@@ -22,7 +23,7 @@ from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.rules.signs import is_positive, read_bound
 from gemexact.checker.terms import Args, Factor, Term, Terms, merged
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.proof.search.samples import seems_negative
 from gemexact.proof.search.shapes import simplified
 from gemexact.proof.wording.writing import ratio_text, terms_text

@@ -48,7 +48,7 @@ def _power(factor: Factor, exponent: int) -> Value:
         value = numbers.power(function_value(CONSTANTS[kind.name]), *args)
     elif isinstance(kind, Sequence):
         value = kind.value(tuple(args), Point({}).scope())
-    elif kind.of_parts:
+    elif kind.of_parts or kind.binds:
         raise Unknown
     else:
         value = function_value(entry(kind.name, kind.arity), *args)

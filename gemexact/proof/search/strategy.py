@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 
@@ -17,17 +17,18 @@ from gemexact.checker.rules.compositions import first_total
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Term
 from gemexact.formula.functions import EXP
-from gemexact.formula.nodes import Inverse, Node
+from gemexact.formula.nodes import Derivative, Inverse, Node
 from gemexact.proof.search import inequalities, sequences
+from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import cases_for, forced, split_on
+from gemexact.proof.search.hints import Hints, has_calculus
 from gemexact.proof.search.samples import is_not_zero
 from gemexact.proof.search.shapes import ends_by_itself, is_recurrent
 from gemexact.proof.search.steps import Advice, Move, Plan, as_move, goals_after, tentative
 from gemexact.proof.search.sums import nested, polygammas, recurrences, stirling
 from gemexact.proof.search.sums.closing import reductions, tidyings
-from gemexact.proof.search.sums.inner_sums import lemmas
 from gemexact.proof.search.totals import summand_steps, total_steps
-from gemexact.proof.wording.reach import NO_SUM
+from gemexact.proof.wording.reach import NO_INTEGRAL, NO_SUM
 
 _DIFFERS = "the sides seem to differ in some case, but no point was found at which they do"
 _DEEPEST, _LONG = 200, 12
@@ -90,14 +91,14 @@ class Search:
 
     def __init__(self, advice: Advice | None = None) -> None:
         self._advice = advice
-        self._lemmas: dict[Node, Mapping[str, str]] = {}
+        self._hints: dict[Node, Hints] = {}
         self._cleared: set[Node] = set()
         self.roots: set[fmpq] = set()
         self.suspects: list[dict[str, fmpq]] = []
 
     def prove(self, claim: Claim) -> Proof:
         """A proof of the claim. `Stuck` or `Conditional` says why there is none."""
-        self._lemmas.clear()
+        self._hints.clear()
         return self.solve(claim)
 
     def solve(self, goal: Goal, advice: Advice | None = None, path: tuple[str, ...] = ()) -> Proof:
@@ -163,8 +164,11 @@ class Search:
                         self.solve(goal, move.advice if place < advised else None, (*path, rule))
                     )
             except Fails as failure:
-                guessed = rule in ("bound", "exponentiate") or "lemmas" in step
+                guessed = rule in ("bound", "exponentiate") or bool(
+                    step.keys() & {"lemmas", "changes"}
+                )
                 guessed |= rule in ("total", "termwise", "summand") and not last
+                guessed |= rule == "antiderivative"
                 raise Stuck(str(failure)) if guessed else failure from None
             except Conditional:
                 if rule == "exponentiate":  # The conditions would be on the new symbol.
@@ -184,7 +188,7 @@ class Search:
                 except (Conditional, Stuck, Obstacle):
                     break
         if not all(form.names for form in obstacle.forms):
-            raise Stuck("a series or product is not known to converge at every admitted point")
+            raise Stuck("a series, product or integral is not known to converge")
         raise Conditional(obstacle)
 
     def _for_claim(self, claim: Claim, path: tuple[str, ...]) -> Iterator[Plan]:
@@ -193,18 +197,21 @@ class Search:
             yield from (tentative(step.copy) for step in total_steps(claim))
             raise Obstacle("no closed form was found for the sum over compositions")
         yield partial(forced, claim)
-        if tree not in self._lemmas:
-            self._lemmas[tree] = lemmas(claim)
-        if closed := self._lemmas[tree]:
-            yield tentative({"rule": "unfold", "lemmas": dict(closed)}.copy)
+        if tree not in self._hints or has_calculus(tree):  # A change depends on the region.
+            self._hints[tree] = Hints(claim)
+        if closed := (hints := self._hints[tree]).lemmas:
+            yield tentative(hints.step)
         same = self._advice and self._advice.span[0].field is claim.region.field
-        yield partial(Move, [{"rule": "unfold"}], False, self._advice if same else None)
+        yield partial(Move, [hints.step(closed=False)], False, self._advice if same else None)
+        yield from (tentative(step.copy) for step in hints.other_steps())
         if inequalities.is_inequality(tree):
             yield tentative(partial(inequalities.bound, claim, closed))
             raise Stuck(inequalities.out_of_reach(claim))
         if claim.context.marks and not claim.defined:
             yield from map(tentative, summand_steps(claim))
             yield from [tentative({"rule": "gather"}.copy)] * ("gather" not in path)
+        if "differentiate" not in path and any(isinstance(x, Derivative) for x in tree.walk()):
+            yield tentative({"rule": "differentiate"}.copy)
         exponents = (x.names() for x in tree.walk() if x.function is EXP)
         for name in (
             sorted(set().union(*exponents) - claim.region.integers)[:1]
@@ -219,6 +226,9 @@ class Search:
         if not goal.groups:
             yield {"rule": "cancel"}.copy
         yield partial(forced, goal)
+        if any(term.integrals for term in goal.terms):
+            yield from antiderivatives.plans(goal)
+            raise Stuck(NO_INTEGRAL)
         sums, ranges, tried = goal.sums, nested.ranges_of(goal), 0
         if ranges:
             yield from tidyings(goal, advice)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker import parts
 from gemexact.checker.arithmetic import inverse, multiply, negate, single
+from gemexact.checker.context import Context
 from gemexact.checker.goals import Claim, on_compositions
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.power import Exponential
@@ -20,7 +21,7 @@ from gemexact.checker.region import Region
 from gemexact.checker.rules.compositions import each_term, first_total, outermost, split_weight
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Factor, Term, Terms
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.formula.functions import STEP, TAIL, call
 from gemexact.formula.nodes import ONE, TWO, ZERO, N, Node, Sum
 from gemexact.proof.search.cases import in_general

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,8 +14,11 @@ from gemexact.checker.parts import TAILS
 from gemexact.checker.region import Region
 from gemexact.checker.replay import steps_of
 from gemexact.checker.rules.steps import Proof
-from gemexact.checker.terms import Factor, Term, index_of
+from gemexact.checker.terms import DUMMY, Factor, Term, index_of, is_real
 from gemexact.errors import LimitError
+from gemexact.formula.nodes import Derivative, Integral, Limit, Node
+from gemexact.formula.parser import parse
+from gemexact.formula.unparse import unparse
 from gemexact.proof.wording.writing import (
     positive_text,
     product_text,
@@ -32,6 +36,7 @@ _METHODS = {
     "telescope": "telescoping",
     "lemma": "a lemma that it proves",
     "exchange": "exchanging sums",
+    "antiderivative": "comparing integrands",
     "termwise": "inner sums",
     "summand": "products over the parts",
     "identity": "classical identities",
@@ -41,25 +46,32 @@ _METHODS = {
     "residues": "cases",
     "integrality": "cases",
 }
+_CALCULUS: dict[type[Node], str] = {
+    Integral: "convergent integrals",
+    Limit: "asymptotic expansions",
+    Derivative: "differentiation",
+}
 _SENTENCES = {
     "cancel": "like terms cancel",
     "multiplication": "like terms cancel, by Gauss's multiplication formula",
     "undefined": "a side is undefined",
+    "differentiate": "use the chain rule",
     "clear": "clear the denominators",
     "exchange": "exchange two sums",
     "gather": "write the sums over the parts as one",
 }
 
 
-def method(proof: Proof) -> str:
-    """The kinds of step in a proof, and their number."""
+def method(proof: Proof, tree: Node) -> str:
+    """The kinds of step in the proof of a formula, and their number."""
     steps = list(steps_of(proof))
+    kinds = dict.fromkeys(_CALCULUS.get(type(x)) for x in tree.walk())
     used = dict.fromkeys(
         f"the {step['name']} series" if step["rule"] == "series" else _METHODS.get(step["rule"])
         for step in steps
         if step["rule"] != "telescope" or step["antidifference"]
     )
-    names = [name for name in used if name] or ["like terms cancel"]
+    names = [name for name in (*kinds, *used) if name] or ["like terms cancel"]
     return f"{', '.join(names)}; the checker accepted its {len(steps)} step{'s' * bool(steps[1:])}"
 
 
@@ -68,7 +80,9 @@ class _Writer:
         self._field = region.field
         self._region = region.with_facts(())
         own = (x for x in region.field.names if x.startswith("_"))
-        self._names = {x: f"nu_{x[2:]}" if x in TAILS else f"i{x}" for x in own}
+        self._names = {
+            x: f"nu_{x[2:]}" if x in TAILS else f"{'t' if is_real(x) else 'i'}{x}" for x in own
+        }
 
     def _formula(self, data: object, write: Callable[[], str]) -> str:
         if len(str(data)) <= _LONGEST:
@@ -132,6 +146,9 @@ class _Writer:
             return f"put `log({step['name']})` for `{step['name']}`"
         if rule == "telescope" and (terms := step["antidifference"]):
             return f"the sum over {index} telescopes, with antidifference {self.terms(terms)}"
+        if rule == "antiderivative":
+            value = f"the derivative of {self.terms(step['value'])}" if step["value"] else "0"
+            return f"the integrands add up to {value}"
         if rule == "series":
             return f"{self.terms([step['term']])} is the term of the {step['name']} series"
         if rule == "induction":
@@ -144,10 +161,18 @@ class _Writer:
             over = "with `k` parts" if step["by_length"] else "of `n`"
             value = self._formula(step["value"], lambda: str(step["value"]))
             return f"over the compositions {over}, the sum is {value}"
-        if rule == "unfold" and step.get("lemmas"):
-            values = ", ".join(step["lemmas"].values())
-            return f"the inner sums are {self._formula(values, lambda: values)}"
+        if rule == "unfold":
+            return "; ".join(self._hints(step))
         return _SENTENCES.get(rule, "")
+
+    def _hints(self, step: Proof) -> Iterator[str]:
+        for label, text in (step.get("changes") or {}).items():
+            if isinstance(change := parse(text), Integral):
+                value = self._formula(text, partial(unparse, change.term))
+                yield f"put {value} for `{label.partition('#')[0]}`"
+        if values := ", ".join((step.get("lemmas") or {}).values()):
+            inner = "sums and integrals" if DUMMY in self._field.places else "sums"
+            yield f"the inner {inner} are {self._formula(values, lambda: values)}"
 
     def labels(self, step: Proof) -> list[str]:
         rule, count = step["rule"], len(step["then"])
@@ -160,7 +185,7 @@ class _Writer:
             return [f"if `{step['form']}` is {x} integer" for x in ("an", "no")]
         if rule == "induction":
             return ["the step", *["a start"] * (count - 1)]
-        if rule in ("termwise", "summand"):
+        if rule in ("termwise", "summand", "antiderivative"):
             return ["that is so", "then"]
         if rule == "total":
             return ["the first part's factor", *["its recursion"] * (count - 2), "then"]

@@ -5,16 +5,18 @@ from __future__ import annotations
 from contextlib import suppress
 
 from gemexact.algebra.clock import GIVING_UP, briefly
+from gemexact.checker.context import Context
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.statement import Statement
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.errors import InputError
 from gemexact.formula.lowering import Lowering
-from gemexact.formula.nodes import Binder, Inverse, Node, Product, Sum, is_infinite
+from gemexact.formula.nodes import Binder, Integral, Inverse, Node, Product, Sum, is_infinite
 from gemexact.formula.unparse import unparse
 from gemexact.proof.verdict import listed
 
 NO_SUM = "no closed form or recurrence was found for a sum"
+NO_INTEGRAL = "no closed form or recurrence was found for an integral"
 _LONGEST, _LISTED = 120, 3
 
 
@@ -45,15 +47,14 @@ def _quoted(x: Node) -> str:
     return "a long denominator" if isinstance(x, Inverse) else "a long formula"
 
 
-def _outer_sums(x: Node) -> list[Node]:
-    return [x] if isinstance(x, Sum) else [y for part in x.args for y in _outer_sums(part)]
+def _outermost(x: Node, kind: type[Node]) -> list[Node]:
+    return [x] if isinstance(x, kind) else [y for part in x.args for y in _outermost(part, kind)]
 
 
 def located(reason: str, statement: Statement, context: Context) -> str:
     """The reason why a search ended, with the part of the statement that it is about."""
-    if reason == NO_SUM and (
-        sums := list(dict.fromkeys(map(_quoted, _outer_sums(statement.typed))))
-    ):
+    kind = {NO_SUM: Sum, NO_INTEGRAL: Integral}.get(reason)
+    if kind and (sums := list(dict.fromkeys(map(_quoted, _outermost(statement.typed, kind))))):
         return f"no closed form or recurrence was found that settles {listed(sums, _LISTED)}"
     with suppress(*GIVING_UP, RecursionError), briefly():
         if part := _smallest(statement.typed, context, reason):

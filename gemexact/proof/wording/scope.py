@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from gemexact.algebra.balls import precise
 from gemexact.algebra.clock import GIVING_UP, briefly
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import rational, single
+from gemexact.checker.context import Context
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.power import POWER, Exponential
 from gemexact.checker.obstacles import Obstacle
@@ -15,7 +18,7 @@ from gemexact.checker.parts import HERE, TAILS
 from gemexact.checker.region import Region
 from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
-from gemexact.checker.unfold import Context, Unfolder
+from gemexact.checker.unfold import Unfolder
 from gemexact.errors import InputError
 from gemexact.formula.functions import CONSTANTS, SQRT, TAIL, entry
 from gemexact.formula.lowering import Lowering
@@ -25,6 +28,8 @@ from gemexact.formula.nodes import (
     TRUE,
     Add,
     Binder,
+    Calculus,
+    Derivative,
     Inverse,
     K,
     Mul,
@@ -42,12 +47,15 @@ from gemexact.formula.nodes import (
     less,
     natural,
 )
+from gemexact.formula.numbers import Pole, Unknown
 from gemexact.formula.unparse import unparse
+from gemexact.formula.values import Scope, compiled
 from gemexact.proof.verdict import listed
 
 _UNKNOWN = (Obstacle, InputError, *GIVING_UP)
 _SIZE, _GAMMAS = entry("size", 1), (entry("gamma", 1), entry("factorial", 1))
 _LISTED = 6
+_CORNERS = ("abs", "max", "min", "Piecewise")
 _MOVES = {"joined": 0, "opened": 1, "rest": -1}  # What each adds to k.
 _POSITIONS = {"size": 0, "joined": 0, "tail": 1, "opened": 1}  # How far each may pass k.
 _EULER = "`e` is Euler's number"
@@ -130,7 +138,18 @@ def _never_zero(x: Node, context: Context) -> bool:
 
 
 def _varies(x: Node) -> bool:
-    return bool(x.names() - CONSTANTS.keys()) or any(y.function in (_SIZE, TAIL) for y in x.walk())
+    of_parts = (y.function and y.function.of_compositions for y in x.walk())
+    return bool(x.names() - CONSTANTS.keys()) or any(of_parts)
+
+
+def _has_value(constant: Node) -> bool:
+    """False only where it is seen to be undefined, as in one case of a Piecewise."""
+    try:
+        with suppress(Unknown, *_UNKNOWN), precise():
+            compiled(Lowering().lower(constant))(Scope())
+    except Pole:
+        return False
+    return True
 
 
 def _divisors(x: Node) -> list[Node]:
@@ -138,7 +157,8 @@ def _divisors(x: Node) -> list[Node]:
         return [factor for argument in x.args for factor in _divisors(argument)]
     if isinstance(x, Power) and (isinstance(x.args[1], Number) or not x.args[0].names()):
         return _divisors(x.args[0])
-    return [x] if _varies(x) and x.function not in (*_GAMMAS, _SIZE) else []
+    plain = x.function in (*_GAMMAS, _SIZE) or (natural(x) and isinstance(x, Number))
+    return [] if plain or x.label in CONSTANTS else [x]
 
 
 def _is_finite(x: Node, context: Context) -> bool:
@@ -154,6 +174,12 @@ def _is_finite(x: Node, context: Context) -> bool:
             return _surely(args[:1], context, strict=True) or (
                 whole and _never_zero(args[0], context)
             )
+    if function and not function.of_compositions:
+        values = (_value(args[place], context) for place in function.integers)
+        if not all(value is None or context.region.is_integer(value) for value in values):
+            return False
+    if function and function.lists:  # It is taken as its series, even where that would end first.
+        return _surely(args[1].args, context, strict=True)
     if function is None or function.finite is None:
         return True
     return _surely(args, context, function.finite, strict=True)
@@ -161,6 +187,9 @@ def _is_finite(x: Node, context: Context) -> bool:
 
 def exceptions(x: Node, context: Context) -> Iterator[str]:
     """What must hold for the typed formula to be defined, as far as it does not follow anyway."""
+    if isinstance(x, Calculus):
+        yield from _in_calculus(x, context)
+        return
     if isinstance(x, Binder):
         yield from _in_range(x, context)
         return
@@ -185,15 +214,17 @@ def exceptions(x: Node, context: Context) -> Iterator[str]:
         for divisor in _divisors(x.args[0]):
             if isinstance(divisor, Product):
                 yield from _in_range(Product(Inverse(divisor.term), *divisor.args[1:]), context)
-            elif not _never_zero(divisor, context):
+            elif not _never_zero(divisor, context) and (
+                _varies(divisor) or not _has_value(Inverse(divisor))
+            ):
                 yield f"`{unparse(divisor)} != 0`"
         for factor in x.args[0].args if isinstance(x.args[0], Mul) else x.args:
             # 1/gamma has no poles.
             yield from exceptions(factor.args[0] if factor.function in _GAMMAS else factor, context)
         return
     polynomial = isinstance(x, Power) and natural(x.args[1]) is not None
-    if (name or isinstance(x, Power)) and not polynomial and _varies(x):
-        if not _is_finite(x, context):
+    if (name or isinstance(x, Power)) and not polynomial:
+        if not (_is_finite(x, context) if _varies(x) else _has_value(x)):
             yield f"`{unparse(x)}` is defined"
     for argument in x.args:
         yield from exceptions(argument, context)
@@ -236,6 +267,22 @@ def _in_range(x: Binder, context: Context) -> Iterator[str]:
     yield from exceptions(x.term, inner._replace(region=context.region) if low is None else inner)
 
 
+def _in_calculus(x: Calculus, context: Context) -> Iterator[str]:
+    """The proof has dealt with the poles in the variable of an integral or a limit."""
+    for end in x.args[2:]:
+        yield from exceptions(end, context)
+    variable = context.region.field.variables[context.real_variable]
+    point = _value(x.args[2], context) if isinstance(x, Derivative) else None
+    values = {**context.values, x.index.text: variable if point is None else point}
+    inner = context._replace(values=values, depth=context.depth + 1)
+    own = rf"\b{re.escape(x.index.text)}\b"
+    for item in exceptions(x.term, inner):
+        if isinstance(x, Derivative) or not re.search(own, item):
+            yield item
+    if isinstance(x, Derivative) and any(y.label in _CORNERS for y in x.term.walk()):
+        yield f"`{unparse(x)}` is defined"
+
+
 def _needs(statement: Statement, context: Context) -> tuple[list[str], list[str]]:
     """What the sides need to be defined, and the note on reversed ranges if there may be one."""
     if statement.euler:  # It is a positive number like any other.
@@ -260,4 +307,5 @@ def provisos(statement: Statement, context: Context) -> tuple[str, ...]:
     poles, reversal = _needs(statement, context)
     assumed = (statement.integers & statement.limits) - statement.declared
     unusual = [f"`integer({x})`" for x in sorted(assumed) if not is_index_name(x)]
+    unusual += [f"`{x} >= 0`" for x in statement.natural if not is_index_name(x)]
     return (*unusual, *[_EULER] * statement.euler, *poles, *reversal)

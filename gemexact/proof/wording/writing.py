@@ -125,6 +125,8 @@ class _Shortener:
                 if not self._absorbs(z - 1, -e):
                     break
                 z -= 1
+            if z.names and region.holds(-z, True) and region.holds(z + 1, True):
+                self.scale, z = self.scale / z**e, z + 1
             self.gammas[z] += e
         elif kind is POWER:
             base, z, content = args[0], z * e, (z * e).factors()[0]

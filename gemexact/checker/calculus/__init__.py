@@ -1,0 +1,1 @@
+"""Derivatives, expansions, limits and integrals of regular terms."""

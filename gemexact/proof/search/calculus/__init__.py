@@ -1,0 +1,1 @@
+"""The search for changes of variable, antiderivatives and recurrences of integrals."""
