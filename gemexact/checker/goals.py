@@ -22,7 +22,7 @@ from gemexact.checker.terms import DUMMY, INNER, SMALL, Term, Terms, is_real
 from gemexact.checker.unfold import Unfolder
 from gemexact.formula.functions import MAX
 from gemexact.formula.lowering import depth
-from gemexact.formula.nodes import Calculus, Mul, Node, Power, Relation, Sum, gap, natural
+from gemexact.formula.nodes import Calculus, Integral, Mul, Node, Power, Relation, Sum, gap, natural
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +127,13 @@ def _nesting(x: Node) -> int:
     return isinstance(x, Sum) + (sum(inner) if isinstance(x, Mul) else max(inner, default=0))
 
 
+def real_variables(tree: Node) -> list[str]:
+    """Those that its integrals, limits and derivatives need. A function may need one more."""
+    kinds = {type(node) for node in tree.walk() if isinstance(node, Calculus)}
+    own = [SMALL, *(f"_x{i}" for i in range(depth(tree) + 1))] if kinds else []
+    return own + [DUMMY] * (Integral in kinds)
+
+
 def _variables(statement: Statement) -> tuple[str, ...]:
     tree, symbols = statement.difference, sorted({*statement.symbols, *["k"] * statement.has_total})
     typed = [node.index.text for node in tree.walk() if isinstance(node, Sum)]
@@ -136,9 +143,7 @@ def _variables(statement: Statement) -> tuple[str, ...]:
     hidden = [f"_{i}" for i in range(max(depth(tree) + spare, ranges - 1))]
     if statement.has_parts or statement.has_total:
         hidden += [parts.PLACE, parts.HERE, parts.NEXT, *parts.TAILS]
-    if any(isinstance(node, Calculus) for node in tree.walk()):
-        # A function may stand for one more integral.
-        hidden += [DUMMY, SMALL, *(f"_x{i}" for i in range(depth(tree) + 1))]
+    hidden += real_variables(tree)
     return index, *symbols, *hidden, *INNER[: max(ranges - 1, 0)]
 
 

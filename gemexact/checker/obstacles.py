@@ -46,7 +46,8 @@ class NeedsResidues(Obstacle):
 
 class NeedsIntegrality(Obstacle):
     def __init__(self, form: Ratio) -> None:
-        super().__init__(f"it depends on whether {form} is an integer")
+        shown = "an argument" if any(x.startswith("_") for x in form.names) else form
+        super().__init__(f"it depends on whether {shown} is an integer")
         self.form = form
 
 

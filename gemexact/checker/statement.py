@@ -14,7 +14,7 @@ from gmpy2 import mpq
 from gemexact import limits
 from gemexact.checker.sequences import read_sequences
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.functions import CONSTANTS, FLOOR, MAX, STEP, TAIL, TOTAL, call
+from gemexact.formula.functions import CASES, CONSTANTS, FLOOR, MAX, STEP, TAIL, TOTAL, call
 from gemexact.formula.lowering import Lowering, outside_totals
 from gemexact.formula.nodes import (
     INFINITY,
@@ -25,6 +25,7 @@ from gemexact.formula.nodes import (
     Call,
     Index,
     K,
+    Limit,
     Mul,
     Name,
     Neg,
@@ -34,6 +35,7 @@ from gemexact.formula.nodes import (
     Product,
     Relation,
     Sum,
+    gap,
     less,
     natural,
 )
@@ -92,8 +94,8 @@ class Statement:
     def difference(self) -> Node:
         """A formula that is 0 where the statement is true."""
         relation = self.typed.text
-        gap = less(self.right, self.left) if "<" in relation else less(self.left, self.right)
-        return gap if relation == "==" else call(f"unless {relation.replace('<', '>')}", gap)
+        lead = gap(Relation(relation, self.left, self.right))
+        return lead if relation == "==" else call(f"unless {relation.replace('<', '>')}", lead)
 
 
 def parse_statement(text: str, given: str = "", *, constants: bool = True) -> Statement:
@@ -119,6 +121,7 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
     if euler := euler and "e" in text and _is_only_a_base(_E, less(left, right)):
         left, right = map(_with_exponentials, (left, right))
     both = less(left, right)
+    relations += _in_the_limit(both, relations)
     _survey(both, lowering.counts)
     free = [node for tree in (both, *relations) for node in outside_totals(tree)]
     has_parts = any(node.function is TAIL for node in free)
@@ -159,6 +162,25 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
         counts=frozenset(lowering.counts & names),
         euler=euler,
     )
+
+
+def _limits(x: Node) -> list[Limit]:
+    """Those on whose existence that of the formula depends."""
+    if isinstance(x, Binder) or x.function in (TOTAL, *CASES):
+        return [x] if isinstance(x, Limit) and x.args[2] is not INFINITY else []
+    return [limit for argument in x.args for limit in _limits(argument)]
+
+
+def _in_the_limit(tree: Node, relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+    """A limit is taken from within the conditions, so these hold at its point, if not strictly."""
+    found = []
+    for limit in _limits(tree):
+        name, point = Name(limit.index.text), limit.args[2]
+        if name.text not in tree.names() and is_rational(point):
+            for x in relations:
+                if x.text[0] in "<>" and {name.text} < x.names() and degree(gap(x)) is not None:
+                    found.append(Relation(f"{x.text[0]}=", *x.replace({name: point}).args))
+    return tuple(found)
 
 
 def _is_only_a_base(symbol: Name, tree: Node) -> bool:

@@ -53,7 +53,7 @@ from gemexact.formula.parser import parse
 _HALF = fmpq(1, 2)
 
 
-# In a statement of calculus, these functions of s and x are the integrals that define them.
+# In a statement with an integral, these functions of s and x are the integrals that define them.
 _INTEGRALS = {
     "atan": "Integral(1/(1 + t^2), (t, 0, x))",
     "erf": "2/sqrt(pi)*Integral(exp(-t^2), (t, 0, x))",

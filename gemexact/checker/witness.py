@@ -24,7 +24,7 @@ from gemexact.checker.statement import Statement
 from gemexact.checker.terms import is_real
 from gemexact.checker.unfold import Unfolder
 from gemexact.errors import LimitError
-from gemexact.formula.nodes import RELATIONS, Binder, Derivative, Index, Inverse, Node
+from gemexact.formula.nodes import RELATIONS, Binder, Derivative, Index, Inverse, Name, Node
 from gemexact.formula.numbers import NoValue, Pole, Value, ball, combine, sign
 from gemexact.formula.values import Scope, compiled
 
@@ -92,7 +92,9 @@ def _is_differentiable(tree: Node, point: Point, field: Field) -> bool:
         return False
 
     def exists(node: Binder, scope: Scope) -> Value:
-        indices = {x: field.number(v) for x, v in scope.items() if isinstance(x, Index)}
+        indices: dict[Name | Index, Ratio] = {
+            x: field.number(v) for x, v in scope.items() if isinstance(x, Index)
+        }
         Unfolder().terms(node, point.context(field)._replace(indices=indices))
         return mpq(1)
 

@@ -69,7 +69,8 @@ class Lowering:
             if is_infinite(x) or x.text.lower() in ("nan", "zoo"):
                 raise InputError(
                     f"{x.text} is not a number. Use oo only as the limit of a range, "
-                    "or as the point of a Limit."
+                    "or as the point of a Limit. For an infinite limit, "
+                    "state that 1 over it tends to 0."
                 )
             constant = x.text in CONSTANTS and x.text not in self._symbols
             return bound.get(x.text) or (call(x.text) if constant else x)

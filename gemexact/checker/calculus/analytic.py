@@ -10,7 +10,7 @@ from gemexact.checker.kinds.opaque import Opaque
 from gemexact.checker.kinds.polygamma import HURWITZ, POLYGAMMA
 from gemexact.checker.kinds.power import POWER, POWER_OF_SUM, Exponential
 from gemexact.checker.kinds.stirling import STIRLING
-from gemexact.checker.obstacles import Obstacle
+from gemexact.checker.obstacles import NeedsConditions, Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Factor, Term, require_regular
 
@@ -20,6 +20,8 @@ _POLES = 4  # So many poles of gamma are looked past.
 def _require_no_pole(z: Ratio, region: Region) -> None:
     if z.constant is not None and z.whole is None:
         return
+    if not (z.names <= region.integers or region.holds(z + _POLES - 1, True)):
+        raise NeedsConditions([z])
     for pole in range(_POLES):
         if (side := region.sign(z + pole)) > 0:
             return

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from gemexact.checker.arithmetic import add, multiply
 from gemexact.checker.calculus.analytic import require_analytic
+from gemexact.checker.kinds import KINDS
 from gemexact.checker.kinds.circular import COS, SIN
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
 from gemexact.checker.kinds.polygamma import HURWITZ, POLYGAMMA
-from gemexact.checker.kinds.power import EXP, POWER, POWER_OF_SUM
+from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, STRETCHED
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.terms import DUMMY, Factor, Term, Terms, inside, merged, require_regular
@@ -24,6 +25,11 @@ _SLOPES = {
     LOG: lambda f, z: Term(z.inverse()),
     SIN: lambda f, z: COS(z),
     COS: lambda f, z: SIN(z).scaled(-1),
+    KINDS["atan"]: lambda f, z: Term((1 + z**2).inverse()),
+    KINDS["erf"]: lambda f, z: EXP(-(z**2)).times(PI(z.field.one / -2)).scaled(2),
+    KINDS["erfc"]: lambda f, z: EXP(-(z**2)).times(PI(z.field.one / -2)).scaled(-2),
+    KINDS["lowergamma"]: lambda f, s, z: EXP(-z).times(POWER(z, s - 1)),
+    KINDS["uppergamma"]: lambda f, s, z: EXP(-z).times(POWER(z, s - 1)).scaled(-1),
 }
 
 
@@ -47,6 +53,8 @@ def _of_factor(factor: Factor, name: str, region: Region) -> Terms:
         lower = Term(args[0], ((factor._replace(args=(args[0] - 1,)), 1),))
         require_regular(lower, region)
         return multiply([lower], derivative(list(body), name, region))
+    if kind is STRETCHED:
+        return multiply([itself], derivative([POWER(*args[:2]).scaled(args[2])], name, region))
     found = []
     for place, x in enumerate(args, 1):
         if name not in x.names:

@@ -21,15 +21,16 @@ from gemexact.checker.kinds.circular import COS, SIN
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
 from gemexact.checker.kinds.polygamma import POLYGAMMA, step
-from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, primes
-from gemexact.checker.obstacles import Obstacle
+from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, STRETCHED, primes
+from gemexact.checker.obstacles import NeedsConditions, Obstacle
 from gemexact.checker.parts import HERE, NEXT, PLACE, UNITS
 from gemexact.checker.region import Region
 from gemexact.checker.terms import SMALL, Factor, Term, Terms
 
-EULER, WAVE = "e", "wave"
+EULER, WAVE, FADING = "e", "wave", "fading"
 # Each base with its exponent, a polynomial in 1/h with no constant. A base is h, -1, a positive
-# rational function or `EULER`. A `WAVE` stands for sines and cosines, which are only bounded.
+# rational function or `EULER`. A `WAVE` stands for sines and cosines, which are only bounded,
+# and `FADING` for a factor that falls faster than any power.
 Rates: TypeAlias = dict[Ratio | str, Ratio]
 _HALF = fmpq(1, 2)
 
@@ -195,6 +196,22 @@ class Expander:
                 require_no_zero(term, window)
         return self._plain([[Term(self.field.one, ((there, e),))]])
 
+    def _stretched(self, factor: Factor, e: int) -> Series:
+        """exp(c x^p) is analytic at h = 0, or bounded there, or it falls fast."""
+        series = self.term(POWER(*factor.args[:2]).scaled(factor.args[2] * e))
+        if not (series.rates or series.degree) and SMALL not in factor.args[1].names:
+            if not self._laurent(factor.args[0], 1)[0]:
+                return self._taylor(factor, e)
+        if not series.rates and self.region.sign(series.degree) > 0:
+            return self._plain(
+                [[Term(self.field.one)]] * self.region.holds(series.degree - 1, True)
+            )
+        if series.rates or not series.degree:
+            raise Obstacle("it is not known how fast an exponent grows")
+        if not self.region.holds(margin := -self._laurent(factor.args[2] * e, 1)[1][0], True):
+            raise NeedsConditions([margin])
+        return Series({FADING: self.h.inverse()}, self.field.zero, [])
+
     def _gamma(self, z: Ratio, polar: Ratio, start: Ratio, e: int) -> Series:
         if polar:
             return self._stirling(z, e)
@@ -210,6 +227,8 @@ class Expander:
             return self._power(args[0], args[1] * e) if args[1:] else self._exponential(args[0] * e)
         if kind.of_parts:
             return self._over_parts(factor, e)
+        if kind is STRETCHED:
+            return self._stretched(factor, e)
         if kind is POWER_OF_SUM and e > 0 and SMALL not in args[0].names:
             return reduce(Series.times, [self._bound(factor)] * e)
         z, (polar, (start, *_)) = args[-1], self._parts(args[-1])

@@ -7,7 +7,7 @@ from gemexact.checker.calculus.euler import euler
 from gemexact.checker.calculus.limits import MayDiverge, near, require_integrable
 from gemexact.checker.growth import require_convergence
 from gemexact.checker.kinds.power import POWER
-from gemexact.checker.obstacles import Obstacle
+from gemexact.checker.obstacles import NeedsConditions, Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.terms import (
     DUMMY,
@@ -44,7 +44,10 @@ def require_convergent(terms: Terms, name: str, ends: Span, region: Region) -> N
     within, missing = interior(region, name, ends), []
     for term in terms:
         require_regular(term, within)
-        require_analytic(term, within, name)
+        try:
+            require_analytic(term, within, name)
+        except NeedsConditions:
+            raise Obstacle("gamma may have a pole inside the range") from None
     first, last = at_ends(terms, name, ends)
     if ends[1] is None:
         last = [term.scaled(region.field.variables[SMALL] ** -2) for term in last]

@@ -12,7 +12,7 @@ from gemexact.algebra.balls import precise
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import multiply, single
 from gemexact.checker.calculus.analytic import require_no_zero
-from gemexact.checker.calculus.expansions import EULER, WAVE, Expander, Rates, Series
+from gemexact.checker.calculus.expansions import EULER, FADING, WAVE, Expander, Rates, Series
 from gemexact.checker.collect import collect
 from gemexact.checker.kinds.logarithm import LOG
 from gemexact.checker.obstacles import NeedsConditions, Obstacle
@@ -52,12 +52,12 @@ def decay(rates: Rates, region: Region) -> list[Ratio] | None:
     It is None if they only oscillate.
     """
     h, one = region.field.variables[SMALL], region.field.one
-    real = {x: z for x, z in rates.items() if x not in (WAVE, -one)}
+    real = {x: z for x, z in rates.items() if x not in (WAVE, FADING, -one)}
     if not real:
         # With a real symbol in its frequency, a wave is not bounded near a real point.
         if WAVE in rates and not rates[WAVE].names <= region.integers | {SMALL}:
             raise Obstacle("it is not known how fast a wave falls")
-        return None
+        return [one] if FADING in rates else None
     order = max(z.denominator.degree(SMALL) for z in real.values())
     origin = {SMALL: region.field.zero}
     lead = {x: c for x, z in real.items() if (c := (z * h**order).substitute(origin))}

@@ -12,7 +12,7 @@ from gemexact.checker.arithmetic import multiply, rational, single
 from gemexact.checker.collect import collect, split_integer
 from gemexact.checker.growth import line
 from gemexact.checker.kinds.gamma import GAMMA
-from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, power, primes
+from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, STRETCHED, power, primes
 from gemexact.checker.obstacles import Obstacle, Undefined, derived
 from gemexact.checker.region import Region
 from gemexact.checker.terms import Args, Factor, Growth, Kind, Term, Terms, require_regular
@@ -109,6 +109,8 @@ def _of_term(term: Term, region: Region) -> Terms:
                 Term(region.field.one) if kind is EXP else LOGGAMMA(region.field.one / 2).scaled(2)
             )
             found.append(unit.scaled(args[0] * e))
+        elif kind is STRETCHED:
+            found.append(POWER(*args[:2]).scaled(args[2] * e))
         elif kind is POWER_OF_SUM and len(body) == 1 and region.holds(body[0].scale, True):
             found += [x.scaled(args[0] * e) for x in _of_term(body[0], region)]
         else:
@@ -125,8 +127,21 @@ def logarithm(terms: Terms, region: Region) -> Terms:
     return _of_term(term, region)
 
 
+def _one_power(factors: tuple[tuple[Factor, int], ...], region: Region) -> Args | None:
+    """A product of powers of positive bases, whose exponents are multiples of one, as x^p."""
+    if not all(f.kind is POWER and e == 1 and region.holds(f.args[0], True) for f, e in factors):
+        return None
+    pairs = sorted((f.args for f, _ in factors), key=lambda args: (len(str(args[1])), str(args)))
+    base, p = region.field.one, pairs[0][1]
+    for x, z in pairs:
+        if (times := (z / p).whole) is None:
+            return None
+        base *= x**times
+    return base, p
+
+
 def exponential(terms: Terms, region: Region) -> Terms:
-    """exp of a rational function plus multiples of logarithms, as a product."""
+    """exp of a rational function plus multiples of powers and logarithms, as a product."""
     if len(terms) == 1 and not terms[0].factors and not terms[0].spans:
         return [EXP(terms[0].scale)]
     parts = []
@@ -140,8 +155,10 @@ def exponential(terms: Terms, region: Region) -> Terms:
             parts.append(PI(scale / 2))
         elif kind is LOGGAMMA and not spans:
             parts += power([GAMMA(*args)], scale, region)
+        elif not spans and (found := _one_power(factors, region)):
+            parts.append(STRETCHED(*found, scale))
         else:
-            raise Obstacle("an exponent holds more than rational functions and logarithms")
+            raise Obstacle("an exponent holds more than rational functions, powers and logarithms")
     term = Term(region.field.one)
     for part in parts:
         require_regular(term := term.times(part), region)

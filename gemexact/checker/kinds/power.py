@@ -94,6 +94,17 @@ class Power(Exponential):
         return self(args[0].leading(name), args[1])
 
 
+class Stretched(Exponential):
+    """exp(c x^p), with the arguments x, p and c. The base x is positive."""
+
+    def require_regular(self, args: Args, exponent: int, region: Region) -> None:
+        if region.sign(args[0]) <= 0:
+            raise Obstacle(f"{args[0]} is not known to be positive")
+
+    def gather(self, factor: Factor, exponent: int, into: NormalForm) -> None:
+        into.raise_to(self.settle, *factor.args[:2], factor.args[2] * exponent)
+
+
 class PowerOfSum(Kind):
     """Any sum of terms, the `body`, to a power that is an integer from 0."""
 
@@ -137,7 +148,7 @@ def _power_of_sum(base: Terms, exponent: Ratio, region: Region) -> Terms:
     return multiply([term], power(number(scale), exponent, region))
 
 
-POWER_OF_SUM = PowerOfSum("power of a sum", 1)
+POWER_OF_SUM, STRETCHED = PowerOfSum("power of a sum", 1), Stretched("stretched", 3)
 POWER, EXP, PI = Power("power", 2), Exponential("exp", 1), Exponential("pi", 1)
 
 
@@ -179,5 +190,5 @@ def power(base: Terms, exponent: Ratio, region: Region) -> Terms:
     return result
 
 
-KINDS = POWER, EXP, PI
+KINDS = POWER, EXP, PI, STRETCHED
 FUNCTIONS = {"pi": lambda region: [PI(region.field.one)]}

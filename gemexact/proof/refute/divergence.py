@@ -68,7 +68,7 @@ def _stands_out(found: list[Series], region: Region, *, integrated: bool) -> boo
 
     plain = not any(x.names - {SMALL} for series in found for x in forms(series))
     wild = (_is_wild(series, region, integrated=integrated) for series in found)
-    return (plain or len(found) == 1) and any(wild)
+    return (plain or len(found) == 1) and all(x.coefficients for x in found) and any(wild)
 
 
 def _has_no_limit(node: Limit, claim: Claim) -> bool:
@@ -95,7 +95,7 @@ def has_no_value(node: Calculus, claim: Claim) -> bool:
     if not isinstance(node, Integral) or any(isinstance(x, Binder) for x in node.term.walk()):
         return False
     try:
-        Hints(claim).unfolder().terms(node, claim.context)
+        Hints(claim, hasty=True).unfolder().terms(node, claim.context)
     except MayDiverge as doubt:
         return any(_stands_out(end, claim.region, integrated=True) for end in doubt.series)
     return False

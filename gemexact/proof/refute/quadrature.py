@@ -11,6 +11,7 @@ from flint import acb, arb
 from gmpy2 import mpq
 
 from gemexact.algebra.balls import precise
+from gemexact.algebra.clock import tick
 from gemexact.checker.context import Context
 from gemexact.formula.nodes import (
     INFINITY,
@@ -99,18 +100,26 @@ def quadrature(node: Integral, scope: Scope, context: Context) -> Value:
     low, high = node.args[2:]
     if high is not INFINITY and sign(compiled(Add(high, Neg(low)))(scope)) < 0:
         return -quadrature(node.over([*node.args[:2], high, low]), scope, context)
+    errors: list[BaseException] = []
     with precise(_BITS):
         integrand = _analytic(node.term, node.index, scope)
         (a, first), (b, last) = (_end(node, *x, scope, context) for x in ((low, 1), (high, -1)))
 
         def counted(z: acb, analytic: bool) -> acb:
-            scope.spend(0)
-            return integrand(z)
+            # An exception cannot pass through Arb, so it waits, and zeros end the work soon.
+            try:
+                tick()
+                return acb(0) if errors else integrand(z)
+            except BaseException as error:
+                errors.append(error)
+                return acb(0)
 
         if not a < b:
             raise Unknown
         options = {"rel_tol": _TOLERANCE, "abs_tol": _TOLERANCE, "eval_limit": _EVALUATIONS}
         middle = acb.integral(counted, a, b, **options)  # type: ignore[arg-type]
+        if errors:
+            raise errors[0]
         if not middle.is_finite():
             raise Unknown
         return middle.real + first + last

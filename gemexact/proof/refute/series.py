@@ -12,7 +12,7 @@ from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio, field_of
 from gemexact.checker.collect import Like, collect
 from gemexact.checker.context import Context
-from gemexact.checker.goals import Claim, Zero
+from gemexact.checker.goals import Claim, Zero, real_variables
 from gemexact.checker.growth import growth, line, require_decay
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.power import POWER, Exponential
@@ -21,7 +21,7 @@ from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
 from gemexact.checker.rules.chain import taken_apart
 from gemexact.checker.rules.steps import read_formula
-from gemexact.checker.terms import DUMMY, INNER, SMALL, Term, Terms, index_name, index_of
+from gemexact.checker.terms import DUMMY, INNER, Term, Terms, index_name, index_of
 from gemexact.checker.unfold import Unfolder
 from gemexact.checker.witness import Point
 from gemexact.formula import numbers
@@ -48,7 +48,7 @@ from gemexact.proof.refute.quadrature import quadrature
 from gemexact.proof.refute.tails import enclosed
 from gemexact.proof.search.cases import cases_for, forced
 from gemexact.proof.search.gaps import plain_text
-from gemexact.proof.search.hints import Hints, has_calculus
+from gemexact.proof.search.hints import Hints
 from gemexact.proof.search.samples import as_number, term_value
 from gemexact.proof.search.shapes import shift_ratio
 from gemexact.proof.search.strategy import Conditional, Search, Stuck
@@ -86,12 +86,12 @@ def _enclosure(terms: tuple[Term, ...], total: Term, low: Ratio, region: Region)
     return added(*head) + arb(0, bound.upper())
 
 
-def _closed_inside(node: Binder, context: Context) -> Zero:
+def _closed_inside(node: Binder, context: Context, *, hasty: bool) -> Zero:
     """The terms, with closed forms for those inner sums for which one is proved."""
     claim = Claim(node, context, frozenset(), defined=True)
     if (depth(node) == 1 and not isinstance(node, Calculus)) or context.marks:
         return Zero(tuple(Unfolder().terms(node, context)), context.region, claim.free)
-    goal, *obligations = apply(claim, Hints(claim).step())
+    goal, *obligations = apply(claim, Hints(claim, hasty=hasty).step())
     for obligation in obligations:
         Search().solve(obligation)
     assert isinstance(goal, Zero)
@@ -125,10 +125,20 @@ def _value(term: Term, scope: Scope, context: Context) -> Value:
     return multiplied(*values)
 
 
+def _by_rules(node: Binder, scope: Scope, context: Context, *, hasty: bool) -> Value:
+    values = (
+        _series_value(like, scope, context)
+        if like.total.spans
+        else _value(like.total, scope, context)
+        for like in reduced(_closed_inside(node, context, hasty=hasty)).groups
+    )
+    return added(*values)
+
+
 def limit_at(node: Binder, scope: Scope) -> Value:
     """By the checker's rules where they give a closed form, and else by a ball."""
     levels = range(depth(node))
-    reals = [DUMMY, SMALL, *(f"_x{i}" for i in (*levels, len(levels)))] * has_calculus(node)
+    reals = real_variables(node)
     field = field_of(("_k", *(f"_{i}" for i in levels), *reals, *INNER[: len(levels) - 1]))
     exact = {x: v for x, v in scope.items() if isinstance(v, mpq)}
     point = Point({x: v for x, v in exact.items() if isinstance(x, str)}, scope.parts)
@@ -138,15 +148,10 @@ def limit_at(node: Binder, scope: Scope) -> Value:
     context = point.context(field)._replace(indices=indices)
     scope.spend(1000)
     try:
-        groups = reduced(_closed_inside(node, context)).groups
-        return added(
-            *(
-                _series_value(x, scope, context)
-                if x.total.spans
-                else _value(x.total, scope, context)
-                for x in groups
-            )
-        )
+        if isinstance(node, Integral):  # A ball comes sooner than a closed form that is far off.
+            with suppress(Unknown):
+                return _by_rules(node, scope, context, hasty=True)
+        return _by_rules(node, scope, context, hasty=False)
     except Undefined:
         raise Pole from None
     except (Obstacle, Stuck, Conditional, Unknown, ZeroDivisionError):

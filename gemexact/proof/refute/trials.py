@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from gemexact.algebra.balls import precise, to_fmpq
+from gemexact.algebra.balls import precise
 from gemexact.checker.rules.compositions import outermost
 from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
 from gemexact.errors import LimitError
 from gemexact.formula.functions import CASES
-from gemexact.formula.nodes import INFINITY, RELATIONS, Binder, Limit, Node, Product, Sum
+from gemexact.formula.nodes import INFINITY, RELATIONS, Binder, Node, Product, Sum
 from gemexact.formula.numbers import NoValue, Value, ball, combine, sign
 from gemexact.formula.values import compiled
 from gemexact.proof.refute.points import SIMPLE, Domain
@@ -25,7 +25,6 @@ from gemexact.proof.refute.tails import Diverges
 from gemexact.proof.verdict import listed
 
 _SHOWN, _CHOSEN = 60, 12
-_CLOSE = fmpq(1, 10**9)
 
 
 class Difference(NamedTuple):
@@ -64,34 +63,11 @@ class Trials:
         self._statement, self._domain = statement, domain
         self._sides = compiled(statement.left), compiled(statement.right)
         self._tried: set[object] = set()
-        self._limits = [
-            x
-            for x in statement.difference.walk()
-            if isinstance(x, Limit) and x.args[2] is not INFINITY
-            if any(
-                x.index.text in y.names() and y.names() - {x.index.text}
-                for y in statement.relations
-            )
-        ]
         self.exact = self.numerical = 0
         self.largest: dict[str, fmpq] = {}
 
-    def _is_approached(self, point: Point) -> bool:
-        """Whether the conditions still hold close to each finite point of a limit."""
-        for node in self._limits:
-            with suppress(NoValue, KeyError, AttributeError):
-                end = to_fmpq(compiled(node.args[2])(point.scope()))
-                near = ({node.index.text: end + side * _CLOSE} for side in (1, -1))
-                if not any(
-                    self._domain.admits(Point({**point.values, **x}, point.parts)) for x in near
-                ):
-                    return False
-        return True
-
     def _difference(self, point: Point, budget: int) -> Difference | None:
         if (key := (*point.values.items(), point.parts)) in self._tried:
-            return None
-        if not self._is_approached(point):
             return None
         scope = point.scope()
         scope.infinite, scope.budget = limit_at, budget

@@ -46,7 +46,11 @@ def remedy(obstacle: Obstacle, goal: Goal) -> Proof | None:
     if isinstance(obstacle, obstacles.NeedsResidues) and obstacle.name in goal.free:
         return {"rule": "residues", "name": obstacle.name, "modulus": obstacle.modulus}
     if isinstance(goal, Claim):
-        if isinstance(obstacle, obstacles.NeedsIntegrality) and not goal.defined:
+        if (
+            isinstance(obstacle, obstacles.NeedsIntegrality)
+            and not goal.defined
+            and obstacle.form.names <= goal.free
+        ):
             return {"rule": "integrality", "form": str(obstacle.form)}
         if isinstance(obstacle, obstacles.NeedsMark):
             return {"rule": "mark", "position": str(obstacle.position)}

@@ -18,7 +18,7 @@ from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, logarithm
 from gemexact.checker.kinds.polygamma import POLYGAMMA
-from gemexact.checker.kinds.power import EXP, PI, POWER, Exponential
+from gemexact.checker.kinds.power import EXP, PI, POWER, STRETCHED, Exponential
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.rules.signs import is_positive, read_bound
@@ -51,6 +51,8 @@ def _factor_text(factor: Factor, e: int, names: Names) -> str:
     kind, args = factor.kind, [ratio_text(x, names) for x in factor.args]
     if kind is POWER or kind is PI:
         text = f"({args[0] if kind is POWER else 'pi'})**({args[-1]})"
+    elif kind is STRETCHED:
+        text = f"exp(({args[2]})*({args[0]})**({args[1]}))"
     else:
         text = f"{kind.name}({', '.join(args)})"
     text = text if e > 0 else f"(1/{text})"

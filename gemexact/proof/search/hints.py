@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
+from gemexact.checker.calculus.limits import MayDiverge
 from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.obstacles import NeedsConditions, Obstacle, Unsettled
 from gemexact.checker.rules.steps import Proof, read_formulas
@@ -17,6 +18,7 @@ from gemexact.formula.nodes import (
     Binder,
     Calculus,
     Call,
+    Derivative,
     Integral,
     Limit,
     Mul,
@@ -32,7 +34,7 @@ from gemexact.proof.search.sums.guessing import guess
 from gemexact.proof.search.sums.nested import unnested
 from gemexact.proof.wording.writing import terms_text
 
-_MOST_TRIALS = 24
+_MOST_TRIALS, _ANTIDERIVATIVES = 16, 3
 
 
 def _has_sum(x: Node) -> bool:
@@ -71,9 +73,13 @@ def entered(x: Binder, case: Claim) -> tuple[Claim, str]:
 
 
 class Hints:
-    """The `lemmas` and `changes` that were found for a claim, by the label of each index."""
+    """The `lemmas` and `changes` that were found for a claim, by the label of each index.
 
-    def __init__(self, claim: Claim) -> None:
+    If `hasty`, an outermost integral gets the first change that shows it to converge, and no more.
+    """
+
+    def __init__(self, claim: Claim, *, hasty: bool = False) -> None:
+        self._hasty = hasty
         self.lemmas: dict[str, str] = {}
         self.changes: dict[str, str] = {}
         self._others: dict[str, list[str]] = {}  # For an integral that stays: each usable change.
@@ -117,9 +123,14 @@ class Hints:
                 )
             if _has_sum(x.term) or has_calculus(x.term):
                 within, name = entered(x, case)
-                self._visit(x.term, within, names | {name: x.index.text}, True)
+                self._visit(
+                    x.term,
+                    within,
+                    names | {name: x.index.text},
+                    tangled or not isinstance(x, Derivative),
+                )
         if isinstance(x, Integral):
-            self._integral(x, replace(case, tree=x), names)
+            self._integral(x, replace(case, tree=x), names, self._hasty and not names)
         elif tangled and isinstance(x, Sum):
             with suppress(Obstacle):
                 closed = guess(unnested(in_general(replace(case, tree=x), self._unfolded)[1]))
@@ -130,7 +141,15 @@ class Hints:
         self.changes.pop(label, None)
         self.changes |= {label: text} if text else {}
 
-    def _integral(self, x: Integral, case: Claim, names: dict[str, str]) -> None:
+    def _has_antiderivative(self, label: str, goal: Zero, names: dict[str, str]) -> bool:
+        with suppress(Obstacle):
+            _, goal = in_general(goal, evaluated)
+            if not ranges(goal) and not any(term.spans for term in goal.terms):
+                totals = [like.total for like in goal.groups]
+                self.lemmas[label] = terms_text(totals, goal.region, names)
+        return label in self.lemmas
+
+    def _integral(self, x: Integral, case: Claim, names: dict[str, str], hasty: bool) -> None:
         """Take the first change after which it is one of Euler's, or has an antiderivative."""
         label, usable, hopeful = x.index.label, dict[str, Zero](), []
         for text in (changes := Changes(x, case.context, names, self.unfolder())):
@@ -139,20 +158,18 @@ class Hints:
                 usable[text] = self._unfolded(case)
             except (NeedsConditions, Unsettled) as obstacle:
                 hopeful.append(text)
-                if isinstance(obstacle, NeedsConditions):
+                ends = obstacle.series if isinstance(obstacle, MayDiverge) else []
+                if ends and all(x.coefficients for end in ends for x in end):
+                    hopeful = [text]  # No other change can weaken these conditions.
                     break
             except (Obstacle, ZeroDivisionError):
                 continue
             else:
-                if not ranges(usable[text]):
+                if hasty or not ranges(usable[text]):
                     return
-        for text, goal in usable.items():
-            with suppress(Obstacle):
-                _, goal = in_general(goal, evaluated)
-                if not ranges(goal) and not any(term.spans for term in goal.terms):
-                    totals = [like.total for like in goal.groups]
-                    self.lemmas[label] = terms_text(totals, goal.region, names)
-                    return self._with_change(label, text)
+        for text, goal in islice(usable.items(), _ANTIDERIVATIVES):
+            if self._has_antiderivative(label, goal, names):
+                return self._with_change(label, text)
         self._with_change(label, next(iter([*usable, *hopeful, ""])))
         if usable:
             self._others[label] = [*usable, *filter(None, map(changes.mirrored, usable))]

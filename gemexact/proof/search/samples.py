@@ -15,7 +15,7 @@ from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.gamma import GAMMA
-from gemexact.checker.kinds.power import POWER, POWER_OF_SUM
+from gemexact.checker.kinds.power import POWER, POWER_OF_SUM, STRETCHED
 from gemexact.checker.region import Region
 from gemexact.checker.sequences import Sequence
 from gemexact.checker.terms import Factor, Term
@@ -42,6 +42,8 @@ def _power(factor: Factor, exponent: int) -> Value:
         value, exponent = numbers.rgamma(*args), -exponent
     elif kind is POWER:
         value = numbers.power(*args)
+    elif kind is STRETCHED:
+        value = numbers.exp(multiplied(args[2], numbers.power(*args[:2])))
     elif kind is POWER_OF_SUM:
         value = numbers.power(added(*map(term_value, factor.body)), *args)
     elif kind.name in CONSTANTS:

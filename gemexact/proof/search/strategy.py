@@ -17,7 +17,7 @@ from gemexact.checker.rules.compositions import first_total
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.terms import Term
 from gemexact.formula.functions import EXP
-from gemexact.formula.nodes import Derivative, Inverse, Node
+from gemexact.formula.nodes import Derivative, Integral, Inverse, Node
 from gemexact.proof.search import inequalities, sequences
 from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import cases_for, forced, split_on
@@ -197,6 +197,8 @@ class Search:
             yield from (tentative(step.copy) for step in total_steps(claim))
             raise Obstacle("no closed form was found for the sum over compositions")
         yield partial(forced, claim)
+        if sum(isinstance(x, Integral) for x in tree.walk()) > 1:  # They may need no closed forms.
+            yield tentative(Hints(claim, hasty=True).step)
         if tree not in self._hints or has_calculus(tree):  # A change depends on the region.
             self._hints[tree] = Hints(claim)
         if closed := (hints := self._hints[tree]).lemmas:

@@ -23,6 +23,7 @@ from gemexact.errors import InputError
 from gemexact.formula.functions import CONSTANTS, SQRT, TAIL, entry
 from gemexact.formula.lowering import Lowering
 from gemexact.formula.nodes import (
+    INFINITY,
     ONE,
     RELATIONS,
     TRUE,
@@ -32,6 +33,7 @@ from gemexact.formula.nodes import (
     Derivative,
     Inverse,
     K,
+    Limit,
     Mul,
     Name,
     Neg,
@@ -77,6 +79,11 @@ def readings(statement: Statement) -> str:
     parts = [words.format(", ".join(names)) for words, names in groups.items() if names]
     given = f", given `{statement.given}`" if statement.given else ""
     given += f", where {_EULER}" * statement.euler
+    for limit in (x for x in statement.difference.walk() if isinstance(x, Limit)):
+        if getattr(limit.index, "whole", False):
+            given += f", with a limit over integers {limit.index.text}"
+        elif limit.args[2] is not INFINITY and limit.index.text in statement.symbols:
+            given += f", with {limit.index.text} tending to its limit from within these conditions"
     return (f"for {' and '.join(parts)}" if parts else "for the numbers as they stand") + given
 
 
@@ -122,15 +129,17 @@ def _surely(
     return False
 
 
-def _never_zero(x: Node, context: Context) -> bool:
+def _never_zero(x: Node, context: Context, *, positive: bool = False) -> bool:
     with suppress(*_UNKNOWN):
         (terms,), region = _terms([x], context)
         if (term := single(terms, region, "")) and not any(f.body for f, _ in term.factors):
             signed = [term.scale, *(f.args[0] for f, _ in term.factors if f.kind is POWER)]
             below = (f.args[0] for f, e in term.factors if f.kind is GAMMA and e < 0)
             known = all(f.kind is GAMMA or isinstance(f.kind, Exponential) for f, _ in term.factors)
+            signs = [term.scale, *(f.args[0] for f, _ in term.factors if f.kind in (POWER, GAMMA))]
             return (
                 known
+                and (not positive or all(region.holds(z, True) for z in signs))
                 and all(map(region.sign, signed))
                 and all(region.holds(z, True) for z in below)
             )
@@ -163,6 +172,8 @@ def _divisors(x: Node) -> list[Node]:
 
 def _is_finite(x: Node, context: Context) -> bool:
     function, args = x.function, x.args
+    if x.label == "log" and _never_zero(args[0], context, positive=True):
+        return True
     if function is SQRT:
         return _surely(args, context)
     if isinstance(x, Power) or (function and function.counts == (1,)):

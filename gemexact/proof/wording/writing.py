@@ -19,7 +19,7 @@ from gemexact.checker.collect import collect
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.polygamma import HARMONIC, POLYGAMMA, ZETA
 from gemexact.checker.kinds.polygamma import step as polygamma_step
-from gemexact.checker.kinds.power import PI, POWER, Exponential
+from gemexact.checker.kinds.power import PI, POWER, STRETCHED, Exponential
 from gemexact.checker.kinds.stirling import STIRLING
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
@@ -135,6 +135,9 @@ class _Shortener:
             if region.holds(-z):
                 base, z = base.inverse(), -z
             self.powers[z] = base * self.powers.get(z, 1)
+        elif kind is STRETCHED:
+            inner = POWER(*args[:2]).scaled(z * e)
+            self.parts[f"exp({term_text(inner, region, self.names)})"] += 1
         elif kind is PI and (halves := (z * 2 * e).whole):
             self.gammas[region.field.one / 2] += halves
         elif isinstance(kind, Sequence):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from math import prod
+from random import Random
+from typing import Any
 
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import negate
@@ -14,6 +16,7 @@ from gemexact.checker.calculus.integrals import ends_of
 from gemexact.checker.collect import collect
 from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.logarithm import LOG
+from gemexact.checker.kinds.power import STRETCHED
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
@@ -59,23 +62,40 @@ def _telescoper(copies: Sequence[Terms], region: Region) -> tuple[list[Ratio], T
         if all(f.kind is LOG for f, _ in term.factors if DUMMY in f.names):
             for pole, _ in poles:
                 basis.vector([term.times(LOG(pole * region.sign(pole)))])
-    slopes = [basis.vector(derivative([term], DUMMY, region)) for term in basis.terms]
+    # Derivatives may bring in new products without end, as those of exp(x^p) do.
+    first = len(basis.terms)
+    slopes: list[Vector] = []
+    for term in basis.terms:
+        if len(slopes) < first or not any(f.kind is STRETCHED for f, _ in term.factors):
+            slopes.append(basis.vector(derivative([term], DUMMY, region)))
+        else:
+            break
     highest = max([value.degree(DUMMY) for value in values] + [0]) + below.degree(DUMMY) + 2
     trials = [(place, x**i / below) for i in range(highest + 1) for place in range(len(slopes))]
-    columns = []
-    for place, ratio in trials:
-        column = {other: value * ratio for other, value in slopes[place].items()}
-        columns.append(column | {place: ratio.derivative(DUMMY) + column.get(place, 0)})
-    columns += sides
-    rows = []
-    for place in range(len(slopes)):
-        row = [column.get(place, field.zero) for column in columns]
-        common = common_denominator(row)
-        row = [value * common for value in row]
-        powers = range(max(value.degree(DUMMY) for value in row) + 1)
-        rows += [[value.coefficient(DUMMY, i).top for value in row] for i in powers]
-    if not rows or not (weights := null_vector(list(map(list, zip(*rows))), field)):
+
+    def columns(places: Iterable[int], value: Callable[[Ratio], Ratio]) -> list[list[Any]]:
+        """The derivatives of some trials, and then the copies, as vectors of polynomials."""
+        vectors = []
+        for place, ratio in (trials[i] for i in places):
+            column = {other: value(c) * value(ratio) for other, c in slopes[place].items()}
+            vectors.append(column | {place: value(ratio).derivative(DUMMY) + column.get(place, 0)})
+        vectors += ({place: value(c) for place, c in side.items()} for side in sides)
+        rows = []
+        for place in range(len(basis.terms)):
+            common = common_denominator(row := [v.get(place, field.zero) for v in vectors])
+            row = [c * common for c in row]
+            powers = range(max(c.degree(DUMMY) for c in row) + 1)
+            rows += [[c.coefficient(DUMMY, i).top for c in row] for i in powers]
+        return list(map(list, zip(*rows)))
+
+    # Numbers for the symbols show quickly whether there is a solution, and which trials it needs.
+    random = Random(0)
+    point = {y: field.number(random.randrange(10**4, 10**5)) for y in field.names if y != DUMMY}
+    rough = null_vector(columns(range(len(trials)), lambda c: c.substitute(point)), field)
+    needed = [i for i, weight in zip(range(len(trials)), rough or ()) if weight]
+    if not rough or not (weights := null_vector(columns(needed, lambda c: c), field)):
         return None
+    trials = [trials[i] for i in needed]
     scales = [field.zero] * len(slopes)
     for (place, ratio), weight in zip(trials, weights):
         scales[place] -= ratio * weight

@@ -27,7 +27,7 @@ from gemexact.formula.substitution import substituted
 from gemexact.formula.unparse import unparse
 from gemexact.proof.wording.writing import ratio_text, terms_text
 
-_DEPTH, _MOST = 4, 14
+_DEPTH, _MOST = 4, 8
 
 
 class _Map(NamedTuple):
@@ -65,9 +65,9 @@ def _kernels(terms: Terms, exponent: bool, name: str, ends: Span, region: Region
     (low, high), field = ends, region.field
     unit, half_line = (field.zero, field.one), (field.zero, None)
     for term in terms:
-        forms = [term.scale] if exponent else [x for x, _ in term.scale.factors()[1]]
+        forms = [term.scale, *(x for x, _ in term.scale.factors()[1] if not exponent)]
         for form in (x for x in forms if name in x.names and ends in (unit, half_line)):
-            if (m := _step(form, name)) > 1:
+            if (m := _step(form, name)) > 1 and (exponent or len(form.top) > 1):
                 yield _Map(f"{{u}}^(1/{m})", ends)
             elif exponent and ends == half_line and name in form.denominator.names:
                 yield _Map("1/{u}", ends)
