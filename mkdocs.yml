@@ -35,6 +35,7 @@ nav:
       - parallel.md
   - Proving:
       - proving.md
+      - calculus.md
       - checker.md
       - verification.md
       - paper.md

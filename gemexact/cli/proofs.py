@@ -114,7 +114,7 @@ def sum_command(
     _find(partial(summation, expression, given, time_limit=time_limit), certificate, out)
 
 
-@_command('integrate "Integral(x^(a - 1)*exp(-c*x), (x, 0, oo))"')
+@_command('integrate "Integral(x^n*exp(-x), (x, 0, oo))" --given "n >= 0"')
 @click.argument("expression")
 @_given
 @_certificate

@@ -145,3 +145,39 @@ def test_an_old_certificate_keeps_its_reading_and_shows_it(certificate, status, 
 @pytest.mark.parametrize("certificate", NARROW[:3])
 def test_an_old_proof_does_not_pass_in_the_new_reading(certificate):
     assert recheck(certificate | {"format": 2}).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "message"),
+    [
+        ("Sum(k^2,(k,m,n)) == 0", "m == -n", "only the value 0"),
+        ("rf(x,m) == 1", "m^2 < 1", "only the value 0"),
+        ("rf(x,m) == 1", "0 < alpha < 1, 0 <= m <= alpha", "only the value 0"),
+        ("total(1) == 2^(n-1)", "k == 2", "every length"),
+        ("a(n) == 1", "function(a,b), forall(n, b(n) > 0, a(n) == 1)", "not linear"),
+    ],
+)
+def test_conditions_that_would_be_misread_are_refused(statement, given, message):
+    with pytest.raises(InputError, match=message):
+        prove(statement, given)
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "shown"),
+    [
+        ("fibonacci(m) >= 0", "abs(m) <= n", "conditional if m >= 0"),
+        ("fibonacci(x) >= 0", "", "x >= 0"),
+        ("hyper((-1,1),(m,),1) < 1", "integer(m)", "is defined"),
+        ("(-1)^n*stirling2(n,n/2) == stirling2(n,n/2)", "", "is defined"),
+        ("Piecewise((1/0,x>0),(1,True)) == 1", "", "only where"),
+    ],
+)
+def test_one_line_shows_what_is_left_out(statement, given, shown):
+    assert shown in prove(statement, given).outcome
+
+
+def test_a_symbol_k_is_not_that_of_a_total(monkeypatch):
+    monkeypatch.setattr("gemexact.checker.witness._require_agreement", lambda gap: None)
+    proof = {"rule": "exponentiate", "name": "k", "then": [{"rule": "empty"}]}
+    data = {"format": 1, "statement": "total(exp(k)) == 0", "given": "k > 0", "conditions": []}
+    assert "belongs to the compositions" in recheck(data | {"proof": proof}).method
