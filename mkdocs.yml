@@ -36,6 +36,7 @@ nav:
   - Proving:
       - manuscripts.md
       - proving.md
+      - calculus.md
       - checker.md
       - verification.md
       - paper.md

@@ -31,8 +31,9 @@ from gemexact.formula.nodes import (
     Node,
     Piecewise,
     Power,
-    Product,
     Relation,
+    Sum,
+    WholeLine,
     gap,
     is_index_name,
     is_infinite,
@@ -68,7 +69,8 @@ class Lowering:
             if is_infinite(x) or x.text.lower() in ("nan", "zoo"):
                 raise InputError(
                     f"{x.text} is not a number. Use oo only as the limit of a range, "
-                    "or as the point of a Limit."
+                    "or as the point of a Limit. For an infinite limit, "
+                    "state that 1 over it tends to 0."
                 )
             constant = x.text in CONSTANTS and x.text not in self._symbols
             return bound.get(x.text) or (call(x.text) if constant else x)
@@ -158,11 +160,13 @@ class Lowering:
             return ranged(low, high or INFINITY)
         if high:
             return ranged(Neg(high), INFINITY, Neg)
-        halves = (
-            ranged(ZERO, INFINITY),
-            ranged(ZERO if isinstance(x, Integral) else ONE, INFINITY, Neg),
-        )
-        return bounded(Mul(*halves) if isinstance(x, Product) else Add(*halves))
+        if isinstance(x, Integral):
+            centre = Index("centre", next(self._serials), whole=False)
+            right = ranged(ZERO, INFINITY, lambda y: Add(centre, y))
+            left = ranged(ZERO, INFINITY, lambda y: less(centre, y))
+            return bounded(WholeLine(Add(right, left), centre, ZERO, ZERO))
+        halves = ranged(ZERO, INFINITY), ranged(ONE, INFINITY, Neg)
+        return bounded(Add(*halves) if isinstance(x, Sum) else Mul(*halves))
 
     def _bound(
         self, x: Binder, bound: Mapping[str, Node], sign: Callable[[Node], Node] = lambda y: y

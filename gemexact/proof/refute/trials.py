@@ -16,7 +16,7 @@ from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
 from gemexact.errors import LimitError
 from gemexact.formula.functions import CASES
-from gemexact.formula.nodes import INFINITY, RELATIONS, Binder, Node
+from gemexact.formula.nodes import INFINITY, RELATIONS, Binder, Node, Product, Sum
 from gemexact.formula.numbers import NoValue, Value, ball, combine, sign
 from gemexact.formula.values import compiled
 from gemexact.proof.refute.points import SIMPLE, Domain
@@ -102,7 +102,7 @@ class Trials:
         tree = self._statement.difference
         varies = self._statement.symbols or any(x.function in CASES for x in tree.walk())
         nodes = () if varies else outermost(tree)
-        for node in (x for x in nodes if isinstance(x, Binder) and x.args[-1] is INFINITY):
+        for node in (x for x in nodes if isinstance(x, Sum | Product) and x.args[-1] is INFINITY):
             try:
                 with precise():
                     limit_at(node, Point({}).scope())

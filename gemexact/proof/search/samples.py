@@ -15,7 +15,7 @@ from gemexact.algebra.clock import tick
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.gamma import GAMMA
-from gemexact.checker.kinds.power import POWER, POWER_OF_SUM
+from gemexact.checker.kinds.power import POWER, POWER_OF_SUM, STRETCHED
 from gemexact.checker.region import Region
 from gemexact.checker.sequences import Sequence
 from gemexact.checker.terms import Factor, Term
@@ -42,13 +42,15 @@ def _power(factor: Factor, exponent: int) -> Value:
         value, exponent = numbers.rgamma(*args), -exponent
     elif kind is POWER:
         value = numbers.power(*args)
+    elif kind is STRETCHED:
+        value = numbers.exp(multiplied(args[2], numbers.power(*args[:2])))
     elif kind is POWER_OF_SUM:
         value = numbers.power(added(*map(term_value, factor.body)), *args)
     elif kind.name in CONSTANTS:
         value = numbers.power(function_value(CONSTANTS[kind.name]), *args)
     elif isinstance(kind, Sequence):
         value = kind.value(tuple(args), Point({}).scope())
-    elif kind.of_parts:
+    elif kind.of_parts or kind.binds:
         raise Unknown
     else:
         value = function_value(entry(kind.name, kind.arity), *args)

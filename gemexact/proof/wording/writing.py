@@ -19,7 +19,7 @@ from gemexact.checker.collect import collect
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.polygamma import HARMONIC, POLYGAMMA, ZETA
 from gemexact.checker.kinds.polygamma import step as polygamma_step
-from gemexact.checker.kinds.power import PI, POWER, Exponential
+from gemexact.checker.kinds.power import PI, POWER, STRETCHED, Exponential
 from gemexact.checker.kinds.stirling import STIRLING
 from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
@@ -125,6 +125,8 @@ class _Shortener:
                 if not self._absorbs(z - 1, -e):
                     break
                 z -= 1
+            if z.names and region.holds(-z, True) and region.holds(z + 1, True):
+                self.scale, z = self.scale / z**e, z + 1
             self.gammas[z] += e
         elif kind is POWER:
             base, z, content = args[0], z * e, (z * e).factors()[0]
@@ -133,6 +135,9 @@ class _Shortener:
             if region.holds(-z):
                 base, z = base.inverse(), -z
             self.powers[z] = base * self.powers.get(z, 1)
+        elif kind is STRETCHED:
+            inner = POWER(*args[:2]).scaled(z * e)
+            self.parts[f"exp({term_text(inner, region, self.names)})"] += 1
         elif kind is PI and (halves := (z * 2 * e).whole):
             self.gammas[region.field.one / 2] += halves
         elif isinstance(kind, Sequence):
