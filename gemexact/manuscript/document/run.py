@@ -77,7 +77,7 @@ class ManuscriptRun:
 
 
 def _names(step: Step) -> set[str]:
-    return parse(step.claim.readings[0].text).names() if step.claim else set()
+    return parse(step.claim.readings[0].text).names() - {"oo"} if step.claim else set()
 
 
 def _unless_tied(step: Step, verdict: Verdict, ties: list[tuple[Step, set[str]]]) -> Verdict:

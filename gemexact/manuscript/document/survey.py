@@ -267,7 +267,10 @@ class Survey:
     def dependence(self, place: int) -> set[str]:
         """The symbols on which the value of a side was seen to depend."""
         valued = [x for x in self.samples if x.sides[place] is not None]
-        if len(valued) < min(3, len(self.samples)):
+        diverges = any(
+            x.outcome is Outcome.DIVERGE and x.sides[place] is None for x in self.samples
+        )
+        if sum(not diverges or x.sides[place] != 0 for x in valued) < min(3, len(self.samples)):
             names = (self.statement.left, self.statement.right)[place].names()
             return names & set(self.symbols)
         bases = sorted(valued, key=lambda x: x.sides[place] == 0)[:5]

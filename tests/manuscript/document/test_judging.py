@@ -30,6 +30,8 @@ ERRORS = [
     r"\[ \sum_{k=1}^\infty \frac{1}{k^2} = \frac{\pi^2}{8} \]",
     r"\[ \sum_{k=1}^n H_k = (n+1) H_n + n \]",
     r"\[ \Gamma(n) = n! \]",
+    r"\[ \int_0^\infty x^a e^{-bx} \, dx = \frac{\Gamma(a)}{b^{a+1}} \]",
+    r"\[ \frac{d}{dy} \frac{y}{1-y} = \frac{1+2y}{(1-y)^2} \]",
     r"As $\Gamma(x+1) = x\,\Gamma(x)$, \[ \Gamma(x+2) = x^2 \Gamma(x) \]",
     r"Let $f(x) = x^2$ for real $x$. Then \[ f(x+1) - f(x) = 2x + 2 \]",
     r"\[ \frac{\theta + i\alpha}{\theta + i} - 1 = \frac{i(\alpha + 1)}{\theta + i} \]",
@@ -46,7 +48,10 @@ ERRORS = [
     r"The Fibonacci numbers are \[ F_n = \frac{(1+\sqrt5)^n - (1-\sqrt5)^n}{2^n} \]",
     r"\[ \log(1+x) \ge x, \quad x > 0 \]",
     r" %% identity ;; \[ \sum_{k=0}^n \binom nk x^k = 2^n \]",
-    r"\[ \sum_{m=1}^\infty \prod_{i=1}^{m-1} \frac{(\theta+i)_n}{\theta+i} = \frac{\theta}{n} \]",
+    # After (4.5) of Pitman and Yakubovich, a lost subscript makes the first series diverge.
+    r"\[ \sum_{m=1}^\infty \frac{(1-\alpha)_n}{(\theta+(m-1)\alpha+1)_n} \prod_{i=1}^{m-1}"
+    r"\frac{(\theta+i\alpha)_n}{(\theta+(i-1)\alpha+1)} = \frac{(1-\alpha)_n}{(\theta+1)_n}"
+    r"\sum_{m=1}^\infty \prod_{i=1}^{m-1} \frac{\theta+i\alpha}{\theta+i\alpha+n} \]",
 ]
 
 
@@ -146,6 +151,7 @@ def test_a_counterexample_is_simple_and_has_both_values(check):
         r"\[ \mathrm{E}(X) = \lambda \] \[ \mathrm{E}(X)^2 - \lambda^2 = 0 \]",
         r"\[ c^2 - 1 = a(a+2), \quad \text{where } c = a + 1 \]",
         r"\[ x = \frac{a}{a+b} \] Note that \[ 1 - x = 1 - \frac{a}{a+b} = \frac{b}{a+b} \]",
+        r"\[ \mathrm{E}(X) = \sum_{k=0}^\infty k \frac{t^k}{k!} \] \[ \mathrm{E}(X) = t e^t \]",
         r"Let $g(t) = 2t$. Then \[ g(g(x)) = 4x \]",
         r"\[ (x)_n = x(x-1)\cdots(x-n+1) \] \[ (x)_2 = x^2 - x \]",
         r" %% pochhammer falling ;; \[ (x)_2 = x^2 - x \]",

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from gemexact.checker.statement import given_items
 from gemexact.errors import InputError
+from gemexact.formula.functions import CONSTANTS
 from gemexact.formula.nodes import Binder, Call, Name, Node, Relation
 from gemexact.formula.tex import AmbiguousLatex
 from gemexact.manuscript.document.claims import Claim, Reading, Step
@@ -20,6 +21,7 @@ from gemexact.manuscript.document.structure.layout import DEFINED_AS, DEFINES, R
 from gemexact.manuscript.document.structure.tokens import printable, spelled, typed
 
 _ELEMENTARY = {"sqrt", "exp", "log", "sin", "cos", "tan", "abs", "min", "max", "floor", "ceiling"}
+_NUMBERS = {"oo", *CONSTANTS}
 _SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge"}
 
 
@@ -93,7 +95,8 @@ def _claim(sides: Sides, start: int, i: int) -> Claim:
     given = [*given_items(quantity.given if quantity else ""), *sides.given]
     certain = bool(quantity or setting.requests.identity)
     if not (start or certain) and (earlier := sides.renamed):
-        if tree.args[0].names() != tree.args[1].names() or earlier.section != setting.place.section:
+        left, right = (x.names() - _NUMBERS for x in tree.args)
+        if left != right or earlier.section != setting.place.section:
             raise InputError(f"it gives another formula for {earlier.typed}")
     latex = spelled([*chain.sides[start], *chain.sides[i + 1]])
     found, main = readings(formula, given, sides.notation, setting.place, setting.equations, latex)
