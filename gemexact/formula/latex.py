@@ -183,6 +183,15 @@ def mixed(text: str, words: Callable[[str], str], formula: Callable[[Node], str]
     return written
 
 
+def _breakable(written: str) -> str:
+    r"""With \* between the outer factors. TeX may break a line there, with a times sign."""
+    depth, parts = 0, []
+    for part in re.split(r"([{}]|\\,(?!\\mathrm\{d\}))", written):
+        depth += (part == "{") - (part == "}")
+        parts.append(part + r"\*" * (part == r"\," and not depth))
+    return "".join(parts)
+
+
 def mixed_latex(text: str, rising: Rising = True) -> str:
     r"""For text mode.
 
@@ -192,8 +201,6 @@ def mixed_latex(text: str, rising: Rising = True) -> str:
 
     def formula(x: Node) -> str:
         written = tree_latex(in_notation(x, rising))
-        if len(written) > _LONG:  # At \* TeX may break a product, and then sets a times sign.
-            written = re.sub(r"\\,(?!\\mathrm\{d\})", r"\\,\\*", written)
-        return rf"$\displaystyle {written}$"
+        return rf"$\displaystyle {_breakable(written) if len(written) > _LONG else written}$"
 
     return mixed(text, escape, formula)
