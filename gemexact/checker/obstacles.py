@@ -46,7 +46,8 @@ class NeedsResidues(Obstacle):
 
 class NeedsIntegrality(Obstacle):
     def __init__(self, form: Ratio) -> None:
-        super().__init__(f"it depends on whether {form} is an integer")
+        shown = "an argument" if any(x.startswith("_") for x in form.names) else form
+        super().__init__(f"it depends on whether {shown} is an integer")
         self.form = form
 
 
@@ -60,5 +61,5 @@ class NeedsConditions(Obstacle):
     """A limit is known to exist if each of these is positive."""
 
     def __init__(self, forms: list[Ratio]) -> None:
-        super().__init__("a series or product may diverge")
+        super().__init__("a series, product or integral may diverge")
         self.forms = forms
