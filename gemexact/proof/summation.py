@@ -138,7 +138,7 @@ def integrate(
     >>> found.closed_form, found.conditions
     (gamma(a)/c**a, ('a > 0', 'c > 0'))
     """
-    text = expression if isinstance(expression, str) else Input().side(expression)
+    text = Input(given).side(expression)
     if not any(isinstance(x, Integral) for x in parse(text).walk()):
         raise InputError("this holds no integral. Write it as Integral(f, (x, a, b)).")
     return summation(expression, given, time_limit=time_limit)

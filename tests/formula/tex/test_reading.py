@@ -18,6 +18,7 @@ from gemexact import (
     LimitError,
     check,
     from_latex,
+    integrate,
     prove,
     recheck,
     summation,
@@ -196,6 +197,7 @@ def test_latex_is_taken_wherever_text_is():
     assert own.eppf(sizes) == GEM(0).eppf(sizes)
     assert gem.eppf(r"(n_{1} + 1, 2)") == gem.eppf("n_1 + 1, 2")
     assert repr(read_model(r"Gnedin(\frac12, zeta=\frac{1}{3})")) == "Gnedin(1/2, 1/3)"
+    assert integrate(r"\int_0^1 x^2\,dx").closed_text == "1/3"
     assert summation(r"\sum_{k=0}^n \binom nk x^k").closed_text == "(x + 1)**n"
     assert check(r"\sum_{k=1}^n k = \binom{n}{2}").status == "refuted"
     assert prove((r"\frac{x}{2}", "x/2")).status == "proved"
