@@ -30,6 +30,7 @@ ERRORS = [
     r"\[ \sum_{k=1}^\infty \frac{1}{k^2} = \frac{\pi^2}{8} \]",
     r"\[ \sum_{k=1}^n H_k = (n+1) H_n + n \]",
     r"\[ \Gamma(n) = n! \]",
+    r"where the beta function is \[ B(a, b) = \frac{\Gamma(a) \Gamma(b)}{\Gamma(a-b)} \]",
     r"\[ \int_0^\infty x^a e^{-bx} \, dx = \frac{\Gamma(a)}{b^{a+1}} \]",
     r"\[ \frac{d}{dy} \frac{y}{1-y} = \frac{1+2y}{(1-y)^2} \]",
     r"As $\Gamma(x+1) = x\,\Gamma(x)$, \[ \Gamma(x+2) = x^2 \Gamma(x) \]",
@@ -99,6 +100,8 @@ NO_ERRORS = [
     r"For a Bernoulli variable, \[ p^x (1-p)^{1-x} = xp + (1-x)(1-p) \]",
     r"Here $s \in \{-1, 1\}$. \[ (s + a)(s a + 1) = s a^2 + 2a + s \]",
     r"\[ \frac{x^2}{2} + x = \int (x + 1) \, dx = \frac{(x+1)^2}{2} \]",
+    r"\[ C(n+1, k) + n k = (n - k) C(n, k) + C(n, k-1) \]",
+    r"The beta function is later. \[ a \] Here \[ B(s, a) = -s \zeta(1-s, a) \]",
     # Names that get a new meaning.
     r"\[ f(x) = x^2 \] In the second example, \[ f(x) = x^3 \] \[ f(2x) = 8 f(x) \]",
     r"\[ f(x) = x^2 \] \section{Lines} Let $f$ be linear. Then \[ f(2x) + x = 2 f(x) + x \]",

@@ -34,7 +34,7 @@ def _on_definitions(sides: Sides, formula: Formula) -> Iterator[str]:
         yield f"{unknown[0]} and {unknown[1]} are defined by formulas that cannot be read"
 
 
-def _on_reading(sides: Sides, tree: Node, places: tuple[int, int]) -> Iterator[str]:
+def _on_reading(sides: Sides, formula: Formula, places: tuple[int, int]) -> Iterator[str]:
     for place in places:
         yield sides.chain.doubts.get(place, "")
         yield prose.odd_brackets(key(sides.chain.sides[place]))
@@ -43,7 +43,7 @@ def _on_reading(sides: Sides, tree: Node, places: tuple[int, int]) -> Iterator[s
             yield "a side between the two has no one value"
     if sides.remarks.unread:
         yield f'the remark "{sides.remarks.unread}" cannot be read'
-    yield sides.setting.vocabulary.doubt(tree)
+    yield sides.setting.vocabulary.doubt(formula.tree, formula.notes)
 
 
 def _is_solvable(equation: Node) -> bool:
@@ -73,6 +73,6 @@ def doubt(sides: Sides, formula: Formula, places: tuple[int, int], *, lone: bool
     reasons = (
         *_on_definitions(sides, formula),
         *_on_intent(sides, formula.tree, lone=lone),
-        *_on_reading(sides, formula.tree, places),
+        *_on_reading(sides, formula, places),
     )
     return next(filter(None, reasons), "")

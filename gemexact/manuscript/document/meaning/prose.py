@@ -43,16 +43,24 @@ _IDENTITY = _any_of(r"identit(y|ies)|for (all|any|every|each)|expand\w*|factor(i
 DEFINING = _any_of(r"defin(e[sd]?|ing)|let|denot\w+|put|set|write|introduc\w+|where")
 _NEW_CASE = _any_of(r"consider|take|taking|now|instead|example|case|suppose|if|when|under|for")
 _MATRICES = _any_of(r"matri(x|ces)|vectors?|operators?|transpose\w*|determinants?|commut\w+|sets")
-# For a letter that stands for a function by convention: the words that confirm it.
-_LETTERS = {
-    "harmonic": ("H", "harmonic"),
-    "fibonacci": ("F", "fibonacci"),
-    "beta": ("B", "beta"),
-    "digamma": (r"\psi", "gamma function|digamma|polygamma"),
-    "polygamma": (r"\psi", "gamma function|digamma|polygamma"),
-    "zeta": (r"\zeta", "zeta|riemann"),
-    "KroneckerDelta": (r"\delta", "kronecker"),
-}
+# Words of a note on a convention, the words of the prose that confirm it, and its letter. With a
+# letter, it needs confirming only if the prose speaks of that letter.
+_CONVENTIONS = (
+    ("harmonic number", "harmonic", "H"),
+    ("beta function", "beta", "B"),
+    ("digamma function", "gamma function|digamma|polygamma", r"\psi"),
+    ("zeta function", "zeta|riemann", r"\zeta"),
+    ("Kronecker", "kronecker", r"\delta"),
+    ("Fibonacci", "fibonacci", ""),
+    ("exponential integral", "exponential integral", ""),
+    ("is the binomial", "binomial coefficient|combinations", ""),
+    ("`stirling", "stirling", ""),
+    ("incomplete gamma", "incomplete", ""),
+    ("bracketed superscript", "rising|ascending", ""),
+    ("hypergeometric", "hypergeometric", ""),
+    ("Catalan", "catalan", ""),
+)
+_NAMED = {"harmonic": "harmonic number", "fibonacci": "fibonacci", "beta": "beta function"}
 
 _BRACKETS = (
     (r"(?<![A-Za-z] )\( \\?[A-Za-z]+ \) \^ [a-z]", "a rising factorial"),
@@ -91,6 +99,13 @@ def says_definition(sentence: Sentence) -> bool:
     return bool(DEFINING.search(sentence.words))
 
 
+def says_usual(display: Display, function: str) -> bool:
+    """Whether the prose before the display shows its left side to be the usual function."""
+    words = " ".join(x.words for x in display.prose[-3:]).lower()
+    may_vary = function != "beta" and says_definition(display.lead)
+    return function in _NAMED and _NAMED[function] in words and not may_vary
+
+
 def says_new_case(display: Display) -> bool:
     """Whether a name may have another meaning in the display than before it."""
     words = re.sub(rf"(?i)for (all|any|every|each) [^{FORMULA}]*{FORMULA}", "", display.lead.words)
@@ -119,20 +134,17 @@ class Vocabulary:
         letters = {head.letter for head in map(whole_head, formulas) if head}
         rising = re.search(r"(?i)\b(rising|ascending) factorial", words)
         self.says_rising = bool(rising) and not re.search(r"(?i)\b(falling|descending)", words)
-        self.confirmed = {
-            name for name, (_, word) in _LETTERS.items() if re.search(f"(?i){word}", words)
-        }
-        self._own = {
-            name: letter
-            for name, (letter, _) in _LETTERS.items()
-            if (letter in letters or name == "fibonacci") and name not in self.confirmed
-        }
+        self._unconfirmed = [
+            note
+            for note, confirming, letter in _CONVENTIONS
+            if (not letter or letter in letters) and not re.search(f"(?i){confirming}", words)
+        ]
 
-    def doubt(self, tree: Node) -> str:
-        """Why a letter in the formula may not mean what it was read as."""
-        for node in tree.walk():
-            if node.function and (letter := self._own.get(node.function.name)):
-                return f"{letter} was read as {node.function.name}, which the text does not confirm"
+    def doubt(self, tree: Node, notes: Sequence[str]) -> str:
+        """Why a letter in a formula with these notes may not mean what it was read as."""
+        for note in notes:
+            if any(words in note for words in self._unconfirmed):
+                return f"the text does not confirm that {note}"
         names = sorted(tree.names())
         capitals = [x for x in names if re.match(r"[A-IO-Z](?![a-z])|Sigma|Lambda|Omega|Phi", x)]
         if capitals and self._has_matrices:

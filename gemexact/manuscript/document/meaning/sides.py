@@ -93,8 +93,7 @@ class Sides:
             return self.is_name(0)
         if isinstance(first, Call):
             is_general = all(isinstance(x, Name) for x in first.args)
-            if first.label in self.setting.vocabulary.confirmed and second:
-                is_general &= prose.says_definition(self.chain.display.lead)
+            is_general &= not (second and prose.says_usual(self.chain.display, str(first.label)))
             return is_general and not defining.is_usual_function(first, second)
         if all(map(self.notation.name, self.head.arguments)):
             return first is None or not self.notation.given_functions
