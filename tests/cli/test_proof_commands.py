@@ -76,7 +76,7 @@ def test_a_verdict_saved_as_json_can_be_rechecked(tmp_path):
 def test_a_statement_is_typeset_as_typed():
     typeset = latex(prove("Sum(-binomial(n,k)*2^k/(k+1)!,(k,0,n-(m-1))) - (a - b) == 0"))
     assert r"\sum_{k=0}^{n - (m - 1)} " in typeset
-    assert r"\left(-\frac{\binom{n}{k}\,{2}^{k}}{(k + 1)!}\right) - (a - b)" in typeset
+    assert r"\left(-\frac{\binom{n}{k} \cdot {2}^{k}}{(k + 1)!}\right) - (a - b)" in typeset
 
 
 def test_proofs_compile_with_amsmath_alone(pdflatex):
