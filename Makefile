@@ -30,6 +30,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m compileall -q gemexact
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/sums.py
+	$(BIN)/python benchmarks/integrals.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

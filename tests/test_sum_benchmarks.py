@@ -47,3 +47,12 @@ def test_a_series_is_conditional_for_sympy_and_a_question_for_maxima():
 def test_only_a_contradiction_is_wrong():
     answers = ("conditional", "true", None)
     assert [SCORES["score"](x, "conditional") for x in answers] == ["right", "wrong", "open"]
+
+
+def test_each_system_integrates_and_the_judge_can_say_no():
+    integrals = runpy.run_path(FOLDER / "integrals.py")
+    job, pole = integrals["Job"]("", "x^(a - 1)*exp(-c*x)"), integrals["JOBS"][-2]
+    assert {x for _, x in integrals["measure"](job, runs=1).values()} == {"right"}
+    answers = ("gamma(a)/c", "oo", "Integral(x, (x, 0, 1))")
+    assert [integrals["judged"](job, x) for x in answers] == ["wrong", "wrong", "open"]
+    assert [integrals["judged"](pole, x) for x in ("0", "oo")] == ["wrong", "right"]

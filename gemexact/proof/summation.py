@@ -42,7 +42,7 @@ from gemexact.proof.recheck import accept, certificate
 from gemexact.proof.refute.series import divergent
 from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import forced, in_general
-from gemexact.proof.search.hints import Hints
+from gemexact.proof.search.hints import Hints, has_calculus
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.strategy import Search, Stuck
 from gemexact.proof.search.sums.guessing import Equation, Guess, guess
@@ -163,10 +163,22 @@ def _found(text: str, statement: Statement) -> Summation:
 def _in_either_reading(text: str, given: str) -> Summation:
     """As declared, and else for whole numbers where a symbol may count."""
     statement = read_statement(f"{text} == 0", given)
+    if has_calculus(statement.left):  # This takes as long as finding a value, so it comes second.
+        found = _for_reals_or_integers(text, statement)
+        return found if found.verdict.certificate else _diverging(text, statement) or found
+    return _diverging(text, statement) or _for_reals_or_integers(text, statement)
+
+
+def _diverging(text: str, statement: Statement) -> Summation | None:
     with suppress(LimitError):
         if node := divergent(statement.left, admitted(statement)):
             reason = f"{failure_of(node)} at every admitted point"
             return Summation(Verdict(Status.REFUTED, f"{text} converges", reason, ""))
+    return None
+
+
+def _for_reals_or_integers(text: str, statement: Statement) -> Summation:
+    admitted(statement)
     if not (whole := whole_numbers(statement)):
         return _found(text, statement)
     declared = None
@@ -178,7 +190,7 @@ def _in_either_reading(text: str, given: str) -> Summation:
     return declared if declared and declared.recurrence_text and not narrow.closed_text else narrow
 
 
-def _unfolded(claim: Claim) -> Zero:
+def _unfolded(claim: Claim) -> tuple[Zero, Proof]:
     while step := forced(claim):
         (claim, *_) = [case for case in apply(claim, step) if not case.is_empty] or [claim]  # type: ignore[assignment]
     while first_total(claim.tree):
@@ -186,11 +198,11 @@ def _unfolded(claim: Claim) -> Zero:
         if not (step := next((x for x in total_steps(claim) if x["value"] != "0"), None)):
             raise Obstacle("no closed form was found for the sum over compositions")
         claim = apply(claim, step)[-1]  # type: ignore[assignment]
-    goal, *others = apply(claim, Hints(claim).step())
+    goal, *others = apply(claim, unfolding := Hints(claim).step())
     if claim.context.marks and others:
         raise Obstacle("the products over the parts do not telescope")
     assert isinstance(goal, Zero)
-    return goal
+    return goal, unfolding
 
 
 def _of_integrals(goal: Zero) -> Equation:
@@ -221,12 +233,15 @@ class _Finder:
         self.start = as_claim(statement)
         self.back: dict[str, Ratio] = {}
         self.hasty = True
+        self.unfolding: Proof = {}  # The step that gave the terms.
 
     def _goal(self) -> Zero:
         conditions: list[str] = []
         for _ in range(8):
             try:
-                claim, goal = in_general(as_claim(self.statement.assuming(conditions)), _unfolded)
+                narrow = self.statement.assuming(conditions)
+                claim, found = in_general(as_claim(narrow), _unfolded)
+                goal, self.unfolding = found
             except NeedsConditions as needed:
                 conditions += condition_texts(needed.forms, self.start.region)
                 continue
@@ -314,6 +329,9 @@ class _Finder:
         return self._answer(guess(goal), goal)
 
     def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
+        if has_calculus(self.statement.left):  # Its terms are often the answer as they stand.
+            plain = "lemmas" not in self.unfolding and not goal.sums
+            return self.unfolding | {"then": [{"rule": "cancel"}]} if plain else None
         with suppress(Obstacle):
             return outline(guessed, goal, closed=closed) if self.hasty or guessed.steps else None
         return None

@@ -43,7 +43,7 @@ def test_a_prefix_means_nothing_in_a_users_file(tmp_path):
 
 def test_what_was_derived_says_so_wherever_it_is_shown():
     lines = run("verify", "IM:", "--up-to", "2").stdout.splitlines()
-    assert all("proved, assuming" in line and "derived" in line for line in lines[:4])
+    assert all(" proved" in line and "derived" in line for line in lines[:4])
     assert "Not checked:" not in lines
     assert all("not transcribed" in entry.note for entry in built_in().group("IM"))
     assert "no transcriptions" in run("report", "IM:recursion").stdout
@@ -61,7 +61,7 @@ def test_a_report_gives_each_source_its_own_note_and_definitions():
     [("new:blocks", "theta == 0"), ("new:spectrum", "alpha == 0"), ("new:spectrum", "theta == 0")],
 )
 def test_the_moments_hold_at_the_edges(label, edge):
-    text, given = built_in().find(label)[0].parts[0].texts
+    text, given = built_in().find(label)[0].parts[label == "new:spectrum"].texts
     assert prove(text, [given, edge]).status == "proved"
 
 
@@ -69,17 +69,17 @@ def test_the_moments_hold_at_the_edges(label, edge):
     ("label", "right", "wrong", "by_route"),
     [
         ("new:blocks", "rf(theta/alpha + 1, r)*", "rf(theta/alpha, r)*", False),
-        ("new:blocks", '(l, 0, r))"\nGen', '(l, 0, 1))"\nGen', True),
+        ("new:blocks", '(l, 0, r))"\n"Ch', '(l, 0, 1))"\n"Ch', True),
         ("new:blocks-at-0", "1 + x*theta/", "1 + x/", False),
         ("new:spectrum", "Blocks(r, r*j)", "Blocks(r, r + j - 1)", True),
         ("new:spectrum", "theta + r*alpha, n - m", "theta + alpha, n - m", False),
-        ("new:sampling-formula", "/size(i)!, (i, 1, k))", "/size(i), (i, 1, k))", False),
-        ("IM:mixture", "y^j*(1 + y)^(-r - j)", "(y/2)^j*(1 + y/2)^(-r - j)", True),
-        ("IM:stable", "beta(k, r)/alpha", "beta(k, r)", False),
+        ("new:sampling-formula", '/size(i)!, (i, 1, k))"', '/size(i), (i, 1, k))"', False),
+        ("IM:mixture", "y^j*(1 + y)^(-r - j)", "(y/2)^j*(1 + y/2)^(-r - j)", False),
+        ("IM:stable", "^k/x*(1 + c", "^k*(1 + c", False),
         ("IM:stable", "*x^(alpha - m)", "*x^(1 - m)", False),
-        ("IM:generalized-gamma", "beta(n, r*alpha)", "beta(n, r)", False),
-        ("IM:recursion", "g((r + 1)*alpha, s)", "g(r*alpha, s)", False),
-        ("IM:recursion", '= "rf(r*alpha, n)"', '= "2*rf(r*alpha, n)"', True),
+        ("IM:generalized-gamma", "(-n - r*alpha), (x", "(-n - r), (x", False),
+        ("IM:recursion", "g((r + 1)*alpha, s - v)", "g(r*alpha, s - v)", False),
+        ("IM:recursion", '= "rf(r*alpha, n)"', '= "2*rf(r*alpha, n)"', False),
         ("YS:mixture", "u*(1 - u)^(k - 1)", "u*(1 - u)^k", False),
         ("YS:total", "k!/rf(rho + 1, k)", "k!/rf(rho, k)", False),
         ("YS:mean", '"rho/(rho - 1)"', '"1/(rho - 1)"', False),

@@ -31,7 +31,10 @@ def test_every_statement_has_its_strongest_verdict(verdicts):
     assert {verdicts[label].status for label in checked} == {Status.CHECKED}
     assert not any(verdicts[label].assumes for label in ("2.14", "2.17", "4.6", "4.15", "4.17"))
     assert any("martingale" in note for note in verdicts["4.11"].assumes)
-    assert set(verdicts["4.5"].assumes) < set(verdicts["3.3"].assumes)
+    assert set(verdicts["4.3"].assumes) < set(verdicts["3.3"].assumes)
+    computed = ("4.5", "4.7", "E2", "YS:mixture", "YS:fixed-point", "IM:mixture", "addition rule")
+    assert not any(verdicts[label].assumes for label in computed)
+    assert len({x for verdict in verdicts.values() for x in verdict.assumes}) == 16
 
 
 def test_every_numbered_formula_of_the_paper_has_a_label():
@@ -147,7 +150,7 @@ def test_the_wrong_order_turns_it_red(monkeypatch):
         ("(i, 1, k - 1))/rf(1 + t, n - 1)", "(i, 1, k - 1))*2/rf(1 + t, n - 1)", "2.14", "refuted"),
         ('"Never(n)" = "Product(', '"Never(n)" = "2*Product(', "4.17", "refuted"),
         ('"PM(k, n)" = "V', '"PM(k, n)" = "2*V', "new:N4", "refuted"),
-        ("beta(1 - alpha + r,", "beta(2 - alpha + r,", "4.7", "undecided"),
+        ("x^r*(1 - x)^z", "x^z*(1 - x)^r", "4.7", "undecided"),
         ("Lowest(m)*0^size(1)*", "Lowest(m)*", "E3", "proved"),
     ],
 )
@@ -178,8 +181,8 @@ def test_a_bare_verify_prints_one_aligned_line_an_entry(verdicts, monkeypatch):
     assert len({line.index(f" {v.status}") for line, v in zip(lines, verdicts.values())}) == 1
     assert "misprint: as printed, refuted at (1, 1)" in result.stdout
     assert (
-        lines[-1] == "16 proved, 45 proved with assumptions, 4 checked, 6 known misprints refuted."
-        " Proofs with a proviso, which their line gives: 21."
+        lines[-1] == "24 proved, 37 proved with assumptions, 4 checked, 6 known misprints refuted."
+        " Proofs with a proviso, which their line gives: 22."
     )
     result = run("verify", "Cor", "1.2", "4.4", "--as-printed", "--format", "json", "--up-to", "2")
     found = [(v["label"], v["status"], v["counterexample"]) for v in json.loads(result.stdout)]

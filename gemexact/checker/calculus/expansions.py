@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -59,6 +59,20 @@ class Series(NamedTuple):
         return Series({x: z for x, z in rates.items() if z}, self.degree + other.degree, products)
 
 
+@lru_cache(maxsize=1024)
+def _series(form: Ratio, count: int) -> tuple[int, tuple[Ratio, ...]]:
+    place = form.field.places[SMALL]
+    starts = [min(int(m[place]) for m in side.monoms()) for side in (form.top, form.bottom)]
+    top, bottom = (
+        [side.coefficient(SMALL, start + i) for i in range(count)]
+        for side, start in zip(form.sides(), starts)
+    )
+    found: list[Ratio] = []
+    for c in top:
+        found.append((c - sum(x * y for x, y in zip(bottom[1:], found[::-1]))) / bottom[0])
+    return starts[0] - starts[1], tuple(found)
+
+
 class Expander:
     """Expansions with `count` coefficients each, or with fewer where no more are known."""
 
@@ -67,28 +81,20 @@ class Expander:
         self.h = region.field.variables[SMALL]
         self.region = region.assume(self.h, True)
 
-    def _valuation(self, polynomial: Ratio) -> int:
-        place = self.field.places[SMALL]
-        return min((int(exponents[place]) for exponents in polynomial.top.monoms()), default=0)
-
     def _laurent(self, form: Ratio, count: int) -> tuple[int, list[Ratio]]:
         """The lowest power of h in a rational function, and the coefficients from there on."""
-        for factor, _ in form.denominator.factors()[1]:
+        if SMALL not in form.names:
+            return 0, [form, *[self.field.zero] * (count - 1)]
+        for factor, _ in () if form.is_polynomial else form.denominator.factors()[1]:
             if SMALL in factor.names:
-                self.region.sign(factor.coefficient(SMALL, self._valuation(factor)))
-        starts = [self._valuation(side) for side in form.sides()]
-        top, bottom = (
-            [side.coefficient(SMALL, start + i) for i in range(count)]
-            for side, start in zip(form.sides(), starts)
-        )
-        found: list[Ratio] = []
-        for c in top:
-            found.append((c - sum(x * y for x, y in zip(bottom[1:], found[::-1]))) / bottom[0])
-        return starts[0] - starts[1], found
+                self.region.sign(_series(factor, 1)[1][0])
+        start, found = _series(form, count)
+        return start, list(found)
 
     def _parts(self, z: Ratio) -> tuple[Ratio, list[Ratio]]:
         """The part with negative powers of h, and the coefficients from the constant on."""
-        self.region.sign(z.denominator.coefficient(SMALL, self._valuation(z.denominator)))
+        if not z.is_polynomial:
+            self.region.sign(_series(z.denominator, 1)[1][0])
         start = self._laurent(z, 1)[0]
         found = [self.field.zero] * start + self._laurent(z, self.count - min(start, 0))[1]
         polar = sum((c * self.h**i for i, c in zip(range(start, 0), found)), self.field.zero)
@@ -124,14 +130,15 @@ class Expander:
         polar, later = self._parts(z)
         lead, power, rest = self._split(base, self.count - min(self._laurent(z, 1)[0], 0))
         side = self.region.sign(lead)  # Over a negative base, z is an integer polynomial in 1/h.
-        bases = [*primes(lead * side, self.region, False), (self.h, power)]
+        bases = [*primes(lead * side, self.region, False), (self.h, power)] * (SMALL in z.names)
         logs = [LOG(x).scaled(e) for x, e in bases if e]
         first = POWER(lead, later[0]) if lead != 1 and later[0] else Term(self.field.one)
         series = self._exp([[x.scaled(c) for x in logs if c] for c in later], first)
         rates: Rates = {x: polar * e for x, e in [*bases, (-self.field.one, int(side < 0))]}
-        return Series(rates, later[0] * power, series.coefficients).times(
-            self._exponential(z * rest)
+        series = Series(
+            {x: y for x, y in rates.items() if y}, later[0] * power, series.coefficients
         )
+        return series.times(self._exponential(z * rest)) if rest else series
 
     def _stirling(self, z: Ratio, e: int) -> Series:
         orders = range(2, self.count + 2, 2)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from gemexact.checker.calculus.analytic import require_analytic, require_no_zero
 from gemexact.checker.calculus.euler import euler
 from gemexact.checker.calculus.limits import MayDiverge, near, require_integrable
@@ -87,22 +89,25 @@ class _Integral(Kind):
 INTEGRAL = _Integral("integral", 2)
 
 
-def _of_summands(terms: Terms, name: str, ends: Span, region: Region) -> Terms:
-    require_convergent(terms, name, ends, region)
+@lru_cache(maxsize=64)
+def _of_summands(
+    summands: tuple[Term, ...], name: str, ends: Span, region: Region
+) -> tuple[Term, ...]:
+    require_convergent(terms := list(summands), name, ends, region)
     if not ends[0] and (ends[1] is None or ends[1] == 1):
         if (value := euler(terms, name, ends[1], region)) is not None:
-            return value
+            return tuple(value)
     if any(f.kind.binds or f.kind.of_parts for term in terms for f, _ in term.factors):
         raise Obstacle("an integrand holds an integral or a product with no known closed form")
     body = tuple(term.substitute({name: region.field.variables[DUMMY]}) for term in terms)
     factor = Factor(INTEGRAL, tuple(end for end in ends if end is not None), body)
-    return [Term(region.field.one, ((factor, 1),))]
+    return (Term(region.field.one, ((factor, 1),)),)
 
 
 def _of_series(term: Term, name: str, ends: Span, region: Region, within: Region) -> Terms:
     """By Tonelli's theorem: each term has one sign, and their integrals add up absolutely."""
     require_no_zero(term, interior(within, name, ends), name)
-    values, field = _of_summands([term], name, ends, within), region.field
+    values, field = list(_of_summands((term,), name, ends, within)), region.field
     for sign in (Term(field.one), POWER(-field.one, index_of(field))):
         require_convergence([value.times(sign) for value in values], index_name(field), region)
     return values
@@ -116,6 +121,6 @@ def integrated(terms: Terms, name: str, ends: Span, region: Region) -> Terms:
         if spans and spans[0][1] is None:
             values = [x for term in summands for x in _of_series(term, name, ends, region, within)]
         else:
-            values = _of_summands(summands, name, ends, within)
+            values = list(_of_summands(tuple(summands), name, ends, within))
         found += [value.over(*spans) for value in values]
     return found
