@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from operator import itemgetter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
@@ -13,10 +13,17 @@ from gmpy2 import mpq
 from gemexact.algebra.exact.factors import Generator, Monomial, Terms
 from gemexact.algebra.exact.text import place_of_factor, write_sum
 from gemexact.formula.latex_names import symbol_latex
+from gemexact.formula.latex_notation import (
+    OPEN_ENDED,
+    Rising,
+    before_bracket,
+    bracket,
+    rising_script,
+)
+from gemexact.output.latex_lines import paragraph, width
 
 # An author writes (1 - alpha)(2 - alpha) out, and shortens three factors or more.
 _SHORTEST_RUN = 3
-_TALL = re.compile(r"\\(frac|sum|prod|binom)")
 
 PowerWriter: TypeAlias = Callable[[Generator, int], str]
 
@@ -41,36 +48,54 @@ def raised(base: str, exponent: int) -> str:
     return base if exponent == 1 else f"{base}^{{{mpq(exponent)}}}"
 
 
-def bracket(written: str) -> str:
-    """LaTeX in brackets, which grow if it is tall."""
-    return f"\\left({written}\\right)" if _TALL.search(written) else f"({written})"
+def rising_latex(base: str, length: str, rising: Rising) -> str:
+    """The rising factorial of a base, in the chosen notation."""
+    written = bracket(base) + rising_script(rising).format(length)
+    return written.replace(" + ", "+").replace(" - ", "-")
 
 
-def rising_latex(base: str, length: str) -> str:
-    """The rising factorial (base)_length."""
-    return f"{bracket(base)}_{{{length}}}".replace(" + ", "+").replace(" - ", "-")
+def rising_power(written: str, exponent: object, rising: Rising) -> str:
+    """A power of a rising factorial, which may end in a superscript itself."""
+    base = bracket(written) if rising_script(rising)[0] == "^" else written
+    return f"{base}^{{{exponent}}}"
 
 
-def juxtapose(parts: Iterable[str]) -> str:
-    """A product of factors in LaTeX, with a dot only before a number."""
-    written = ""
-    for part in parts:
-        if written and part[0].isdigit():
-            written += r" \cdot "
-        elif written and part[0].isalpha() and not written.isdigit():
-            written += " "
-        written += part
-    return written
+@lru_cache(maxsize=4096)
+def _following(previous: str, part: str) -> str:
+    """A factor, with what must stand between it and the one before."""
+    if part[0].isdigit():
+        return rf" \cdot {part}"
+    if part.startswith(("(", r"\left(", r"\left[", r"\biggl(")):
+        return before_bracket(previous) + part
+    if OPEN_ENDED.match(previous):
+        return rf"\,{part}"
+    return f" {part}" if part[0].isalpha() and not previous.isdigit() else part
 
 
-def fraction(constant: mpq, above: list[str], below: list[str]) -> str:
-    """A constant times factors over factors, with no bar if nothing is below it."""
+def juxtapose(parts: Sequence[str]) -> str:
+    """A product of factors in LaTeX, with a dot only where it could be misread without one."""
+    return parts[0] + "".join(map(_following, parts, parts[1:])) if parts else ""
+
+
+def _over(above: Sequence[str], below: Sequence[str]) -> str:
+    if not below:
+        return juxtapose(above)
+    return f"\\frac{{{juxtapose(above) or 1}}}{{{juxtapose(below)}}}"
+
+
+def fraction(constant: mpq, above: list[str], below: list[str], room: int = 0) -> str:
+    """A constant times factors over factors, with no bar if nothing is below it.
+
+    What is wider than a `room` that is not 0 becomes a paragraph of that width.
+    """
     if abs(constant.numerator) != 1 or not above:
         above = [str(abs(constant.numerator)), *above]
     if constant.denominator != 1:
         below = [str(constant.denominator), *below]
-    written = f"\\frac{{{juxtapose(above)}}}{{{juxtapose(below)}}}" if below else juxtapose(above)
-    return f"-{written}" if constant < 0 else written
+    sign = "-" if constant < 0 else ""
+    if room and max(sum(map(width, above)), sum(map(width, below))) > room:
+        return paragraph(sign, above, below, room, _over)
+    return sign + _over(above, below)
 
 
 def sum_latex(terms: Terms, power: PowerWriter) -> str:
@@ -93,49 +118,69 @@ def piece(terms: Terms, power: PowerWriter) -> Piece:
     return Piece(place_of_factor(terms), sum_latex(terms, power), family, offset, alone)
 
 
-def _runs(pieces: list[tuple[Piece, int]]) -> Iterator[tuple[Piece, int, int]]:
+def _runs(pieces: list[tuple[Piece, int]]) -> list[tuple[Piece, int, int]]:
     """Regroup powers as (first factor, length, exponent), taking out rising factorials."""
-    families: dict[Hashable, dict[int, list[Any]]] = defaultdict(dict)
-    for item, exponent in pieces:
-        families[item.family].setdefault(item.offset, [item, 0])[1] += exponent
+    families: dict[Hashable, list[tuple[Piece, int]]] = defaultdict(list)
+    for power in pieces:
+        families[power[0].family].append(power)
+    runs = []
     for members in families.values():
-        if len(members) < _SHORTEST_RUN:
-            yield from ((item, 1, exponent) for item, exponent in members.values())
+        if len(members) == 1:
+            runs.append((members[0][0], 1, members[0][1]))
             continue
-        for offset in sorted(members):
-            first = members[offset]
-            while first[1]:
-                run = [first]
-                while (following := members.get(offset + len(run))) and following[1]:
-                    run.append(following)
-                if len(run) < _SHORTEST_RUN:
-                    run = [first]
-                exponent = min(map(itemgetter(1), run))
-                for member in run:
-                    member[1] -= exponent
-                yield first[0], len(run), exponent
+        items = {item.offset: item for item, _ in members}
+        shape = _runs_of(tuple([(item.offset, exponent) for item, exponent in members]))
+        runs += [(items[offset], length, exponent) for offset, length, exponent in shape]
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _runs_of(members: tuple[tuple[int, int], ...]) -> list[tuple[int, int, int]]:
+    """From the (offset, exponent) of each factor of a family, (offset, length, exponent)."""
+    left: Counter[int] = Counter()
+    for offset, exponent in members:
+        left[offset] += exponent
+    runs = []
+    for offset in sorted(left):
+        while left[offset]:
+            length = next(i for i in count(1) if not left[offset + i])
+            length = length if length >= _SHORTEST_RUN else 1
+            exponent = min(left[offset + i] for i in range(length))
+            left.subtract(dict.fromkeys(range(offset, offset + length), exponent))
+            runs.append((offset, length, exponent))
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _run_latex(first: str, length: int, exponent: int, rising: Rising) -> str:
+    if length == 1:
+        return raised(bracket(first), exponent)
+    written = rising_latex(first, str(length), rising)
+    return rising_power(written, exponent, rising) if exponent > 1 else written
 
 
 def _side(
-    pieces: list[tuple[Piece, int]], rising: bool, bare: bool, power: PowerWriter
+    pieces: list[tuple[Piece, int]], rising: Rising, bare: bool, power: PowerWriter
 ) -> list[str]:
     """A numerator or denominator. A sum that is all of it needs no brackets if `bare`."""
     if bare and len(pieces) == 1 and pieces[0][1] == 1:
         return [pieces[0][0].written]
-    runs = _runs(pieces) if rising else ((item, 1, exponent) for item, exponent in pieces)
-    parts = []
-    for item, length, exponent in sorted(runs, key=lambda run: (run[0].place, -run[1])):
-        if length > 1:
-            parts.append(raised(rising_latex(item.written, str(length)), exponent))
-        elif item.alone:
-            parts.append(power(item.alone, exponent))
-        else:
-            parts.append(raised(bracket(item.written), exponent))
-    return parts
+    runs = _runs(pieces) if rising else [(item, 1, exponent) for item, exponent in pieces]
+    runs.sort(key=lambda run: (run[0].place, -run[1]))
+    return [
+        power(item.alone, exponent)
+        if item.alone and length == 1
+        else _run_latex(item.written, length, exponent, rising)
+        for item, length, exponent in runs
+    ]
 
 
 def product_latex(
-    constant: mpq, pieces: list[tuple[Piece, int]], rising: bool, power: PowerWriter
+    constant: mpq,
+    pieces: list[tuple[Piece, int]],
+    rising: Rising,
+    power: PowerWriter,
+    room: int = 0,
 ) -> str:
     """A constant times powers of factors. With `rising`, runs become rising factorials."""
     above = [(item, exponent) for item, exponent in pieces if exponent > 0]
@@ -146,4 +191,5 @@ def product_latex(
         constant,
         _side(above, rising, bare_above, power),
         _side(below, rising, constant.denominator == 1, power),
+        room,
     )

@@ -23,7 +23,8 @@ from gemexact.checker.rules.steps import Proof
 from gemexact.checker.statement import Statement
 from gemexact.checker.terms import Terms
 from gemexact.errors import InputError, LimitError
-from gemexact.formula.latex import tree_latex
+from gemexact.formula.latex import in_notation, tree_latex
+from gemexact.formula.latex_notation import Rising
 from gemexact.formula.nodes import Integral, Relation, is_index_name
 from gemexact.formula.parser import parse
 from gemexact.formula.substitution import substituted
@@ -96,14 +97,15 @@ class Summation:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _typeset(self, rising: bool) -> str:
+    def _typeset(self, rising: Rising) -> str:
         answer = self.verdict.statement if self.closed_text else self.recurrence_text
         if not answer:
             return r"\text{no closed form or recurrence was found}"
         where = (
             c.removesuffix(" is defined") for c in self.conditions if not c.endswith("defined")
         )
-        return r", \quad ".join(tree_latex(parse(text)) for text in (answer, *where))
+        trees = (in_notation(parse(text), rising) for text in (answer, *where))
+        return r", \quad ".join(map(tree_latex, trees))
 
 
 def summation(
@@ -115,7 +117,7 @@ def summation(
     (x + 1)**n
     """
     reader, seconds = Input(given), read_seconds(time_limit)
-    text = expression if isinstance(expression, str) else reader.side(expression)
+    text = reader.formula(expression) if isinstance(expression, str) else reader.side(expression)
     if re.search("[=<>≤≥≠]", text) and isinstance(parse(text), Relation):
         raise InputError("this is an equation. Give the sum alone, or use prove.")
     text = " ".join(text.split())
@@ -124,7 +126,7 @@ def summation(
         found = in_time(partial(_in_either_reading, text, conditions), seconds)
     except OutOfTime:
         found = _nothing(text, f"the search passed its time limit of {seconds:g} s")
-    return replace(found, _symbols=reader.symbols)
+    return replace(found, verdict=reader.noted(found.verdict), _symbols=reader.symbols)
 
 
 def integrate(
@@ -136,7 +138,7 @@ def integrate(
     >>> found.closed_form, found.conditions
     (gamma(a)/c**a, ('a > 0', 'c > 0'))
     """
-    text = expression if isinstance(expression, str) else Input().side(expression)
+    text = Input(given).side(expression)
     if not any(isinstance(x, Integral) for x in parse(text).walk()):
         raise InputError("this holds no integral. Write it as Integral(f, (x, a, b)).")
     return summation(expression, given, time_limit=time_limit)

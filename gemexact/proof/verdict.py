@@ -10,6 +10,7 @@ from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from gemexact.formula.latex import mixed_latex
 from gemexact.formula.latex_names import escape
+from gemexact.formula.latex_notation import LEGENDS, Rising
 
 T = TypeVar("T")
 
@@ -135,14 +136,19 @@ class Verdict:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _typeset(self, rising: bool) -> str:
-        rows = [rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]
-        for name, value in self.rows():
+    def _typeset(self, rising: Rising) -> str:
+        """Each equation has a tabular of its own, since one cannot break across pages."""
+        tables = [[rf"\textbf{{{escape(self.label)}}} & \textbf{{{self.heading}}}"]]
+        for place, (name, value) in enumerate(rows := self.rows()):
+            if name == "statement" and name in dict(rows[:place]):
+                tables.append([])
             indent = r"\quad " * ((len(value) - len(value.lstrip())) // 2)
-            rows.append(f"{name} & {indent}{mixed_latex(value)}")
-        body = "".join(f"{row} \\\\\n" for row in rows)
-        columns = r"lp{0.7\linewidth}"
-        return f"\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n"
+            tables[-1].append(rf"{name} & \raggedright {indent}{mixed_latex(value, rising)}")
+        if any("tail(" in value for _, value in rows):
+            tables[-1].append(f"notation & ${LEGENDS['nu']}$")
+        bodies = ("".join(f"{row} \\tabularnewline\n" for row in table) for table in tables)
+        columns = r"@{}p{0.2\linewidth}p{0.72\linewidth}@{}"
+        return "\n".join(f"\\begin{{tabular}}{{{columns}}}\n{x}\\end{{tabular}}\n" for x in bodies)
 
 
 def combined(parts: Sequence[Verdict]) -> Verdict:
