@@ -23,8 +23,11 @@ from gemexact.errors import AmbiguityError, LimitError
 from gemexact.formula.functions import CONSTANTS, MAX
 from gemexact.formula.lowering import outside_totals
 from gemexact.formula.nodes import (
+    INFINITY,
     RELATIONS,
+    Derivative,
     K,
+    Limit,
     Neg,
     Node,
     Power,
@@ -44,6 +47,7 @@ def read_statement(text: str, given: str = "") -> Statement:
     bare = parse_statement(text, given)
     _require_distinct_names(bare)
     _require_all_lengths(bare)
+    _require_fixed_symbols(bare)
     if bare.relations:
         bare = replace(bare, counts=bare.counts.union(_over_negative_bases(bare)))
     usual = (bare.limits | set(filter(is_index_name, bare.counts))) - bare.declared
@@ -92,6 +96,25 @@ def _require_all_lengths(statement: Statement) -> None:
                 "a total is over the compositions of every length k, and given restricts k. "
                 "Remove that condition, or put a factor such as KroneckerDelta(k, 2) in the total."
             )
+
+
+def _require_fixed_symbols(statement: Statement) -> None:
+    """In a limit or a derivative, the other symbols stay fixed. No condition may drag one along."""
+    for node in (x for x in statement.difference.walk() if isinstance(x, Limit | Derivative)):
+        name = node.index.text
+        for relation in (x for x in statement.relations if {name} < x.names()):
+            dragged = relation.text == "=="
+            if node.args[2] is INFINITY and relation.text[0] in "<>":
+                region = assume(everywhere(statement), statement.relations).region
+                forms = assume(everywhere(statement), [relation]).region.facts
+                leads = (form.leading(name) for form, _ in forms if name in form.names)
+                dragged = any(region.holds(-lead, True) for lead in leads) or not forms
+            if dragged:
+                raise AmbiguityError(
+                    f"given ties {min(relation.names() - {name})} to {name}, but in a "
+                    f"{type(node).__name__} the other symbols stay fixed. Put its formula into the "
+                    "statement, or remove that condition."
+                )
 
 
 def everywhere(statement: Statement) -> Claim:

@@ -68,6 +68,7 @@ class Statement:
     limits: frozenset[str]  # Those that stand where only an integer has a meaning.
     counts: frozenset[str]  # Those that stand where an integer is usual.
     euler: bool  # Whether e is Euler's number.
+    limiting: tuple[Relation, ...]  # Those of the relations that hold at the point of a limit.
     natural: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     further: tuple[Relation, ...] = ()  # The relations among the conditions.
@@ -121,7 +122,7 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
     if euler := euler and "e" in text and _is_only_a_base(_E, less(left, right)):
         left, right = map(_with_exponentials, (left, right))
     both = less(left, right)
-    relations += _in_the_limit(both, relations)
+    limiting = _in_the_limit(both, relations)
     _survey(both, lowering.counts)
     free = [node for tree in (both, *relations) for node in outside_totals(tree)]
     has_parts = any(node.function is TAIL for node in free)
@@ -152,7 +153,8 @@ def parse_statement(text: str, given: str = "", *, constants: bool = True) -> St
         typed=typed,
         left=left,
         right=right,
-        relations=relations,
+        relations=relations + limiting,
+        limiting=limiting,
         symbols=tuple(sorted(names)),
         integers=frozenset(own | (declared["integer"] & names)),
         has_parts=has_parts,

@@ -54,7 +54,7 @@ _HALF = fmpq(1, 2)
 
 
 # In a statement with an integral, these functions of s and x are the integrals that define them.
-_INTEGRALS = {
+INTEGRALS = {
     "atan": "Integral(1/(1 + t^2), (t, 0, x))",
     "erf": "2/sqrt(pi)*Integral(exp(-t^2), (t, 0, x))",
     "erfc": "1 - erf(x)",
@@ -122,9 +122,9 @@ class Unfolder:
         if node.function in CASES:
             holds = chooses(self.rational(node.args[0], context), CASES[node.function], region)
             return self.terms(node.args[1 if holds else 2], context)
-        if node.label in _INTEGRALS and DUMMY in region.field.places and type(node) is Call:
+        if node.label in INTEGRALS and DUMMY in region.field.places and type(node) is Call:
             named = dict(zip("xs", node.args[::-1]))
-            return self.terms(Lowering("d").lower(parse(_INTEGRALS[node.label]), named), context)
+            return self.terms(Lowering("d").lower(parse(INTEGRALS[node.label]), named), context)
         if meaning := OF_TERMS.get(node.function.name):
             return meaning(self.terms(node.args[0], context), region)
         args = [self.rational(x, context) for x in node.args]
@@ -142,6 +142,13 @@ class Unfolder:
             del self.obligations[count:]
             raise
 
+    def _is_undefined(self, node: Node, context: Context) -> bool:
+        try:
+            self.terms(node, context)
+        except Obstacle as obstacle:
+            return isinstance(obstacle, Undefined)
+        return False
+
     def _calculus(self, node: Calculus, context: Context) -> Terms:
         if isinstance(node, Derivative):
             return binders.differentiated(self.attempt, node, context)
@@ -154,8 +161,8 @@ class Unfolder:
         except Undefined:
             # A verdict names the poles in its symbols, so only those may leave a case out.
             for part in (*node.args[2:], *_free_of(node.term, node.index)):
-                if part is not INFINITY:
-                    self.terms(part, context)
+                if part is not INFINITY and self._is_undefined(part, context):
+                    raise
             raise Obstacle("its term is undefined on a part of its range") from None
         return self._closed(node, found, context)
 
@@ -335,10 +342,10 @@ class Unfolder:
 
 
 def _free_of(x: Node, index: Node) -> list[Node]:
-    """The largest parts that do not hold the index, and that are always evaluated."""
+    """The largest parts that do not hold the index."""
     if index not in x.walk():
         return [x]
-    inner = () if isinstance(x, Binder) or x.function in CASES else x.args
+    inner = () if isinstance(x, Binder) else x.args
     return [part for argument in inner for part in _free_of(argument, index)]
 
 

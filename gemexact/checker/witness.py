@@ -24,7 +24,19 @@ from gemexact.checker.statement import Statement
 from gemexact.checker.terms import is_real
 from gemexact.checker.unfold import Unfolder
 from gemexact.errors import LimitError
-from gemexact.formula.nodes import RELATIONS, Binder, Derivative, Index, Inverse, Name, Node
+from gemexact.formula.nodes import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Add,
+    Binder,
+    Derivative,
+    Index,
+    Inverse,
+    Mul,
+    Name,
+    Node,
+)
 from gemexact.formula.numbers import NoValue, Pole, Value, ball, combine, sign
 from gemexact.formula.values import Scope, compiled
 
@@ -84,8 +96,18 @@ def _require_agreement(gap: Value) -> None:
         raise Obstacle("the sides differ at an admitted point")
 
 
+def _without_derivatives(x: Node) -> Node:
+    """It is defined where the term of each derivative is."""
+    x = x.over(list(map(_without_derivatives, x.args)))
+    if isinstance(x, Derivative):
+        return Add(ONE, Mul(ZERO, x.term.replace({x.index: x.args[2]})))
+    return x
+
+
 def _is_differentiable(tree: Node, point: Point, field: Field) -> bool:
-    """Each derivative that the chain rule leaves exists, and only multiplies what is defined."""
+    """The terms of the derivatives are defined. Each derivative that the chain rule leaves exists,
+    and only multiplies what is defined."""
+    terms, tree = _without_derivatives(tree), taken_apart(tree)
     if any(
         isinstance(x, Derivative) and isinstance(y, Inverse) for y in tree.walk() for x in y.walk()
     ):
@@ -100,7 +122,7 @@ def _is_differentiable(tree: Node, point: Point, field: Field) -> bool:
 
     (scope := point.scope()).infinite = exists
     with precise():
-        compiled(tree)(scope)
+        compiled(Add(terms, tree))(scope)
     return True
 
 
@@ -122,7 +144,7 @@ def is_defined(claim: Claim, proof: Proof, point: Point) -> bool:
     with suppress(Obstacle, NoValue, LimitError):
         unfolder = Unfolder(read_formulas(lemmas), read_formulas(changes))
         if any(step["rule"] == "differentiate" for step in steps_of(proof)):
-            return _is_differentiable(taken_apart(claim.tree), point, claim.region.field)
+            return _is_differentiable(claim.tree, point, claim.region.field)
         inequality = str(claim.tree.label).startswith("unless")
         unfolder.terms(
             claim.tree.args[0] if inequality else claim.tree, point.context(claim.region.field)

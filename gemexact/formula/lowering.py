@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import count, islice
 from typing import Any
@@ -184,9 +185,10 @@ class Lowering:
             return x.over([*self._bound(x, bound), self.lower(point, bound)])
         if not (sign := is_infinite(point)):
             # It is taken from within the conditions, if one has the point for a bound.
-            bounds = {gap(y) for y in self._given if str(y.label)[0] in "<>"}
+            bounds = [_summands(gap(y)) for y in self._given if str(y.label)[0] in "<>"]
             own = not bound.keys() & (point.names() | name.names())
-            side = (less(name, point) in bounds) - (less(point, name) in bounds) if own else 0
+            above, below = (_summands(less(name, point), sign) in bounds for sign in (1, -1))
+            side = above - below if own else 0
             args = *self._bound(x, bound), self.lower(point, bound)
             return Limit(*args, side=side if x.side is None else x.side)
         term, index = self._bound(x, bound, Neg if sign < 0 else lambda y: y)
@@ -194,10 +196,20 @@ class Lowering:
         counts = index.label in self.counts or any(
             isinstance(base, Neg) and index in exponent.walk() for base, exponent in powers
         )
+        # Unless its order is a whole number, a harmonic number is known only at integers.
+        orders = (y.args for y in term.walk() if y.label == "harmonic" and y.args[1:])
+        counts |= any(index in n.walk() and natural(order) is None for n, order in orders)
         kinds = {str(y.label).lower() for y in self._given if type(y) is Applied and name in y.args}
         usual = index.label in self.limits or (counts and is_index_name(index.text))
         index.whole = "integer" in kinds or (usual and "real" not in kinds)
         return Limit(term, index, INFINITY, side=-1)
+
+
+def _summands(x: Node, sign: int = 1) -> Counter[tuple[Node, int]]:
+    """The terms of a sum with their signs, so that x > 1 and x - 1 > 0 look alike."""
+    if isinstance(x, Add | Neg):
+        return sum((_summands(y, -sign if isinstance(x, Neg) else sign) for y in x.args), Counter())
+    return Counter([] if x == ZERO else [(x, sign)])
 
 
 def bounded(x: Node) -> Node:

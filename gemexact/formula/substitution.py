@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import count
 
-from gemexact.formula.nodes import Binder, Forall, Name, Node
+from gemexact.errors import AmbiguityError
+from gemexact.formula.nodes import Binder, Derivative, Forall, Limit, Name, Node
 
 
 def _fresh(name: str, taken: set[str]) -> Name:
@@ -33,6 +34,11 @@ def substituted(x: Node, values: Mapping[str, Node]) -> Node:
     index, free = x.index, x.term.names()
     inside = {name: values[name] for name in free & values.keys() - {index.text}}
     taken = {name for value in inside.values() for name in value.names()}
+    if index.text in taken and isinstance(x, Limit | Derivative):
+        raise AmbiguityError(
+            f"a formula in {index.text} is put into a {type(x).__name__} in {index.text}, where it "
+            "may be meant to vary or to stay fixed. Write it there yourself, or rename one of them."
+        )
     if index.text in taken:
         inside[x.index.text] = index = _fresh(index.text, taken | free)
     ends = [substituted(end, values) for end in x.args[2:]]

@@ -89,9 +89,20 @@ def _leading(terms: Terms, count: int, region: Region) -> list[_Order]:
         leading = [x for x in found + rests if sum(y.exceeds(x, region) for y in found) < count]
         if all(order.coefficient for order in leading):
             break
-    known = [x for x in leading if x.coefficient and not any(y.exceeds(x, region) for y in rests)]
-    if terms and not known:
-        raise Obstacle("its first terms cancel, or it only oscillates")
+    # Of a part whose series broke off, only a bound is known.
+    bounds = [x for x, series in zip(rests, classes) if len(series.coefficients) < count]
+    known = [
+        x
+        for x in leading
+        if x.coefficient and not any(y.exceeds(x, region) for y in rests)
+        if all(
+            x.exceeds(y, region)
+            for y in bounds
+            if y.rates != x.rates or (y.degree - x.degree).whole is None
+        )
+    ]
+    if not all(any(x.exceeds(y, region) for x in known) for y in rests):
+        raise Obstacle("its first terms cancel, or a part of it oscillates or has only a bound")
     return known
 
 
@@ -142,7 +153,7 @@ def _found(statement: str, given: str, count: int) -> list[tuple[str, tuple[str,
     except (Obstacle, Stuck, Conditional) as error:
         reason = str(error).replace("`", "") or "a series in it may diverge"
         raise InputError(
-            f"no expansion was found: {reason}. Write it as a sum of products."
+            f"no expansion was found: {reason}. Simplify the formula, or narrow given."
         ) from None
 
 

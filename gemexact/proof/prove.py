@@ -108,7 +108,7 @@ def search_proof(statement: Statement, search: Search | None = None) -> Verdict:
             claim = as_claim(statement.assuming(conditions))
             if not new or len(conditions) > _MOST_CONDITIONS or claim.is_empty:
                 raise Stuck(
-                    "a series, product or integral is not known to converge anywhere"
+                    "a series, product, integral or limit is not known to converge"
                 ) from None
     for condition in conditions.copy():  # One may follow from a later one.
         others = [other for other in conditions if other != condition]

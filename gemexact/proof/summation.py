@@ -63,6 +63,8 @@ from gemexact.proof.wording.writing import (
     terms_text,
 )
 
+_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+
 
 @dataclass(frozen=True)
 class Summation:
@@ -166,9 +168,34 @@ def _in_either_reading(text: str, given: str) -> Summation:
     """As declared, and else for whole numbers where a symbol may count."""
     statement = read_statement(f"{text} == 0", given)
     if has_calculus(statement.left):  # This takes as long as finding a value, so it comes second.
-        found = _for_reals_or_integers(text, statement)
+        found = _with_other_cases(text, statement, _for_reals_or_integers(text, statement))
         return found if found.verdict.certificate else _diverging(text, statement) or found
     return _diverging(text, statement) or _for_reals_or_integers(text, statement)
+
+
+def _with_other_cases(text: str, statement: Statement, found: Summation) -> Summation:
+    """Where a closed form holds in one case of a comparison, a `Piecewise` that covers both."""
+    stored = found.verdict.certificate or {}
+    case = stored.get("given", "").removeprefix(statement.given).strip(", ")
+    if (
+        not found.closed_text
+        or not case
+        or "," in case
+        or not isinstance(tree := parse(case), Relation)
+    ):
+        return found
+    opposite = unparse(Relation(_OPPOSITE[tree.text], *tree.args))
+    with suppress(Stuck, InputError, OutOfTime), within(remaining() / 2):
+        given = ", ".join(filter(None, [statement.given, opposite]))
+        other = _for_reals_or_integers(text, read_statement(statement.text, given))
+        if other.closed_text:
+            closed = f"Piecewise(({found.closed_text}, {case}), ({other.closed_text}, True))"
+            if found.closed_text == "0":  # If one case must do, it is not the trivial one.
+                found = replace(other, conditions=(opposite, *other.conditions))
+            finder = _Finder(text, statement)
+            verdict, conditions = finder.proved(f"{text} == {closed}", finder.start.region, None)
+            return Summation(verdict, closed, None, conditions)
+    return found
 
 
 def _diverging(text: str, statement: Statement) -> Summation | None:
@@ -269,7 +296,7 @@ class _Finder:
         yield from ([text] for text in texts if len(texts) > 1)
         yield from [texts] if texts else []
 
-    def _proved(
+    def proved(
         self, equation: str, region: Region, likely: Proof | None, advice: Advice | None = None
     ) -> tuple[Verdict, tuple[str, ...]]:
         reason = ""
@@ -297,7 +324,11 @@ class _Finder:
         stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
         terms = [like.total.substitute(self.back) for like in right.groups]
         taken = re.findall(r"\w+", f"{self.text} {self.statement.given}")
-        letters = "I J Area" if isinstance(self.statement.typed.args[0], Integral) else "S T Total"
+        letters = (
+            "I J Area"
+            if any(isinstance(x, Integral) for x in self.statement.left.walk())
+            else "S T Total"
+        )
         letter = next(x for x in (*letters.split(), f"Value{len(taken)}") if x not in taken)
         shown, stated = [], []
         for i, coefficient in reversed(list(enumerate(coefficients))):
@@ -309,7 +340,7 @@ class _Finder:
                 stated.append(product_text(factor, {unparse(moved, 3): 1}))
         other_side = terms_text(terms, right.region)
         shown_text, stated_text = (f"{sum_text(x)} == {other_side}" for x in (shown, stated))
-        verdict, conditions = self._proved(stated_text, right.region, likely, advice)
+        verdict, conditions = self.proved(stated_text, right.region, likely, advice)
         return Summation(verdict, None, shown_text, conditions)
 
     def _closed_forms(self, terms: Terms, region: Region) -> Iterator[str]:
@@ -345,7 +376,7 @@ class _Finder:
         for closed in self._closed_forms(terms, region) if terms is not None else ():
             try:
                 likely = self._likely(guessed, goal, closed=True)
-                verdict, conditions = self._proved(f"{self.text} == {closed}", region, likely)
+                verdict, conditions = self.proved(f"{self.text} == {closed}", region, likely)
                 return Summation(verdict, closed, None, conditions)
             except Stuck as stuck:
                 failure, equation = stuck, None if self.hasty else equation

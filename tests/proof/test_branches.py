@@ -46,7 +46,11 @@ def test_a_sum_takes_the_case_too():
         ((Piecewise((0, Eq(x, 0)), (1, True)), 1), "x >= 0", "refuted"),
         ((Sum(STEP.subs(x, j), (j, 1, n)), n - 2), "n >= 2", "proved"),
         ((Sum(STEP.subs(x, j), (j, 1, n)) + j, n + j), "j > 2", "refuted"),
-        ((Composition().total(STEP.subs(x, Composition().k)), "2^(n - 1)"), "k > 2", "refuted"),
+        (
+            (Composition().total(STEP.subs(x, Composition().k)), "2^(n - 1) + 0*k"),
+            "k > 2",
+            "refuted",
+        ),
         # An infinite or missing case is not taken for a point that may be left out.
         ((YuleSimon().mean(), "rho/(rho - 1)"), "rho > 0", "undecided"),
         ((Piecewise((1, x > 0)), 1), None, "undecided"),

@@ -244,6 +244,7 @@ def differentiated(unfold: Unfold, node: Derivative, context: Context) -> Terms:
     """The term must be defined at the point, and have one form on both sides of it."""
     region, name = context.region, context.real_variable
     point, x = _rational(unfold, node.args[2], context), region.field.variables[name]
+    unfold(node.term, context.bind(node.index, point))
     close = region
     if len(point.names) == 1 and point == region.field.variables[min(point.names)]:
         for form, _ in (fact for fact in region.facts if fact.strict):
@@ -259,5 +260,4 @@ def differentiated(unfold: Unfold, node: Derivative, context: Context) -> Terms:
         for term in values:
             require_regular(term, region)
         return values
-    unfold(node.term, context.bind(node.index, point))
     return limit(near(slopes, name, region.field.zero, 1), region)

@@ -55,6 +55,8 @@ def _of_factor(factor: Factor, name: str, region: Region) -> Terms:
         return multiply([lower], derivative(list(body), name, region))
     if kind is STRETCHED:
         return multiply([itself], derivative([POWER(*args[:2]).scaled(args[2])], name, region))
+    if body:
+        raise Obstacle("the derivative of a product over the parts is known only under a logarithm")
     found = []
     for place, x in enumerate(args, 1):
         if name not in x.names:

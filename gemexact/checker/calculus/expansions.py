@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, reduce
+from math import factorial
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -20,7 +21,7 @@ from gemexact.checker.collect import collect
 from gemexact.checker.kinds.circular import COS, SIN
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
-from gemexact.checker.kinds.polygamma import POLYGAMMA, step
+from gemexact.checker.kinds.polygamma import HARMONIC, HURWITZ, POLYGAMMA, ZETA, step
 from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, STRETCHED, primes
 from gemexact.checker.obstacles import NeedsConditions, Obstacle
 from gemexact.checker.parts import HERE, NEXT, PLACE, UNITS
@@ -48,9 +49,10 @@ class Series(NamedTuple):
     def times(self, other: Series) -> Series:
         """The product, to the precision of the shorter."""
         rates = self.rates | {x: z + self.rates.get(x, 0) for x, z in other.rates.items()}
-        for x in (x for x in rates if x == -1):
-            if (slope := (rates[x] * self.degree.field.variables[SMALL]).whole) is not None:
-                rates[x] = self.degree.field.variables[SMALL].inverse() * (slope % 2)
+        field = self.degree.field
+        if (turns := rates.get(-field.one)) and turns.names == {SMALL}:  # n^k has the parity of n.
+            parity = turns.substitute({SMALL: field.one}).whole or 0
+            rates[-field.one] = field.variables[SMALL].inverse() * (parity % 2)
         a, b = self.coefficients, other.coefficients
         products = [
             add(term for i in range(n + 1) for term in multiply(a[i], b[n - i]))
@@ -243,7 +245,7 @@ class Expander:
             raise Obstacle(f"the limit of a {kind.name} factor is not known")
         if polar and kind in (GAMMA, LOGGAMMA, POLYGAMMA):
             if region.sign(self._laurent(z, 1)[1][0]) < 0:
-                raise Obstacle("gamma has poles without end there")
+                raise Obstacle("a factor has zeros or poles without end there")
         if kind is GAMMA:
             return self._gamma(z, polar, start, e)
         if e != 1:
@@ -255,6 +257,8 @@ class Expander:
             return self._plain([add(first), *map(number, self._parts(rest)[1][1:])])
         if polar and kind in (SIN, COS) and SMALL not in (polar * self.h).names:
             return Series({WAVE: polar**2}, self.field.zero, [])
+        if polar and kind is HURWITZ:
+            return self._hurwitz(*args)
         if polar and kind in (LOGGAMMA, POLYGAMMA):
             return self._sum(kind.expansion(args, SMALL, self.count, region) or [])
         if polar or any(SMALL in x.names for x in args[:-1]):
@@ -276,8 +280,45 @@ class Expander:
             degree, coefficients = degree + 1, coefficients[1:]
         return Series(rates, degree, coefficients)
 
+    def _reflected(self, term: Term) -> Term:
+        """By the reflection formula, for gammas far to the left whose poles cancel."""
+        left = [
+            (f.args[0], e)
+            for f, e in term.factors
+            if f.kind is GAMMA and SMALL in f.names
+            if (first := self._laurent(f.args[0], 1))[0] < 0 and self.region.sign(first[1][0]) < 0
+        ]
+        steps = [z - left[0][0] for z, _ in left]
+        if sum(e for _, e in left) or not all(map(self.region.is_integer, steps)):
+            return term
+        for (z, e), shift in zip(left, steps):
+            mirror = GAMMA(z).times(GAMMA(1 - z)).power(-e)
+            term = term.times(mirror).times(POWER(-self.field.one, shift * e))
+        return term
+
+    def _without_harmonic(self, term: Term) -> Terms:
+        """harmonic(n, r) is zeta(r) - zeta(r, n + 1), also as continued to r < 1."""
+        parts = [term._replace(factors=tuple(x for x in term.factors if x[0].kind is not HARMONIC))]
+        for (_, (n, r), _), e in (x for x in term.factors if x[0].kind is HARMONIC):
+            moves = SMALL in n.names and SMALL not in r.names and self.region.sign(r - 1)
+            for _ in range(e):
+                parts = multiply(
+                    parts, [ZETA(r), HURWITZ(r, n + 1).scaled(-1)] if moves else [HARMONIC(n, r)]
+                )
+        return parts
+
+    def _hurwitz(self, s: Ratio, z: Ratio) -> Series:
+        """By Euler and Maclaurin's formula."""
+        self.region.sign(s - 1)
+        total, weight = z / (s - 1) + _HALF, s / z
+        for j in range(2, self.count + 2, 2):
+            total += weight * (fmpq.bernoulli(j) / factorial(j))
+            weight *= (s + j - 1) * (s + j) / z**2
+        return self.term(POWER(z, -s).scaled(total))
+
     def term(self, term: Term) -> Series:
         """The expansion of a summand."""
+        term = self._reflected(term)
         start, scales = self._laurent(term.scale, self.count)
         still = tuple(item for item in term.factors if SMALL not in item[0].names)
         series = self._plain([[Term(c, still)] if c else [] for c in scales], start)
@@ -289,7 +330,7 @@ class Expander:
     def classes(self, terms: Iterable[Term]) -> list[Series]:
         """Series of which no two add up to one. No first coefficient is seen to be zero."""
         found: list[Series] = []
-        for series in map(self.term, terms):
+        for series in (self.term(x) for term in terms for x in self._without_harmonic(term)):
             for place, other in enumerate(found):
                 shift = (series.degree - other.degree).whole
                 if shift is not None and series.rates == other.rates:

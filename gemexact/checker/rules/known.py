@@ -15,7 +15,7 @@ from gemexact.checker.growth import require_decay
 from gemexact.checker.obstacles import Obstacle, Unsettled, derived
 from gemexact.checker.rules.steps import read_formula, read_ratio, read_span, read_term, typed
 from gemexact.checker.statement import is_rational
-from gemexact.checker.terms import index_name, index_of, inside
+from gemexact.checker.terms import DUMMY, index_name, index_of, inside
 from gemexact.checker.unfold import Unfolder
 from gemexact.formula.nodes import gap
 
@@ -100,6 +100,8 @@ IDENTITIES = {
 
 def _instance(values: Mapping[str, Ratio], goal: Zero) -> Context:
     for value in values.values():
+        if DUMMY in value.names:  # An integral in the formula would capture it.
+            raise Obstacle("a known equation is not used inside an integrand")
         goal.region.require_nonzero(value.denominator)
     depth = sum(f"_{i}" in goal.free for i in range(len(goal.region.field.names)))
     return Context(values, goal.region, depth=depth)

@@ -16,6 +16,7 @@ from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.obstacles import Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.terms import SMALL, Terms
+from gemexact.checker.unfold import INTEGRALS
 from gemexact.formula.nodes import Binder, Calculus, Integral, Limit
 from gemexact.formula.numbers import NoValue, sign
 from gemexact.formula.values import added
@@ -73,6 +74,10 @@ def _stands_out(found: list[Series], region: Region, *, integrated: bool) -> boo
 
 def _has_no_limit(node: Limit, claim: Claim) -> bool:
     region, unfolder, values = claim.region, Hints(claim).unfolder(), []
+    if not node.side and (x := claim.context.values.get(node.index.text)) is not None:
+        gap = x - unfolder.rational(node.args[2], claim.context)
+        if region.holds(gap) or region.holds(-gap):  # The conditions may mean one side alone.
+            return False
     for side in [node.side] if node.side else [1, -1]:
         with suppress(Undefined):
             terms = approaching(unfolder.attempt, node, side, claim.context)(node.term)
@@ -92,7 +97,8 @@ def has_no_value(node: Calculus, claim: Claim) -> bool:
     """An `Obstacle` may ask for cases. `claim` is about this node alone."""
     if isinstance(node, Limit):
         return _has_no_limit(node, claim)
-    if not isinstance(node, Integral) or any(isinstance(x, Binder) for x in node.term.walk()):
+    inner = (isinstance(x, Binder) or x.label in INTEGRALS for x in node.term.walk())
+    if not isinstance(node, Integral) or any(inner):
         return False
     try:
         Hints(claim, hasty=True).unfolder().terms(node, claim.context)

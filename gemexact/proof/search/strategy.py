@@ -188,7 +188,7 @@ class Search:
                 except (Conditional, Stuck, Obstacle):
                     break
         if not all(form.names for form in obstacle.forms):
-            raise Stuck("a series, product or integral is not known to converge")
+            raise Stuck("a series, product, integral or limit is not known to converge")
         raise Conditional(obstacle)
 
     def _for_claim(self, claim: Claim, path: tuple[str, ...]) -> Iterator[Plan]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from gemexact.algebra.balls import precise
 from gemexact.algebra.clock import GIVING_UP, briefly
 from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import rational, single
 from gemexact.checker.context import Context
+from gemexact.checker.goals import opening
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.power import POWER, Exponential
 from gemexact.checker.obstacles import Obstacle
@@ -53,10 +55,11 @@ from gemexact.formula.numbers import Pole, Unknown
 from gemexact.formula.unparse import unparse
 from gemexact.formula.values import Scope, compiled
 from gemexact.proof.verdict import listed
+from gemexact.proof.wording.writing import positive_text
 
 _UNKNOWN = (Obstacle, InputError, *GIVING_UP)
 _SIZE, _GAMMAS = entry("size", 1), (entry("gamma", 1), entry("factorial", 1))
-_LISTED = 6
+_LISTED, _FAR = 6, 10**6
 _CORNERS = ("abs", "max", "min", "Piecewise")
 _MOVES = {"joined": 0, "opened": 1, "rest": -1}  # What each adds to k.
 _POSITIONS = {"size": 0, "joined": 0, "tail": 1, "opened": 1}  # How far each may pass k.
@@ -286,6 +289,8 @@ def _in_calculus(x: Calculus, context: Context) -> Iterator[str]:
     point = _value(x.args[2], context) if isinstance(x, Derivative) else None
     values = {**context.values, x.index.text: variable if point is None else point}
     inner = context._replace(values=values, depth=context.depth + 1)
+    if isinstance(x, Limit) and (sign := is_infinite(x.args[2])):
+        inner = inner._replace(region=inner.region.assume(variable * sign - _FAR))
     own = rf"\b{re.escape(x.index.text)}\b"
     for item in exceptions(x.term, inner):
         if isinstance(x, Derivative) or not re.search(own, item):
@@ -313,10 +318,20 @@ def describe(statement: Statement, context: Context) -> str:
     return "; ".join(parts + reversal)
 
 
+def _at_the_limit(statement: Statement, region: Region) -> Iterator[str]:
+    """The conditions under which a limit can be taken from within those that were typed."""
+    if statement.limiting:
+        typed = replace(statement, relations=statement.relations[: -len(statement.limiting)])
+        wider = opening(typed, lambda names: region.field).region
+        more = (x.form for x in region.facts if not wider.holds(*x))
+        yield from (f"`{positive_text(form, '>=')}`" for form in more)
+
+
 def provisos(statement: Statement, context: Context) -> tuple[str, ...]:
     """In brief, what a proof leaves out or takes for granted beyond what its author typed."""
     poles, reversal = _needs(statement, context)
     assumed = (statement.integers & statement.limits) - statement.declared
     unusual = [f"`integer({x})`" for x in sorted(assumed) if not is_index_name(x)]
     unusual += [f"`{x} >= 0`" for x in statement.natural if not is_index_name(x)]
+    unusual += _at_the_limit(statement, context.region)
     return (*unusual, *[_EULER] * statement.euler, *poles, *reversal)

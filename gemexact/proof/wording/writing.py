@@ -27,6 +27,7 @@ from gemexact.checker.sequences import Sequence
 from gemexact.checker.terms import Factor, Term, Terms
 from gemexact.formula.functions import CONSTANTS
 
+_SHIFTS = 3  # A gamma function at most so far left of 0 is written at a positive argument.
 _EULER, _CATALAN = Exponential("EulerGamma", 1), Exponential("Catalan", 1)
 
 
@@ -125,7 +126,7 @@ class _Shortener:
                 if not self._absorbs(z - 1, -e):
                     break
                 z -= 1
-            if z.names and region.holds(-z, True) and region.holds(z + 1, True):
+            while z.names and region.holds(-z, True) and region.holds(z + _SHIFTS, True):
                 self.scale, z = self.scale / z**e, z + 1
             self.gammas[z] += e
         elif kind is POWER:

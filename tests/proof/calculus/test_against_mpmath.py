@@ -54,6 +54,7 @@ NAMES = vars(mpmath) | {
         mpmath.harmonic(n) if r == 1 else mpmath.zeta(r) - mpmath.zeta(r, n + 1)
     ),
     "integer": mpmath.isint,
+    "Piecewise": lambda *cases: next(value for value, holds in cases if holds),
 }
 
 

@@ -25,6 +25,7 @@ from gemexact.algebra.clock import OutOfTime, within
 from gemexact.checker import witness
 from gemexact.checker.conventions import read_statement
 from gemexact.formula.parser import parse
+from gemexact.formula.substitution import substituted
 from gemexact.formula.unparse import unparse
 from gemexact.proof.prove import search_proof
 from gemexact.proof.search.strategy import Stuck
@@ -94,7 +95,8 @@ def test_verdicts(entry):
         ("Limit(KroneckerDelta(x,0),x,0) == 1", ""),
         # A derivative sees the points around its own.
         ("Derivative(x^2,x) == 0", "x == 1"),
-        ("Derivative(x*y,x) == 2*x", "x == y"),
+        ("Derivative(Product(t+size(i),(i,1,k)),t) == 0", "t > 0"),
+        ("Derivative(log(-1-exp(x)),x) == exp(x)/(1+exp(x))", ""),
         ("Derivative(Piecewise((0,x==0),(x,True)),x) == 0", "x == 0"),
         ("Derivative(abs(x),x) == 1", "x == 0"),
         ("Derivative(Integral(x,(x,0,t)),t) == 0", ""),
@@ -171,6 +173,29 @@ def test_the_engines_formulas_tend_to_those_at_alpha_0():
     assert sympy.simplify(leading.subs({alpha: sympy.S.Half, theta: 1}) ** 2) == 16 * n / sympy.pi
 
 
+def test_a_lemma_cannot_capture_the_variable_of_an_integrand(unguarded):
+    text = "Integral(t*x,(x,0,1)) == t/2"
+    lemma = {"statement": text, "given": "", "proof": prove(text).certificate["proof"]}
+    use = {"rule": "lemma", "statement": text, "given": "", "values": {"t": "_y"}, "factor": ["-2"]}
+    step = {"rule": "antiderivative", "low": "1", "high": "2", "value": []}
+    proof = {"rule": "unfold", "then": [step | {"then": [use | {"then": [CANCEL]}, CANCEL]}]}
+    data = {"format": 2, "statement": "Integral(x,(x,1,2)) == 0", "given": "", "conditions": []}
+    assert "inside an integrand" in recheck(data | {"proof": proof, "lemmas": [lemma]}).method
+
+
+def test_what_a_limit_adds_to_the_conditions_is_shown():
+    assert prove("abs(a) + Limit(x, x, 0) == -a", "x > a").outcome == "proved only where a <= 0"
+
+
+def test_an_integral_that_has_two_forms_gets_both():
+    found = integrate("Integral(min(1, x)/x^3, (x, y, oo))", "y > 0")
+    assert [found.closed_form.subs("y", y) for y in (sympy.S.Half, 2)] == [
+        sympy.S(3) / 2,
+        sympy.S(1) / 8,
+    ]
+    assert (found.verdict.status, found.conditions) == ("proved", ())
+
+
 def test_a_recurrence_is_proved():
     found = integrate("Integral(x^n*exp(-x), (x, 0, 1))")
     assert found.recurrence_text == "I(n + 1) - (n + 1)*I(n) == -exp(-1)"
@@ -201,6 +226,13 @@ def test_a_time_limit_inside_arbs_integrator_is_no_error():
         (lambda: prove("Integral(Sum(k, (k, 0, x)), (x, 0, 1)) == 0"), "not provably an integer"),
         (lambda: prove("Derivative(f(1), a) == 0", "function(f), f(1) == a"), "how it varies"),
         (lambda: prove("Derivative(Sum(k, (k, 1, n)), n) == 0"), "not provably an integer"),
+        (lambda: prove("Derivative(y, x) == 0", "y == x^2"), "ties y to x"),
+        (lambda: prove("Limit(t/n, n, oo) == 0", "t == c*n"), "ties c to n"),
+        (lambda: prove("Limit(t/n, n, oo) == 0", "t > n"), "ties t to n"),
+        (lambda: prove("Subs(Derivative(x^2/x, x), x, 0) == 1"), "defined at no"),
+        (lambda: substituted(parse("Limit(t/n, n, oo)"), {"t": parse("n")}), "vary or to stay"),
+        (lambda: asymptotics("n + (n + log(n))^m", "n", 1, "integer(m), m >= 0"), "only a bound"),
+        (lambda: asymptotics("1 + n^a*sin(n)", "n"), "oscillates"),
         (lambda: integrate("x^2"), "holds no integral"),
         (lambda: asymptotics("n", "2*n"), "no symbol"),
         (lambda: asymptotics("sin(n)", "n"), "oscillates"),
