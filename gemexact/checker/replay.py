@@ -34,7 +34,8 @@ _RULES: dict[type, list[Callable[..., list[Goal]]]] = {
         *_EITHER,
         *(sums.cancel, sums.multiplication, sums.cut, sums.reindex, sums.exchange),
         *(sums.telescope, induction.induction, sums.termwise),
-        *(known.series, known.lemma, known.identity, integrals.antiderivative),
+        *(known.series, known.lemma, known.identity),
+        *(integrals.antiderivative, integrals.extend),
     ],
 }
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in _RULES.items()}

@@ -1,4 +1,4 @@
-"""The rule for integrals that have no closed form: the fundamental theorem of calculus."""
+"""The rules for integrals that have no closed form."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from gemexact.checker.arithmetic import negate
 from gemexact.checker.calculus.analytic import require_analytic
 from gemexact.checker.calculus.derivatives import derivative
-from gemexact.checker.calculus.integrals import at_ends, ends_of, interior
+from gemexact.checker.calculus.integrals import at_ends, ends_of, integrated, interior
 from gemexact.checker.calculus.limits import limit
 from gemexact.checker.goals import Goal, Zero
 from gemexact.checker.obstacles import Obstacle
@@ -44,3 +44,14 @@ def antiderivative(goal: Zero, low: Any, high: Any, value: Any) -> list[Goal]:
         inner.holding([*inner.given, *negate(slopes)]),
         goal.holding(others + last + negate(first)),
     ]
+
+
+def extend(goal: Zero, low: Any, high: Any, to: Any) -> list[Goal]:
+    """The integrals from low to high are those from low to a further end, less those from high."""
+    start, middle = read_ratio(low, goal), read_ratio(high, goal)
+    end = None if to is None else read_ratio(to, goal)
+    inner, others = integrands(goal, (start, middle))
+    whole, rest = (
+        integrated(list(inner.given), DUMMY, (x, end), goal.region) for x in (start, middle)
+    )
+    return [goal.holding(others + whole + negate(rest))]

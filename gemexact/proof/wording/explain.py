@@ -55,6 +55,7 @@ _SENTENCES = {
     "cancel": "like terms cancel",
     "multiplication": "like terms cancel, by Gauss's multiplication formula",
     "undefined": "a side is undefined",
+    "extend": "join two ranges of integration",
     "differentiate": "use the chain rule",
     "clear": "clear the denominators",
     "exchange": "exchange two sums",

@@ -130,6 +130,11 @@ def by_antiderivative(low, high, *value):
         ("1 + 0*Integral(x,(x,1,2)) == 0", by_antiderivative("-1", "1", ["(1)/(_y)"]), "sign"),
         ("Integral(x,(x,1,2)) == 0", by_antiderivative("2", "1"), "not in order"),
         (
+            "Integral(x,(x,1,2)) == 0",
+            {"rule": "unfold", "then": [{"rule": "extend", "low": "1", "high": "2", "to": None}]},
+            "diverge",
+        ),
+        (
             "Derivative(1/(1+exp(x)),x) == 0",
             {
                 "rule": "differentiate",

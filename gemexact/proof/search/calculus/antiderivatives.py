@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 from math import prod
 from random import Random
 from typing import Any
@@ -144,6 +145,10 @@ def _with_sums(ends: Span, goal: Zero) -> Proof | None:
 
 def plans(goal: Zero) -> Iterator[Plan]:
     """Steps that take away all the integrals over one range."""
+    for first, second in permutations(ranges(goal), 2):
+        if first[1] is not None and first[1] == second[0]:
+            step = {"rule": "extend", **span_arguments(first), "to": span_arguments(second)["high"]}
+            yield tentative(step.copy)
     for ends in ranges(goal):
         yield tentative(partial(_by_ansatz, ends, goal))
         yield from (tentative(partial(_by_the_other_side, ends, x, goal)) for x in (1, 0))

@@ -173,7 +173,7 @@ class Changes:
             level = later
 
     def mirrored(self, text: str) -> str | None:
-        """The same change from the other end, if its range is one of Euler's."""
+        """The same change from the other end, if its range is one of Euler's or lies below 1."""
         with suppress(Obstacle):
             if text and isinstance(tree := parse(text), Binder):
                 ends = changed(Unfolder().terms, read_formula(text, "c"), self._context)[1]
@@ -182,6 +182,9 @@ class Changes:
                 formula, ends = self._first()
             if not ends[0] and (ends[1] is None or ends[1] == 1):
                 mirror = _Map("1 - {u}" if ends[1] else "1/{u}", ends)
+                return self._text(*self._composed(formula, mirror))
+            if ends[1] is not None and self._context.region.holds(1 - ends[1]):
+                mirror = _Map("1 - {u}", (1 - ends[1], 1 - ends[0]))
                 return self._text(*self._composed(formula, mirror))
         return None
 
