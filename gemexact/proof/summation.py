@@ -43,7 +43,7 @@ from gemexact.proof.recheck import accept, certificate
 from gemexact.proof.refute.series import divergent
 from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import forced, in_general
-from gemexact.proof.search.hints import Hints
+from gemexact.proof.search.hints import Hints, has_calculus
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.strategy import Search, Stuck
 from gemexact.proof.search.sums.guessing import Equation, Guess, guess
@@ -62,6 +62,8 @@ from gemexact.proof.wording.writing import (
     sum_text,
     terms_text,
 )
+
+_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
 @dataclass(frozen=True)
@@ -165,10 +167,47 @@ def _found(text: str, statement: Statement) -> Summation:
 def _in_either_reading(text: str, given: str) -> Summation:
     """As declared, and else for whole numbers where a symbol may count."""
     statement = read_statement(f"{text} == 0", given)
+    if has_calculus(statement.left):  # This takes as long as finding a value, so it comes second.
+        found = _with_other_cases(text, statement, _for_reals_or_integers(text, statement))
+        return found if found.verdict.certificate else _diverging(text, statement) or found
+    return _diverging(text, statement) or _for_reals_or_integers(text, statement)
+
+
+def _with_other_cases(text: str, statement: Statement, found: Summation) -> Summation:
+    """Where a closed form holds in one case of a comparison, a `Piecewise` that covers both."""
+    stored = found.verdict.certificate or {}
+    case = stored.get("given", "").removeprefix(statement.given).strip(", ")
+    if (
+        not found.closed_text
+        or not case
+        or "," in case
+        or not isinstance(tree := parse(case), Relation)
+    ):
+        return found
+    opposite = unparse(Relation(_OPPOSITE[tree.text], *tree.args))
+    with suppress(Stuck, InputError, OutOfTime), within(remaining() / 2):
+        given = ", ".join(filter(None, [statement.given, opposite]))
+        other = _for_reals_or_integers(text, read_statement(statement.text, given))
+        if other.closed_text:
+            closed = f"Piecewise(({found.closed_text}, {case}), ({other.closed_text}, True))"
+            if found.closed_text == "0":  # If one case must do, it is not the trivial one.
+                found = replace(other, conditions=(opposite, *other.conditions))
+            finder = _Finder(text, statement)
+            verdict, conditions = finder.proved(f"{text} == {closed}", finder.start.region, None)
+            return Summation(verdict, closed, None, conditions)
+    return found
+
+
+def _diverging(text: str, statement: Statement) -> Summation | None:
     with suppress(LimitError):
         if node := divergent(statement.left, admitted(statement)):
             reason = f"{failure_of(node)} at every admitted point"
             return Summation(Verdict(Status.REFUTED, f"{text} converges", reason, ""))
+    return None
+
+
+def _for_reals_or_integers(text: str, statement: Statement) -> Summation:
+    admitted(statement)
     if not (whole := whole_numbers(statement)):
         return _found(text, statement)
     declared = None
@@ -180,7 +219,7 @@ def _in_either_reading(text: str, given: str) -> Summation:
     return declared if declared and declared.recurrence_text and not narrow.closed_text else narrow
 
 
-def _unfolded(claim: Claim) -> Zero:
+def _unfolded(claim: Claim) -> tuple[Zero, Proof]:
     while step := forced(claim):
         (claim, *_) = [case for case in apply(claim, step) if not case.is_empty] or [claim]  # type: ignore[assignment]
     while first_total(claim.tree):
@@ -188,11 +227,11 @@ def _unfolded(claim: Claim) -> Zero:
         if not (step := next((x for x in total_steps(claim) if x["value"] != "0"), None)):
             raise Obstacle("no closed form was found for the sum over compositions")
         claim = apply(claim, step)[-1]  # type: ignore[assignment]
-    goal, *others = apply(claim, Hints(claim).step())
+    goal, *others = apply(claim, unfolding := Hints(claim).step())
     if claim.context.marks and others:
         raise Obstacle("the products over the parts do not telescope")
     assert isinstance(goal, Zero)
-    return goal
+    return goal, unfolding
 
 
 def _of_integrals(goal: Zero) -> Equation:
@@ -223,12 +262,15 @@ class _Finder:
         self.start = as_claim(statement)
         self.back: dict[str, Ratio] = {}
         self.hasty = True
+        self.unfolding: Proof = {}  # The step that gave the terms.
 
     def _goal(self) -> Zero:
         conditions: list[str] = []
         for _ in range(8):
             try:
-                claim, goal = in_general(as_claim(self.statement.assuming(conditions)), _unfolded)
+                narrow = self.statement.assuming(conditions)
+                claim, found = in_general(as_claim(narrow), _unfolded)
+                goal, self.unfolding = found
             except NeedsConditions as needed:
                 conditions += condition_texts(needed.forms, self.start.region)
                 continue
@@ -254,7 +296,7 @@ class _Finder:
         yield from ([text] for text in texts if len(texts) > 1)
         yield from [texts] if texts else []
 
-    def _proved(
+    def proved(
         self, equation: str, region: Region, likely: Proof | None, advice: Advice | None = None
     ) -> tuple[Verdict, tuple[str, ...]]:
         reason = ""
@@ -282,7 +324,11 @@ class _Finder:
         stride = (self.back[name].leading(name).inverse().whole or 1) if name in self.back else 1
         terms = [like.total.substitute(self.back) for like in right.groups]
         taken = re.findall(r"\w+", f"{self.text} {self.statement.given}")
-        letters = "I J Area" if isinstance(self.statement.typed.args[0], Integral) else "S T Total"
+        letters = (
+            "I J Area"
+            if any(isinstance(x, Integral) for x in self.statement.left.walk())
+            else "S T Total"
+        )
         letter = next(x for x in (*letters.split(), f"Value{len(taken)}") if x not in taken)
         shown, stated = [], []
         for i, coefficient in reversed(list(enumerate(coefficients))):
@@ -294,7 +340,7 @@ class _Finder:
                 stated.append(product_text(factor, {unparse(moved, 3): 1}))
         other_side = terms_text(terms, right.region)
         shown_text, stated_text = (f"{sum_text(x)} == {other_side}" for x in (shown, stated))
-        verdict, conditions = self._proved(stated_text, right.region, likely, advice)
+        verdict, conditions = self.proved(stated_text, right.region, likely, advice)
         return Summation(verdict, None, shown_text, conditions)
 
     def _closed_forms(self, terms: Terms, region: Region) -> Iterator[str]:
@@ -316,6 +362,9 @@ class _Finder:
         return self._answer(guess(goal), goal)
 
     def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
+        if has_calculus(self.statement.left):  # Its terms are often the answer as they stand.
+            plain = "lemmas" not in self.unfolding and not goal.sums
+            return self.unfolding | {"then": [{"rule": "cancel"}]} if plain else None
         with suppress(Obstacle):
             return outline(guessed, goal, closed=closed) if self.hasty or guessed.steps else None
         return None
@@ -327,7 +376,7 @@ class _Finder:
         for closed in self._closed_forms(terms, region) if terms is not None else ():
             try:
                 likely = self._likely(guessed, goal, closed=True)
-                verdict, conditions = self._proved(f"{self.text} == {closed}", region, likely)
+                verdict, conditions = self.proved(f"{self.text} == {closed}", region, likely)
                 return Summation(verdict, closed, None, conditions)
             except Stuck as stuck:
                 failure, equation = stuck, None if self.hasty else equation

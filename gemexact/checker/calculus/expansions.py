@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
+from math import factorial
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -20,7 +21,7 @@ from gemexact.checker.collect import collect
 from gemexact.checker.kinds.circular import COS, SIN
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.logarithm import LOG, LOGGAMMA
-from gemexact.checker.kinds.polygamma import POLYGAMMA, step
+from gemexact.checker.kinds.polygamma import HARMONIC, HURWITZ, POLYGAMMA, ZETA, step
 from gemexact.checker.kinds.power import EXP, PI, POWER, POWER_OF_SUM, STRETCHED, primes
 from gemexact.checker.obstacles import NeedsConditions, Obstacle
 from gemexact.checker.parts import HERE, NEXT, PLACE, UNITS
@@ -48,15 +49,30 @@ class Series(NamedTuple):
     def times(self, other: Series) -> Series:
         """The product, to the precision of the shorter."""
         rates = self.rates | {x: z + self.rates.get(x, 0) for x, z in other.rates.items()}
-        for x in (x for x in rates if x == -1):
-            if (slope := (rates[x] * self.degree.field.variables[SMALL]).whole) is not None:
-                rates[x] = self.degree.field.variables[SMALL].inverse() * (slope % 2)
+        field = self.degree.field
+        if (turns := rates.get(-field.one)) and turns.names == {SMALL}:  # n^k has the parity of n.
+            parity = turns.substitute({SMALL: field.one}).whole or 0
+            rates[-field.one] = field.variables[SMALL].inverse() * (parity % 2)
         a, b = self.coefficients, other.coefficients
         products = [
             add(term for i in range(n + 1) for term in multiply(a[i], b[n - i]))
             for n in range(min(len(a), len(b)))
         ]
         return Series({x: z for x, z in rates.items() if z}, self.degree + other.degree, products)
+
+
+@lru_cache(maxsize=1024)
+def _series(form: Ratio, count: int) -> tuple[int, tuple[Ratio, ...]]:
+    place = form.field.places[SMALL]
+    starts = [min(int(m[place]) for m in side.monoms()) for side in (form.top, form.bottom)]
+    top, bottom = (
+        [side.coefficient(SMALL, start + i) for i in range(count)]
+        for side, start in zip(form.sides(), starts)
+    )
+    found: list[Ratio] = []
+    for c in top:
+        found.append((c - sum(x * y for x, y in zip(bottom[1:], found[::-1]))) / bottom[0])
+    return starts[0] - starts[1], tuple(found)
 
 
 class Expander:
@@ -67,28 +83,20 @@ class Expander:
         self.h = region.field.variables[SMALL]
         self.region = region.assume(self.h, True)
 
-    def _valuation(self, polynomial: Ratio) -> int:
-        place = self.field.places[SMALL]
-        return min((int(exponents[place]) for exponents in polynomial.top.monoms()), default=0)
-
     def _laurent(self, form: Ratio, count: int) -> tuple[int, list[Ratio]]:
         """The lowest power of h in a rational function, and the coefficients from there on."""
-        for factor, _ in form.denominator.factors()[1]:
+        if SMALL not in form.names:
+            return 0, [form, *[self.field.zero] * (count - 1)]
+        for factor, _ in () if form.is_polynomial else form.denominator.factors()[1]:
             if SMALL in factor.names:
-                self.region.sign(factor.coefficient(SMALL, self._valuation(factor)))
-        starts = [self._valuation(side) for side in form.sides()]
-        top, bottom = (
-            [side.coefficient(SMALL, start + i) for i in range(count)]
-            for side, start in zip(form.sides(), starts)
-        )
-        found: list[Ratio] = []
-        for c in top:
-            found.append((c - sum(x * y for x, y in zip(bottom[1:], found[::-1]))) / bottom[0])
-        return starts[0] - starts[1], found
+                self.region.sign(_series(factor, 1)[1][0])
+        start, found = _series(form, count)
+        return start, list(found)
 
     def _parts(self, z: Ratio) -> tuple[Ratio, list[Ratio]]:
         """The part with negative powers of h, and the coefficients from the constant on."""
-        self.region.sign(z.denominator.coefficient(SMALL, self._valuation(z.denominator)))
+        if not z.is_polynomial:
+            self.region.sign(_series(z.denominator, 1)[1][0])
         start = self._laurent(z, 1)[0]
         found = [self.field.zero] * start + self._laurent(z, self.count - min(start, 0))[1]
         polar = sum((c * self.h**i for i, c in zip(range(start, 0), found)), self.field.zero)
@@ -124,14 +132,15 @@ class Expander:
         polar, later = self._parts(z)
         lead, power, rest = self._split(base, self.count - min(self._laurent(z, 1)[0], 0))
         side = self.region.sign(lead)  # Over a negative base, z is an integer polynomial in 1/h.
-        bases = [*primes(lead * side, self.region, False), (self.h, power)]
+        bases = [*primes(lead * side, self.region, False), (self.h, power)] * (SMALL in z.names)
         logs = [LOG(x).scaled(e) for x, e in bases if e]
         first = POWER(lead, later[0]) if lead != 1 and later[0] else Term(self.field.one)
         series = self._exp([[x.scaled(c) for x in logs if c] for c in later], first)
         rates: Rates = {x: polar * e for x, e in [*bases, (-self.field.one, int(side < 0))]}
-        return Series(rates, later[0] * power, series.coefficients).times(
-            self._exponential(z * rest)
+        series = Series(
+            {x: y for x, y in rates.items() if y}, later[0] * power, series.coefficients
         )
+        return series.times(self._exponential(z * rest)) if rest else series
 
     def _stirling(self, z: Ratio, e: int) -> Series:
         orders = range(2, self.count + 2, 2)
@@ -236,7 +245,7 @@ class Expander:
             raise Obstacle(f"the limit of a {kind.name} factor is not known")
         if polar and kind in (GAMMA, LOGGAMMA, POLYGAMMA):
             if region.sign(self._laurent(z, 1)[1][0]) < 0:
-                raise Obstacle("gamma has poles without end there")
+                raise Obstacle("a factor has zeros or poles without end there")
         if kind is GAMMA:
             return self._gamma(z, polar, start, e)
         if e != 1:
@@ -248,6 +257,8 @@ class Expander:
             return self._plain([add(first), *map(number, self._parts(rest)[1][1:])])
         if polar and kind in (SIN, COS) and SMALL not in (polar * self.h).names:
             return Series({WAVE: polar**2}, self.field.zero, [])
+        if polar and kind is HURWITZ:
+            return self._hurwitz(*args)
         if polar and kind in (LOGGAMMA, POLYGAMMA):
             return self._sum(kind.expansion(args, SMALL, self.count, region) or [])
         if polar or any(SMALL in x.names for x in args[:-1]):
@@ -269,8 +280,45 @@ class Expander:
             degree, coefficients = degree + 1, coefficients[1:]
         return Series(rates, degree, coefficients)
 
+    def _reflected(self, term: Term) -> Term:
+        """By the reflection formula, for gammas far to the left whose poles cancel."""
+        left = [
+            (f.args[0], e)
+            for f, e in term.factors
+            if f.kind is GAMMA and SMALL in f.names
+            if (first := self._laurent(f.args[0], 1))[0] < 0 and self.region.sign(first[1][0]) < 0
+        ]
+        steps = [z - left[0][0] for z, _ in left]
+        if sum(e for _, e in left) or not all(map(self.region.is_integer, steps)):
+            return term
+        for (z, e), shift in zip(left, steps):
+            mirror = GAMMA(z).times(GAMMA(1 - z)).power(-e)
+            term = term.times(mirror).times(POWER(-self.field.one, shift * e))
+        return term
+
+    def _without_harmonic(self, term: Term) -> Terms:
+        """harmonic(n, r) is zeta(r) - zeta(r, n + 1), also as continued to r < 1."""
+        parts = [term._replace(factors=tuple(x for x in term.factors if x[0].kind is not HARMONIC))]
+        for (_, (n, r), _), e in (x for x in term.factors if x[0].kind is HARMONIC):
+            moves = SMALL in n.names and SMALL not in r.names and self.region.sign(r - 1)
+            for _ in range(e):
+                parts = multiply(
+                    parts, [ZETA(r), HURWITZ(r, n + 1).scaled(-1)] if moves else [HARMONIC(n, r)]
+                )
+        return parts
+
+    def _hurwitz(self, s: Ratio, z: Ratio) -> Series:
+        """By Euler and Maclaurin's formula."""
+        self.region.sign(s - 1)
+        total, weight = z / (s - 1) + _HALF, s / z
+        for j in range(2, self.count + 2, 2):
+            total += weight * (fmpq.bernoulli(j) / factorial(j))
+            weight *= (s + j - 1) * (s + j) / z**2
+        return self.term(POWER(z, -s).scaled(total))
+
     def term(self, term: Term) -> Series:
         """The expansion of a summand."""
+        term = self._reflected(term)
         start, scales = self._laurent(term.scale, self.count)
         still = tuple(item for item in term.factors if SMALL not in item[0].names)
         series = self._plain([[Term(c, still)] if c else [] for c in scales], start)
@@ -282,7 +330,7 @@ class Expander:
     def classes(self, terms: Iterable[Term]) -> list[Series]:
         """Series of which no two add up to one. No first coefficient is seen to be zero."""
         found: list[Series] = []
-        for series in map(self.term, terms):
+        for series in (self.term(x) for term in terms for x in self._without_harmonic(term)):
             for place, other in enumerate(found):
                 shift = (series.degree - other.degree).whole
                 if shift is not None and series.rates == other.rates:
