@@ -9,12 +9,8 @@ from importlinter import Contract, ContractCheck, fields, output
 class Acyclic(Contract):
     """No module imports itself, directly or not. `acyclic_siblings` would look at folders."""
 
-    known = fields.SetField(subfield=fields.StringField(), required=False)
-
     def check(self, graph, verbose):
         imports = {x: graph.find_modules_directly_imported_by(x) for x in graph.modules}
-        for importer, imported in (edge.split(" -> ") for edge in self.known or ()):
-            imports.get(importer, set()).discard(imported)
         try:
             TopologicalSorter(imports).prepare()
         except CycleError as error:

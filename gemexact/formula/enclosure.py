@@ -59,7 +59,8 @@ def enclose(value: object, digits: int = 30) -> arb:
     expr = value if isinstance(value, sympy.Expr) else to_sympy(exact(value))
     if expr.free_symbols:
         names = ", ".join(sorted(map(str, expr.free_symbols)))
-        raise InputError(f"the value depends on {names}. Substitute numbers first.")
+        euler = " For Euler's number, write exp(1)." * (names in ("e", "E"))
+        raise InputError(f"the value depends on {names}. Substitute numbers first.{euler}")
     needed = ceil(digits * log2(10)) + 4
     hooked = [part for part in sympy.preorder_traversal(expr) if hasattr(part, "_ball")]
     has_series, most = bool(hooked), limits.WORKING_BITS
@@ -107,7 +108,7 @@ def ball(expr: Expr) -> arb:
     if hook := getattr(expr, "_ball", None):
         result: arb = hook(ctx.prec)
         return result
-    if expr is sympy.E:
+    if isinstance(expr, type(sympy.E)):
         return arb.const_e()
     if expr.is_Add:
         return sum(map(ball, expr.args), arb(0))

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import pickle
-from functools import lru_cache, partial
-from typing import Any
-
-import mpmath
 import sympy
 from flint import arb
 
 from gemexact.algebra.exact.expressions import Expr
-from gemexact.errors import InputError
+from gemexact.formula.callbacks import CalledBack
 from gemexact.formula.enclosure import enclose
 
 
-class Evaluated(sympy.Expr):  # type: ignore[misc]
+class Evaluated(CalledBack):
     """An expression whose `_ball(bits)` hook serves `enclose`, `sympy.N` and `sympy.lambdify`."""
 
     def _estimate(self, bits: int) -> arb:
@@ -26,41 +21,3 @@ class Evaluated(sympy.Expr):  # type: ignore[misc]
             return None
         mantissa, exponent = map(int, self._estimate(prec).mid().man_exp())
         return sympy.Float(mantissa, precision=prec) * sympy.Float(2, precision=prec) ** exponent
-
-    def _call(self, function: str, printer: Any) -> str:
-        """No numerical library has these functions, so the code of `lambdify` calls back."""
-        symbols = sorted(self.free_symbols, key=str)
-        printer.module_imports[__name__].add(function)
-        arguments = [repr(pickle.dumps((self, symbols))), *map(printer._print, symbols)]
-        return f"{function}({', '.join(arguments)})"
-
-    def _mpmathcode(self, printer: Any) -> str:
-        return self._call("mpf_at", printer)
-
-    def _pythoncode(self, printer: Any) -> str:
-        return self._call("floats_at", printer)
-
-    _numpycode = _lambdacode = _pythoncode
-
-
-_loaded = lru_cache(maxsize=64)(pickle.loads)
-
-
-def _value_at(pickled: bytes, digits: int, *values: Any) -> Expr:
-    expr, symbols = _loaded(pickled)
-    point = {x: sympy.Rational(sympy.S(value)) for x, value in zip(symbols, values)}
-    if not (result := expr.xreplace(point).evalf(digits)).is_Number:
-        raise InputError(f"cannot find {digits} digits of {result}. Use enclose for fewer.")
-    return result
-
-
-def mpf_at(pickled: bytes, *values: Any) -> Any:
-    """For `lambdify`: a pickled expression at these values of its symbols, as an mpmath number."""
-    return mpmath.mpmathify(_value_at(pickled, mpmath.mp.dps, *values))
-
-
-def floats_at(pickled: bytes, *values: Any) -> Any:
-    """For `lambdify`: a pickled expression at these numbers or arrays, in floats."""
-    import numpy as np
-
-    return np.vectorize(partial(_value_at, pickled, 15), otypes=[float])(*values)[()]

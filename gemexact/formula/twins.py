@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import sympy
+from flint import fmpz
 from sympy.core.relational import Relational
-from sympy.functions.combinatorial.numbers import stirling as second_kind
 from sympy.logic.boolalg import BooleanFunction
 
 from gemexact.algebra.decimals import from_decimal
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.algebra.special.stirling import stirling_number
-from gemexact.formula.evaluated import Evaluated
+from gemexact.formula.callbacks import CalledBack
 from gemexact.formula.functions import CONSTANTS
 from gemexact.formula.nodes import (
     Add,
@@ -78,7 +78,7 @@ class total(sympy.Function):  # type: ignore[misc]
     """total(f) is the sum of f over the compositions of n."""
 
 
-class stirling(sympy.Function, Evaluated):  # type: ignore[misc]
+class stirling(sympy.Function, CalledBack):  # type: ignore[misc]
     """The generalized Stirling number, with S(n + 1, k) = S(n, k - 1) + (n - k alpha) S(n, k).
 
     >>> stirling(4, 2, 0), stirling(3, 2, sympy.Symbol("alpha"))
@@ -94,7 +94,7 @@ class stirling(sympy.Function, Evaluated):  # type: ignore[misc]
         return None
 
 
-class stirling2(sympy.Function):  # type: ignore[misc]
+class stirling2(sympy.Function, CalledBack):  # type: ignore[misc]
     """The Stirling number of the second kind."""
 
     nargs = 2
@@ -102,8 +102,34 @@ class stirling2(sympy.Function):  # type: ignore[misc]
     @classmethod
     def eval(cls, n: Any, k: Any) -> Any:
         if n.is_Integer and k.is_Integer and n >= 0:
-            return second_kind(n, k) if k >= 0 else sympy.S.Zero
+            return sympy.Integer(int(fmpz.stirling_s2(int(n), int(k))) if 0 <= k <= n else 0)
         return None
+
+
+class EulersNumber(type(sympy.E)):  # type: ignore[misc]
+    """It equals SymPy's E, but prints as exp(1), since E in formula text is a symbol."""
+
+    __slots__ = ()
+
+    def _sympystr(self, printer: Any) -> str:
+        return "exp(1)"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(sympy.E))
+
+    def __hash__(self) -> int:
+        return hash(sympy.E)
+
+
+EulersNumber.__name__ = "Exp1"  # SymPy's code printers know a constant by this name.
+
+
+def fit_to_paste(expr: Expr) -> Expr:
+    """An equal expression, whose printed form means the same as formula text."""
+    if not expr.has(sympy.E):
+        return expr
+    with sympy.evaluate(False):
+        return expr.xreplace({sympy.E: EulersNumber()})
 
 
 def twin(function: Function) -> Any:
