@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from itertools import count
+from math import inf
 from typing import Any, TypeAlias
 
+from flint import fmpz
 from gmpy2 import mpq
 
 from gemexact import limits
@@ -83,11 +84,31 @@ def evaluator(tree: Node, forms: Mapping[str, Form] = {}) -> Evaluator:
 def _of_lists(
     function: Function, lists: list[list[Evaluator]], last: Evaluator, scope: Scope
 ) -> Exact:
+    """`hyper`, which is written out if its series ends."""
+    (upper, lower), z = ([item(scope) for item in items] for items in lists), last(scope)
+    for value in (*upper, *lower):
+        _require_modest(value, f"a parameter of {function.name}")
+    ends, poles = (
+        [-x for x in map(_integer, y) if x is not None and x <= 0] for y in (upper, lower)
+    )
+    if poles and min(poles) < min(ends, default=inf):
+        raise InputError(
+            f"{function.name} has a pole where a lower parameter is {-min(poles)}. Change it."
+        )
+    if ends:
+        found: Exact = ONE
+        for j in reversed(range(min(ends))):
+            ratio = product([z, *(a + j for a in upper)]) / product(
+                [ONE + j, *(b + j for b in lower)]
+            )
+            found = ONE + _bounded(product, found, ratio)
+        return found
     from gemexact.algebra.exact.conversion import from_sympy
     from gemexact.formula.twins import twin
 
-    items = ([to_sympy(item(scope)) for item in items] for items in lists)
-    return from_sympy(twin(function)(*items, to_sympy(last(scope))))
+    return from_sympy(
+        twin(function)(*(list(map(to_sympy, x)) for x in (upper, lower)), to_sympy(z))
+    )
 
 
 def _symbol(name: Name) -> Exact:
@@ -179,7 +200,7 @@ def _power(base: Exact, exponent: Exact) -> Exact:
         _require_modest(exponent, "an exponent")
         import sympy
 
-        return _in_sympy(sympy.Pow, base, exponent)
+        return _in_sympy("a power", sympy.Pow, base, exponent)
     for power in split(base)[1].values():
         _require_modest(power * exponent, "an exponent")
     if base in (-1, 0, 1) and abs(whole) > 2:  # GMP refuses a huge exponent even here.
@@ -191,31 +212,57 @@ def _called(function: Function, *arguments: Exact) -> Exact:
     """A rational value needs no SymPy."""
     for argument in arguments if function.name not in _ANY_SIZE else ():
         _require_modest(argument, f"an argument of {function.name}")
-    if not any(isinstance(argument, Factored) for argument in arguments):
-        from gemexact.formula.numbers import NoValue
+    numbers = [argument for argument in arguments if not isinstance(argument, Factored)]
+    is_real = False
+    if len(numbers) == len(arguments):
+        from gemexact.formula.numbers import NoValue, Pole
         from gemexact.formula.values import function_value
 
-        with suppress(NoValue):
+        try:
             if isinstance(value := function_value(function, *arguments), mpq):
                 return value
+            is_real = True
+        except NoValue as error:
+            if isinstance(error, Pole):
+                raise _not_real(function.name, arguments) from None
     from gemexact.formula.twins import twin
 
-    return _in_sympy(twin(function), *arguments)
+    made = twin(function)
+    if function.name in _WRITTEN_OUT and any(abs(x) > _LONGEST_WRITTEN for x in numbers):
+        if function.name in _POLYGAMMAS:  # Their twins would still write out their polygamma.
+            made = partial(twin(entry("polygamma", 2)), _POLYGAMMAS.index(function.name))
+        made = partial(made, evaluate=False)
+    return _in_sympy(function.name, made, *arguments, is_real=is_real)
 
 
-def _in_sympy(function: Any, *arguments: Exact) -> Exact:
+def _not_real(name: str, arguments: tuple[Exact, ...]) -> InputError:
+    shown = [str(argument)[:40] for argument in arguments]
+    value = f"({shown[0]})^({shown[1]})" if name == "a power" else f"{name}({', '.join(shown)})"
+    return InputError(f"{value} is not a real number. Use an argument at which {name} is defined.")
+
+
+def _in_sympy(name: str, function: Any, *arguments: Exact, is_real: bool = False) -> Exact:
+    from mpmath.libmp import NoConvergence
+    from sympy import nan, zoo
+
     from gemexact.algebra.exact.conversion import from_sympy
-    from gemexact.algebra.exact.printer import sympy_text
 
     if max(map(_bits, arguments)) > limits.TYPED_ARGUMENT:  # SymPy would try to factor it.
         raise LimitError(
-            f"an argument of {function.__name__} has over {limits.TYPED_ARGUMENT:,} bits. "
-            "Use a smaller one."
+            f"an argument of {name} has over {limits.TYPED_ARGUMENT:,} bits. Use a smaller one."
         )
-    result = function(*map(to_sympy, arguments))
-    if result.is_number and not (result.is_real or result.evalf().is_real):
-        raise InputError(f"{sympy_text(result)[:60]} is not a real number. Use a real value.")
-    return from_sympy(result)
+    try:
+        result = function(*map(to_sympy, arguments))
+        is_real = is_real or not result.is_number or result.is_real or result.evalf().is_real
+        if is_real and not result.has(nan, zoo):
+            return from_sympy(result)
+    except InputError:
+        raise
+    except NoConvergence:
+        raise LimitError(f"{name} cannot be evaluated there. Use smaller arguments.") from None
+    except ValueError:  # SymPy and mpmath say so of an argument outside the domain.
+        pass
+    raise _not_real(name, arguments)
 
 
 def _compare(relation: str, left: Exact, right: Exact) -> Exact:
@@ -245,6 +292,13 @@ def _binomial(x: Exact, k: Exact) -> Exact:
     return _rising(x - k + 1, k) / factorial(whole) if whole >= 0 else ZERO
 
 
+def _bell(n: Exact) -> Exact:
+    if (whole := _integer(n)) is None or whole < 0:
+        return _called(entry("bell", 1), n)
+    _require_modest(n, "an argument of bell")
+    return mpq(int(fmpz.bell_number(whole)))
+
+
 _ARITHMETIC: dict[type[Node], Callable[..., Exact]] = {
     Add: partial(_bounded, total),
     Mul: partial(_bounded, product),
@@ -254,6 +308,7 @@ _ARITHMETIC: dict[type[Node], Callable[..., Exact]] = {
 }
 # At an integer length these are polynomials in their symbols, which SymPy need not see.
 _POLYNOMIAL: dict[str, Callable[..., Exact]] = {
+    "bell": _bell,
     "binomial": _binomial,
     "factorial": _factorial,
     "ff": lambda x, k: _rising(x - k + 1, k),
@@ -262,3 +317,10 @@ _POLYNOMIAL: dict[str, Callable[..., Exact]] = {
 }
 # The value of any other function grows too fast with its arguments, or takes too long.
 _ANY_SIZE = ("abs", "ceiling", "floor", "log", "max", "min", "sqrt")
+# SymPy writes these out by a recurrence, which takes minutes at a large argument.
+_POLYGAMMAS = ("digamma", "trigamma")
+_WRITTEN_OUT = (
+    *(*_POLYGAMMAS, "polygamma", "harmonic", "hurwitz"),
+    *("expint", "lowergamma", "uppergamma"),
+)
+_LONGEST_WRITTEN = 60

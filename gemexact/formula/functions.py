@@ -237,7 +237,21 @@ _ENTRIES = {(function.name, function.arity): function for function in TABLE}
 _TYPED = {
     (x.lower(), f.arity): f for f in TABLE if f.twin and f.arity for x in (f.name, *f.aliases)
 }
-_LIKELY = {"c": "binomial", "choose": "binomial", "comb": "binomial", "pochhammer": "rf"}
+# What other systems and papers call a function, and how it is written here.
+_LIKELY = {
+    **dict.fromkeys(("c", "choose", "comb", "ncr"), "binomial"),
+    **dict.fromkeys(("pochhammer", "poch", "rising"), "rf"),
+    **dict.fromkeys(("lgamma", "gammaln", "lngamma"), "loggamma"),
+    **dict.fromkeys(("catalan", "catalannumber"), "binomial(2*n, n)/(n + 1)"),
+    "falling": "ff",
+    "psi": "digamma",
+    "delta": "KroneckerDelta",
+    "lucas": "fibonacci(n - 1) + fibonacci(n + 1)",
+    "stirling1": "stirling",
+    "log2": "log(x)/log(2)",
+    "log10": "log(x)/log(10)",
+    "tanh": "sinh(x)/cosh(x)",
+}
 FUNCTION_NAMES = tuple(dict.fromkeys(function.name for function in _TYPED.values()))
 BINDER_NAMES = tuple(dict.fromkeys(binder.__name__ for binder in BINDERS.values()))
 BUILT_IN = frozenset(
@@ -284,6 +298,10 @@ def unknown(x: Applied | Listed, more: tuple[str, ...] = ()) -> InputError:
     if arities := [str(arity) for other, arity in _TYPED if other == name]:
         return InputError(f"{name} takes {' or '.join(arities)} argument(s), not {len(x.args)}.")
     known = [*BINDER_NAMES, *FUNCTION_NAMES, *more]
-    near = [_LIKELY[name]] if name in _LIKELY else get_close_matches(name, known, n=1)
+    spelled = {other.lower(): other for other in known}
+    # A slip of the keys keeps the first letter. Without that, asin would be taken for sin.
+    close = get_close_matches(name, [y for y in spelled if y[0] == name[0]], cutoff=0.75)
+    close += [y for y in spelled if len(name) > 2 and y.startswith(name)]
+    near = [_LIKELY[name]] if name in _LIKELY else [spelled[y] for y in close]
     mend = f"Did you mean {near[0]}?" if near else f"The functions are {', '.join(known)}."
     return InputError(f"unknown function {x.text}. {mend} For a product, write '*'.")

@@ -211,10 +211,12 @@ def harmonic(x: Value, order: Value) -> Value:
     """The sum of k^-order up to x. If x is no integer, by the polygamma function."""
     if (count := integer(x)) is not None and count < 0:
         raise Pole
-    if count is not None and count <= 2000:
+    r = integer(order)
+    if count is not None and count <= limits.TYPED_ARGUMENT and (r or 0) * count < 10**6:
+        require_room(mpq(count), r or 0)
         terms = (power(mpq(k), -order) for k in range(1, count + 1))
         return reduce(partial(combine, operator.add), terms, ZERO)
-    if (r := integer(order)) is None or r < 1:
+    if r is None or r < 1:
         raise Unknown
     gap = polygamma(order - 1, combine(operator.add, x, ONE)) - polygamma(order - 1, ONE)
     return gap * (-1) ** (r - 1) / ball(gamma(order))

@@ -1,6 +1,7 @@
 """Every function of the table has a case in each reader, evaluator and printer, and they agree."""
 
 import pickle
+import re
 
 import pytest
 import sympy
@@ -123,3 +124,43 @@ def test_an_index_captures_no_symbol_of_the_caller():
 def test_what_has_no_value_is_refused(text, error, message):
     with pytest.raises(error, match=message):
         exact(text)
+
+
+@pytest.mark.parametrize("function", [x for x in PLAIN if x.arity], ids=name)
+def test_a_bad_argument_gives_a_value_or_a_clear_error(function):
+    for bad in ("0", "-1", "-1/2", "pi"):
+        try:
+            assert enclose(text_of(function, [bad] * 3), 5).is_finite()
+        except InputError as error:
+            assert not re.search(r"\b(zoo|nan|oo)\b", str(error))
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("bell(5000)/10^12543", "7.98038"),
+        ("digamma(9999)", "9.2101"),
+        ("trigamma(19999/2)", "0.00010001"),
+        ("harmonic(9999, 3)", "1.20205"),
+        ("uppergamma(999, 3)/gamma(999)", "1.0000"),
+        ("hyper((-2, 1), (2,), -1)", "2.3333"),
+    ],
+)
+def test_a_large_argument_is_not_written_out(text, start):
+    assert enclose(text).str(15, radius=False).startswith(start)
+
+
+def test_a_series_that_ends_is_a_rational_number():
+    assert exact("hyper((-2, 1), (2,), x)") == exact("1 - x + x^2/3")
+    assert exact("hyper((-1,), (-2,), 1)") == exact("3/2")
+    with pytest.raises(InputError, match="pole"):
+        exact("hyper((-3,), (-2,), 1)")
+
+
+@pytest.mark.parametrize(
+    ("typed", "mend"),
+    [("psi", "digamma"), ("catalan", "binomial"), ("gama", "gamma"), ("asin", "functions are")],
+)
+def test_an_unknown_function_gets_a_sensible_suggestion(typed, mend):
+    with pytest.raises(InputError, match=f"(mean|The) {mend}"):
+        exact(f"{typed}(1)")
