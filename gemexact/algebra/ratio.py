@@ -28,6 +28,7 @@ _MONOMIAL = re.compile(
 )
 
 _NO_NAMES: frozenset[str] = frozenset()
+_NEAR = 4
 # Up to these sizes, FLINT takes a small part of a second over a product, a gcd or a division.
 _QUICK_DEGREE, _QUICK_TERMS, _QUICK_WORK = 128, 20_000, 2_000_000
 
@@ -45,12 +46,14 @@ class Field:
         self.generators = self.context.gens()
         self.variables = {x: Ratio(self, g) for x, g in zip(self.names, self.generators)}
         self.places = {name: place for place, name in enumerate(self.names)}
-        self.zero, self.one = self.number(0), self.number(1)
+        self.zero, self.one = (Ratio(self, self.unit * x, None, _NO_NAMES) for x in (0, 1))
 
     def number(self, value: Any) -> Ratio:
         """An integer or a fraction of any of the usual types."""
         if not isinstance(value, int | fmpq):
             value = to_fmpq(value)
+        if value == 0 or value == 1:
+            return self.one if value else self.zero
         return Ratio(self, self.context.constant(value), None, _NO_NAMES)
 
     def quotient(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
@@ -146,7 +149,7 @@ def _composed(polynomial: fmpq_mpoly, images: list[fmpq_mpoly]) -> fmpq_mpoly:
 class Ratio:
     """top/bottom in lowest terms, with a monic bottom. Treat it as immutable."""
 
-    __slots__ = ("_hash", "_names", "_text", "bottom", "field", "top")
+    __slots__ = ("_hash", "_names", "_near", "_text", "bottom", "field", "top")
 
     def __init__(
         self,
@@ -159,10 +162,25 @@ class Ratio:
         self.bottom = field.unit if bottom is None else bottom
         self._text, self._hash = "", 0
         self._names = names
+        self._near: dict[int, Ratio] | None = None
+
+    def _plus(self, step: int) -> Ratio:
+        """The arguments of factors are shifted again and again, so each keeps its neighbours."""
+        if self._near is None:
+            self._near = {}
+        if (found := self._near.get(step)) is None:
+            found = Ratio(self.field, self.top + self.bottom * step, self.bottom, self._names)
+            if abs(step) <= _NEAR:
+                self._near[step] = found
+        return found
 
     def __add__(self, other: Operand) -> Ratio:
+        if isinstance(other, int):
+            return self._plus(other) if other else self
         if not isinstance(other, Ratio):
             return Ratio(self.field, self.top + self.bottom * other, self.bottom, self._names)
+        if self is self.field.zero or other is self.field.zero:
+            return other if self is self.field.zero else self
         if self.bottom.is_one() and other.bottom.is_one():
             return Ratio(self.field, self.top + other.top)
         common = self.bottom.gcd(other.bottom)
@@ -193,6 +211,9 @@ class Ratio:
             return other if self is self.field.one else self
         if self.bottom.is_one() and other.bottom.is_one():
             return Ratio(self.field, times(self.top, other.top))
+        for number, rest in ((self, other), (other, self)):
+            if (constant := number.constant) is not None:
+                return rest * constant
         first, second = self.top.gcd(other.bottom), other.top.gcd(self.bottom)
         top = times(self.top / first, other.top / second)
         return Ratio(self.field, top, times(self.bottom / second, other.bottom / first))
@@ -208,6 +229,8 @@ class Ratio:
         return self * (other.inverse() if isinstance(other, Ratio) else 1 / fmpq(other))
 
     def __pow__(self, exponent: int) -> Ratio:
+        if self is self.field.one:
+            return self
         if exponent < 0:
             return self.inverse() ** -exponent
         if exponent < 2:
@@ -228,6 +251,8 @@ class Ratio:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Ratio):
+            if self._hash and other._hash and self._hash != other._hash:
+                return False
             same = self.field is other.field
             return same and self.top == other.top and self.bottom == other.bottom
         return isinstance(other, int | fmpq) and self.constant == other
