@@ -152,8 +152,8 @@ class Decision:
             others = ", ".join(f"{x} = {v}" for x, v in values.items() if x not in ("n", "k"))
             method = f"with {others}, {method}" if others else method
         scope = f"the statement is read {readings(self.statement)}"
-        if "e" in self.statement.symbols and "e" not in self.statement.declared:
-            scope += "; for Euler's number, write `exp(1)`"
+        for name in sorted({"e", "E"} & {*self.statement.symbols} - self.statement.declared):
+            method += f"; `{name}` is a symbol here: for Euler's number, write `exp(1)`"
         found = point.parts if point and point.parts else values
         return Verdict(Status.REFUTED, self.statement.text, method, scope, counterexample=found)
 
@@ -224,6 +224,7 @@ class Decision:
         seconds = min(self.seconds / 20, _LATER_SECONDS / 2)
         anchors = chain(search.suspects, roots(self.statement))
         streams = [(point for anchor in anchors for point in self.domain.around(anchor)), unusual]
+        streams += [self.domain.far()] * (self.statement.typed.text != "==")
         for points in streams if found is not None else [self.domain.smallest(many), *streams]:
             if (late := self.look(points, _LATER_TERMS, seconds)) is not None:
                 return late

@@ -92,29 +92,46 @@ def recheck(
 ) -> Verdict:
     """Check a stored certificate again: a file, or a verdict's `certificate`.
 
-    One that is rejected is "undecided", since its statement may still be true.
+    A file may also hold verdicts that were saved as JSON. A statement whose certificate is
+    rejected or missing is "undecided", since it may still be true.
     """
     if not isinstance(source, str | os.PathLike | Mapping):
         raise InputError(f"{quote(source)} is no certificate. Pass a file, or verdict.certificate.")
     data = source if isinstance(source, Mapping) else _load(source)
-    if isinstance(data, Mapping) and "format" not in data:  # A verdict that was saved as JSON.
-        data = data.get("certificate")
-    if not isinstance(data, Mapping) or not isinstance(data.get("format"), int):
+    stored = _stored(data if isinstance(data, list) else [data])
+    formats = [x["format"] for x in stored if isinstance(x.get("format"), int)]
+    if not formats:
         raise InputError("this is no certificate. Write one with prove --certificate FILE.")
-    if data["format"] not in (1, FORMAT):
+    if later := [x for x in formats if x not in (1, FORMAT)]:
         raise InputError(
-            f"the certificate has format {quote(data['format'])}, and this version reads formats "
+            f"the certificate has format {quote(later[0])}, and this version reads formats "
             f"1 to {FORMAT}. Use a later gemexact."
         )
     seconds = read_seconds(time_limit)
-    several = set(data) == {"format", "parts"} and isinstance(data["parts"], list) and data["parts"]
-    return combined([_rechecked(part, seconds) for part in several or [data]])
+    return combined([_rechecked(x, seconds) for x in stored])
 
 
-def _rechecked(data: Any, seconds: float) -> Verdict:
-    data = data if isinstance(data, Mapping) else {}
+def _stored(items: list[Any]) -> list[Mapping[str, Any]]:
+    """For each equation that was saved: its certificate, or else its verdict."""
+    found: list[Mapping[str, Any]] = []
+    waiting = items[::-1]
+    while waiting:
+        item = item if isinstance(item := waiting.pop(), Mapping) else {}
+        parts = item.get("parts") if "format" not in item or len(item) == 2 else None
+        if "format" not in item and item.get("certificate"):
+            waiting.append(item["certificate"])
+        elif parts and isinstance(parts, list):
+            waiting += parts[::-1]
+        elif "format" in item or item.get("status") != "skipped":
+            found.append(item)
+    return found
+
+
+def _rechecked(data: Mapping[str, Any], seconds: float) -> Verdict:
+    reason = "no certificate was saved for it"
     try:
-        return in_time(partial(accept, json.dumps(dict(data), default=repr)), seconds)
+        if "format" in data or "status" not in data:
+            return in_time(partial(accept, json.dumps(dict(data), default=repr)), seconds)
     except (Obstacle, InputError, RecursionError) as error:
         reason = f"the certificate was rejected: {error}"
     except OutOfTime:

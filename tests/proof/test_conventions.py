@@ -83,7 +83,7 @@ def test_a_failure_at_whole_numbers_is_preferred():
 
 def test_the_scope_says_what_e_is():
     assert "Euler" in prove("e^x == exp(x)").scope
-    assert "write `exp(1)`" in prove("Sum(1/k!, (k, 0, oo)) == e").scope
+    assert "write `exp(1)`" in prove("Sum(1/k!, (k, 0, oo)) == e").method
 
 
 z, x = Symbol("z", complex=True), symbols("x", real=True, complex=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 
 from flint import fmpq
@@ -25,6 +25,8 @@ from gemexact.formula.values import Scope, compiled
 # Far from each other's simple multiples, so that no accident makes a false statement hold.
 _GENERIC = [fmpq(*pair) for pair in ((1, 3), (2, 5), (3, 7), (7, 11), (9, 13), (4, 17), (15, 19))]
 SIMPLE = [fmpq(*pair) for pair in ((0, 1), (1, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-2, 1))]
+# No sum is evaluated that is longer than its budget, so the largest cost nothing.
+_FAR = (1_000, 10**6, 10**9, 10**18, 4_000, 16_000)
 _TRIES = 20
 _EMPTY_SHELLS = 12
 
@@ -162,6 +164,39 @@ class Domain:
             moved = {x: known[x] + i for x, i in zip(self.integers, step)}
             if point := self._completed(Point(known | moved, first.parts), random, 0, []):
                 yield point
+
+    def far(self) -> Iterator[Point]:
+        """Points with a large integer, or with a real that is huge or very near an edge.
+
+        An inequality that is wrong by a little often fails only there.
+        """
+        random, first = Random(0), next(self.smallest(_EMPTY_SHELLS), None)
+        if first is None:
+            return
+        counts = {x: v for x, v in first.values.items() if x not in self.reals}
+        for scale in _FAR:
+            lattice = [counts]
+            for moving in ([*self.integers], *([x] for x in self.integers if self.integers[1:])):
+                values = {x: v for x, v in counts.items() if x not in self.integers}
+                for name in self.integers:
+                    offset = scale * (name in moving)
+                    tries = (self._integer(name, values, x) for x in (offset, offset // 2, 0))
+                    values[name] = next((x for x in tries if x is not None), counts[name])
+                lattice += [values] * (values not in lattice)
+            for values in lattice:
+                ends = (self._extremes(x, values, scale) for x in self.reals)
+                for real in ({}, *chain(*ends)):
+                    if point := self._completed(Point(values | real, first.parts), random, 0, []):
+                        yield point
+
+    def _extremes(self, name: str, known: dict[str, fmpq], scale: int) -> list[dict[str, fmpq]]:
+        low, high = self._range(name, known) or (None, None)
+        small = fmpq(1, scale)
+        values = (
+            low.value + small if low else -1 / small,
+            high.value - small if high else 1 / small,
+        )
+        return [{name: x} for x in (*values, small) if _allows((low, high), x)]
 
     def unusual(self, hints: Iterable[fmpq], most: int) -> Iterator[Point]:
         """Simple values, edges, and values near the hints."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from gemexact.algebra.balls import precise
+from gemexact.algebra.clock import tick
 from gemexact.checker.rules.compositions import outermost
 from gemexact.checker.statement import Statement
 from gemexact.checker.witness import Point
@@ -24,7 +25,8 @@ from gemexact.proof.refute.series import limit_at
 from gemexact.proof.refute.tails import Diverges
 from gemexact.proof.verdict import listed
 
-_SHOWN, _CHOSEN = 60, 12
+_SHOWN, _PLAIN, _CHOSEN = 60, 12, 12
+_ALIKE = 10**4
 
 
 class Difference(NamedTuple):
@@ -34,10 +36,15 @@ class Difference(NamedTuple):
     chosen: Mapping[str, Value]  # The values that were taken for the author's own functions.
 
     def describe(self) -> str:
+        """The two values in words, with their difference if they look alike."""
         left, right = map(_shown, (self.left, self.right))
-        gap = combine(operator.sub, self.left, self.right)
+        with precise():
+            gap = combine(operator.sub, self.left, self.right)
+            alike = abs(ball(gap)) * _ALIKE < abs(ball(self.left))
         close = (
-            f", which differ by {_shown(gap)}" if left[:12] == right[:12] and len(left) > 12 else ""
+            f", which differ by {_shown(gap)}"
+            if alike and sign(gap) and "about" in left + right
+            else ""
         )
         values = listed([f"{call} = {value}" for call, value in self.chosen.items()], _CHOSEN)
         start = f"where {values}, " * bool(self.chosen)
@@ -45,10 +52,12 @@ class Difference(NamedTuple):
 
 
 def _shown(value: Value) -> str:
-    if isinstance(value, arb):
-        return f"about {value.str(12, radius=False)}"
-    written = str(value)
-    return written if len(written) <= _SHOWN else f"{written[:25]}...{written[-25:]}"
+    """A short exact number as it is, with a decimal if that is hard to see. Else the decimal."""
+    with precise():
+        decimal = f"about {ball(value).str(12, radius=False)}"
+    if isinstance(value, arb) or len(written := str(value)) > _SHOWN:
+        return decimal
+    return f"{written} ({decimal})" if "/" in written and len(written) > _PLAIN else written
 
 
 def plain_values(point: Point) -> dict[str, int | Fraction]:
@@ -67,6 +76,7 @@ class Trials:
         self.largest: dict[str, fmpq] = {}
 
     def _difference(self, point: Point, budget: int) -> Difference | None:
+        tick()
         if (key := (*point.values.items(), point.parts)) in self._tried:
             return None
         scope = point.scope()
@@ -121,9 +131,8 @@ class Trials:
         others: list[tuple[str, fmpq]] = []
         for name in self._domain.integers:
             size = int(abs(values[name]).p)
-            sizes = sorted(
-                {*range(min(size, 40)), size // 2, *range(max(size - 3, 0), size)} - {size}
-            )
+            nearer = (size - (size >> i) for i in range(1, size.bit_length()))  # As in bisection.
+            sizes = sorted({*range(min(size, 40)), *nearer, *range(max(size - 3, 0), size)})
             others += [(name, fmpq(x if values[name] > 0 else -x)) for x in sizes]
         for name in self._domain.reals:
             simpler = SIMPLE[: SIMPLE.index(values[name])] if values[name] in SIMPLE else SIMPLE
