@@ -16,6 +16,7 @@ from gemexact.checker.rules import (
     induction,
     integrals,
     known,
+    own_functions,
     signs,
     sums,
 )
@@ -28,7 +29,8 @@ _RULES: dict[type, list[Callable[..., list[Goal]]]] = {
         *(cases.integrality, cases.mark),
         *(claims.undefined, claims.unfold, claims.clear, claims.exponentiate),
         chain.differentiate,
-        *(compositions.total, compositions.summand, compositions.gather, signs.bound),
+        *(compositions.total, compositions.summand, compositions.differences),
+        *(compositions.gather, signs.bound),
     ],
     Zero: [
         *_EITHER,
@@ -36,6 +38,7 @@ _RULES: dict[type, list[Callable[..., list[Goal]]]] = {
         *(sums.telescope, induction.induction, sums.termwise),
         *(known.series, known.lemma, known.identity),
         *(integrals.antiderivative, integrals.extend),
+        own_functions.coefficient,
     ],
 }
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in _RULES.items()}

@@ -41,7 +41,7 @@ from gemexact.formula.nodes import (
     less,
 )
 from gemexact.formula.numbers import Unknown, Value
-from gemexact.formula.values import Scope, compiled
+from gemexact.formula.values import Compiled, Scope, compiled
 
 
 class Rule(NamedTuple):
@@ -63,6 +63,8 @@ class Sequence(Kind):
         self.names = (*(f"_a{i}" for i in range(places)), *self.symbols)
         super().__init__(f"{text}()", len(self.names))
         self.rules: list[Rule] = []
+        self.zeros: list[Rule] = []  # They follow from the rules, and each has the value 0.
+        self._evaluators: dict[int, Compiled] = {}
         self._instances: dict[Hashable, Terms] = {}
         self.axes: tuple[int, ...] = ()  # The sum of these arguments is the level.
 
@@ -75,6 +77,9 @@ class Sequence(Kind):
         super().require_regular(args, exponent, region)
         if self.rules and not all(map(region.is_integer, args[: self.places])):
             raise Obstacle(f"an argument of {self.text} is not known to be an integer")
+
+    def vanishes(self, args: Args, exponent: int, region: Region) -> bool:
+        return any(all(region.holds(*x) for x in self.margins(zero, args)) for zero in self.zeros)
 
     def level(self, factor: Factor) -> tuple[Hashable, int] | None:
         classes, shifts = zip(*map(split_integer, factor.args[: self.places]))
@@ -109,6 +114,12 @@ class Sequence(Kind):
             self._instances[key] = Unfolder().terms(rule.value, context)
         return self._instances[key]
 
+    def evaluator(self, rule: Rule) -> Compiled:
+        """The rule's value as a function of a point."""
+        if id(rule) not in self._evaluators:
+            self._evaluators[id(rule)] = compiled(rule.value)
+        return self._evaluators[id(rule)]
+
     def value(self, args: tuple[Value, ...], scope: Scope) -> Value:
         """The value of one such function. Those that no equation gives are noted in the scope."""
         if scope.chosen is None or not all(isinstance(x, mpq) for x in args):
@@ -125,7 +136,7 @@ class Sequence(Kind):
             inside.chosen, inside.members = scope.chosen, scope.members
             try:
                 if rule := next((x for x in own.rules if _applies(x, inside)), None):
-                    found = compiled(rule.value)(inside)
+                    found = own.evaluator(rule)(inside)
                 else:
                     call = f"{own.text}({', '.join(map(str, point[: own.places]))})"
                     found = scope.chosen[call] = mpq(crc32(call.encode()) % 97 + 1)
@@ -225,6 +236,30 @@ def _rule(own: Sequence, item: Forall, lowering: Lowering, given: Context) -> Ru
     return Rule(margins.facts, Neg(Mul(rest, Inverse(leading))), max(drops, default=0))
 
 
+def _is_zero_on(own: Sequence, zero: Rule, context: Context) -> bool:
+    """By induction: a rule gives each value there, as multiples of lower ones there."""
+    left = [cone := context.region.with_facts(zero.margins)]
+    for rule in own.rules:
+        left = [x.assume(-form, not strict) for x in left for form, strict in rule.margins]
+        left = [x for x in left if not x.is_empty]
+        if not (region := cone.with_facts([*cone.facts, *rule.margins])).is_empty:
+            for term in Unfolder().terms(rule.value, context._replace(region=region)):
+                lower = (own.margins(zero, f.args) for f, _ in term.factors if f.kind is own)
+                if not any(all(region.holds(*x) for x in margins) for margins in lower):
+                    return False
+    return not left
+
+
+def _find_zeros(own: Sequence, context: Context) -> None:
+    """A triangle of numbers is often 0 on either side, although no equation says so."""
+    n, k = (context.region.field.variables[x] for x in own.names[:2])
+    for first in (0, 1):
+        for side in (k - n - 1, first - 1 - k):
+            zero = Rule((Fact(n - first), Fact(side)), ZERO, 0)
+            with suppress(Obstacle):
+                own.zeros += [zero] if _is_zero_on(own, zero, context) else []
+
+
 def _solve(own: Sequence, items: list[Forall], lowering: Lowering, given: list[Relation]) -> None:
     whole = (*own.names[: own.places], *(f"_b{i}" for i in range(own.places)))
     field = Field(("_k", *whole, *own.symbols))
@@ -247,6 +282,8 @@ def _solve(own: Sequence, items: list[Forall], lowering: Lowering, given: list[R
                     "ranges."
                 )
         own.rules = rules
+        if own.places == 2:
+            _find_zeros(own, context)
         return
     reason = min(reasons, key=lambda text: text.startswith("none"))
     raise InputError(f"an equation for {own.text} is no recurrence that can be used: {reason}.")

@@ -281,11 +281,16 @@ class Unfolder:
         # A tail inside a further range may never be evaluated, nor one in a case of a Piecewise.
         nested = any(isinstance(x, Binder) or x.function in CASES for x in node.term.walk())
         with derived() if nested else nullcontext():
+            if any(type(y) is Index and y not in inner.indices for x in tails for y in x.walk()):
+                raise Obstacle("a term depends on several parts, and does not telescope")
             offsets = {(self.rational(position, inner) - index).whole for position in tails}
             known = sorted(offset for offset in offsets if offset is not None)
             if high is None or context.window or None in offsets or known[-1] - known[0] > 1:
                 raise Obstacle("a term depends on several parts, and does not telescope")
             offset = known[0] - (len(known) == 1 and region.holds(low + known[0] - 2))
+            marked = [mark.position - low for mark in context.marks]
+            if offset not in marked and known[0] in marked:  # A new mark would ask for another.
+                offset += region.holds(marked[-1] + low - high - known[0] - 1)
             if len(known) == 1 and offset == known[0] and context.marks:
                 inner.region.require(context.marks[-1].position - index - offset - 1)
             start, end = (parts.find(x + offset, context.marks, region) for x in (low, high + 1))

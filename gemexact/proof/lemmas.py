@@ -31,6 +31,12 @@ DIFFERENCE = (
     "Sum((-1)^k*binomial(n, k)*(x + k)^m, (k, 0, n))"
     " == (-1)^n*n!*Sum(binomial(m, j)*x^(m - j)*stirling2(j, n), (j, 0, m))"
 )
+# The same for a rising factorial.
+RISING_DIFFERENCE = (
+    "Sum((-1)^k*binomial(n, k)*rf(x - k*a, m), (k, 0, n))"
+    " == a^n*n!*Sum(binomial(m, j)*rf(x, m - j)*stirling(j, n, a), (j, 0, m))"
+)
+BINOMIAL = "Sum(binomial(n, k)*x^k, (k, 0, n)) == (1 + x)^n"
 
 
 @cache

@@ -46,7 +46,7 @@ from gemexact.proof.search.cases import forced, in_general
 from gemexact.proof.search.hints import Hints, has_calculus
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.strategy import Search, Stuck
-from gemexact.proof.search.sums.guessing import Equation, Guess, guess
+from gemexact.proof.search.sums.guessing import Equation, Guess, guess, guess_answer
 from gemexact.proof.search.sums.nested import unnested
 from gemexact.proof.search.sums.outline import outline
 from gemexact.proof.search.sums.stirling import with_first_columns
@@ -77,9 +77,9 @@ class Summation:
     _symbols: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def _in_sympy(self, text: str | None) -> Expr | None:
-        from gemexact.formula.twins import tree_to_sympy
+        from gemexact.formula.twins import fit_to_paste, tree_to_sympy
 
-        return None if text is None else tree_to_sympy(parse(text), self._symbols)
+        return None if text is None else fit_to_paste(tree_to_sympy(parse(text), self._symbols))
 
     @property
     def closed_form(self) -> Expr | None:
@@ -359,7 +359,7 @@ class _Finder:
         with suppress(Stuck):
             return self._answer(guess(goal, hasty=True), goal)
         self.hasty = False
-        return self._answer(guess(goal), goal)
+        return self._answer(guess_answer(goal), goal)
 
     def _likely(self, guessed: Guess, goal: Zero, *, closed: bool) -> Proof | None:
         if has_calculus(self.statement.left):  # Its terms are often the answer as they stand.

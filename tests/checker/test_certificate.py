@@ -131,7 +131,7 @@ def induction(*recurrence):
     return {"rule": "induction", "recurrence": list(recurrence)}
 
 
-UNFOLD = {"rule": "unfold"}
+UNFOLD, COEFFICIENT = {"rule": "unfold"}, then({"rule": "coefficient"}, CANCEL)
 ALTERNATING = ["-k", ["power", "-1", "k", 1], ["gamma", "n", 1], ["gamma", "k + 1", -1]]
 
 
@@ -186,6 +186,33 @@ def test_a_forged_proof_is_rejected(statement, given, proof, monkeypatch):
     verdict = recheck(data)
     assert verdict.status == "undecided"
     assert "malformed" not in verdict.method
+
+
+def total(value, by_length):
+    step = {"rule": "total", "ratio": "1", "value": value, "by_length": by_length, "outer": True}
+    return then(step, *[then(UNFOLD, CANCEL)] * (3 + by_length))
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "proof", "reason"),
+    [
+        ("total(k) == k*2^(n - 1)", "", total("2^(n - 1)", False), "more than it may"),
+        ("Sum(f(j),(j,1,n)) == n*f(1)", "function(f)", then(UNFOLD, COEFFICIENT), "share no"),
+        ("f(n) == f(0)", "function(f)", then(UNFOLD, COEFFICIENT), "share no"),
+        ("f(n) == 2*f(n)", "function(f)", then(UNFOLD, COEFFICIENT), "do not cancel"),
+    ],
+)
+def test_only_a_common_factor_is_taken_out(statement, given, proof, reason):
+    data = prove("x == x").certificate | {"statement": statement, "given": given, "proof": proof}
+    assert reason in recheck(data).method
+
+
+def test_each_term_must_be_the_difference(monkeypatch):
+    data = prove("Sum(size(j)*(tail(j) + tail(j + 1)),(j,1,k)) == n^2").certificate
+    assert data["proof"]["rule"] == "differences"
+    false = data["statement"].replace("+ tail", "- tail")
+    monkeypatch.setattr("gemexact.checker.witness._require_agreement", lambda gap: None)
+    assert recheck(data | {"statement": false}).status == "undecided"
 
 
 WITH_LEMMAS = next(certificate for certificate in STORED if "lemmas" in certificate)

@@ -21,6 +21,8 @@ from gemexact.proof.prove import admitted, search_proof
 from gemexact.proof.recheck import certificate
 from gemexact.proof.search.strategy import Search, Stuck
 
+PASCAL = "function(T), forall(n, k, n >= 0, T(n + 1, k) == T(n, k) + T(n, k - 1))"
+
 
 @pytest.fixture(autouse=True)
 def without_the_last_guard(monkeypatch):
@@ -102,6 +104,23 @@ def test_no_false_statement_has_a_proof(entry):
         ("Sum(1/k,(k,1,oo)) >= 0", ""),
         ("Sum(k,(k,m,n)) >= 0", ""),
         ("fibonacci(n) >= 0", "n >= -2"),
+        # The factors in k of a total, and sums over the parts that telescope to another value.
+        ("total(k) == n*2^(n - 1)", ""),
+        ("total(f(k)) == f(n)*2^(n - 1)", "function(f)"),
+        ("Sum(size(j)*(tail(j) + tail(j + 1)),(j,1,k)) == n^2 - 1", ""),
+        ("Sum(tail(j) - tail(j),(j,1,k+1)) + Sum(tail(j)^0,(j,1,k+1)) == k", ""),
+        ("joined(Product(1/tail(i),(i,1,k)), j) == Product(1/tail(i),(i,1,k))", "3 <= j <= k - 3"),
+        ("Sum(rf(a,j)/(j*rf(b,j)),(j,1,oo)) == digamma(b) - digamma(b - a)", "0 < b < a"),
+        ("Sum(stirling2(n,2)*z^n,(n,2,oo)) == z^2/((1 - z)*(1 - 2*z))", "1/2 < z < 1"),
+        # A triangle is 0 beside its rows only if the equations give all those values, and as 0.
+        ("T(n, n + 1) == 0", f"{PASCAL}, forall(k, k >= 2, T(0, k) == 0)"),
+        ("T(n, n + 1) == 0", f"{PASCAL}, forall(k, k >= 1, T(0, k) == k - 1)"),
+        ("T(n, n) == 0", f"{PASCAL}, forall(k, k >= 1, T(0, k) == 0)"),
+        (
+            "T(n, n + 1) == 0",
+            "function(T), forall(k, k >= 1, T(0, k) == 0), "
+            "forall(n, k, n >= 0, T(n + 1, k) == T(n, k - 2))",
+        ),
     ],
 )
 def test_traps_have_no_proof(statement, given):

@@ -11,8 +11,9 @@ from gemexact.checker.obstacles import Obstacle
 from gemexact.checker.region import Region
 from gemexact.checker.rules.steps import read_formula, typed
 from gemexact.checker.unfold import Unfolder
-from gemexact.formula.functions import CASES, STAND_IN, TAIL, TOTAL, call
-from gemexact.formula.lowering import bounded, linear_parts
+from gemexact.errors import InputError
+from gemexact.formula.functions import CASES, STAND_IN, TAIL, TOTAL, Member, call
+from gemexact.formula.lowering import Lowering, bounded, linear_parts
 from gemexact.formula.nodes import (
     INFINITY,
     ONE,
@@ -32,6 +33,9 @@ from gemexact.formula.nodes import (
     Sum,
     less,
 )
+from gemexact.formula.parser import parse
+
+_OVER_PARTS = (ONE, K), (ONE, Add(K, ONE))
 
 
 def outermost(x: Node) -> list[Node]:
@@ -94,25 +98,33 @@ def split_weight(body: Node, size: Node) -> tuple[Node, Node]:
     )
 
 
+def split_outer(body: Node) -> tuple[Node, Node]:
+    """The factors that see no part, and so only n and k; and the others."""
+    factors = _factors(body)
+    inner = list(filter(_has_tail, factors))
+    return Mul(ONE, *(x for x in factors if x not in inner)), Mul(ONE, *inner)
+
+
 def total(
-    claim: Claim, ratio: Any, value: Any, by_length: Any, weighted: Any = False
+    claim: Claim, ratio: Any, value: Any, by_length: Any, weighted: Any = False, outer: Any = False
 ) -> list[Goal]:
     """Induction on the first part, for the sum of f(c) over the compositions c of n.
 
     `ratio` is f(c)/f(c without its first part), in n, k and tail(2). `value` is the sum: over
     those with k parts if `by_length`, else over all, and then neither formula may hold k.
-    If `weighted`, the claim's sum is that of f(c) times a weight of its first part.
+    If `weighted`, the claim's sum is that of f(c) times a weight of its first part. If `outer`,
+    its factors in n and k alone are no part of f either.
     """
     field, node = claim.region.field, first_total(claim.tree)
     step, closed = read_formula(ratio, "r"), read_formula(value, "v")
-    left, length = Index("", "left"), Index("", "length")
+    left, length = Index("left", ""), Index("length", "")
     summand = step.replace({TAIL(TWO): left})
     variables = {x: field.variables[x] for x in claim.context.values}
     if node is None or claim.context.values != variables or claim.context.indices:
         raise Obstacle("there is no sum over compositions to begin with")
-    whole = node.args[0]
+    common, whole = split_outer(node.args[0]) if typed(outer, bool) else (ONE, node.args[0])
     weight, body = split_weight(whole, less(N, left)) if typed(weighted, bool) else (ONE, whole)
-    for x in (*summand.walk(), *closed.walk(), *weight.walk()):
+    for x in Mul(summand, closed, weight, common).walk():
         if x.function in (TAIL, TOTAL) or (x == K and not typed(by_length, bool)):
             raise Obstacle("the recursion depends on more than it may")
 
@@ -132,6 +144,7 @@ def total(
     else:
         goals.append(replace(single, tree=less(recursion, body)))
     if weighted:
+        weight = Mul(common, weight)
         alone: Node = Mul(weight.replace({left: ZERO}), closed if by_length else recursion)
         several = Sum(Mul(weight, term), *ends)
         if by_length:
@@ -140,8 +153,9 @@ def total(
                 Sum(several.replace({K: length}), length, TWO, N),
             )
         closed = Add(alone, several)
-    elif by_length:
-        closed = Sum(closed.replace({K: length}), length, ONE, N)
+    else:
+        closed = Mul(common, closed)
+        closed = Sum(closed.replace({K: length}), length, ONE, N) if by_length else closed
     return [*goals, replace(claim, tree=_standing_in(claim.tree, node, closed))]
 
 
@@ -158,15 +172,38 @@ def each_term(claim: Claim, label: Any) -> tuple[Claim, Binder]:
     return Claim(node.term, context, claim.free | {claim.context.variable}, defined=True), node
 
 
+def _read_beside(text: Any, tag: str, claim: Claim) -> Node:
+    """A formula that may hold the author's own functions in the claim."""
+    own = {x.sequence.text: x.sequence for x in claim.tree.walk() if isinstance(x, Member)}
+    try:
+        return Lowering(tag, sequences=own).lower(parse(typed(text, str)))
+    except InputError:
+        raise Obstacle("a step has a formula that cannot be read") from None
+
+
 def summand(claim: Claim, index: Any, factor: Any, term: Any) -> list[Goal]:
     """Each term of a sum is a `factor` that is free of its index, times another `term`."""
     each, node = each_term(claim, typed(index, str))
     common = read_formula(factor, "f")
-    own = read_formula(term, "t").replace({Name(node.index.text): node.index})
+    own = _read_beside(term, "t", claim).replace({Name(node.index.text): node.index})
     new = Mul(common, node.over([own, *node.args[1:]]))
     return [
         replace(each, tree=less(node.term, Mul(common, own))),
         replace(claim, tree=_standing_in(claim.tree, node, new)),
+    ]
+
+
+def differences(claim: Claim, index: Any, primitive: Any) -> list[Goal]:
+    """Each term of a sum is G(j + 1) - G(j), for a formula G that may look at the parts."""
+    each, node = each_term(claim, typed(index, str))
+    formula, name = _read_beside(primitive, "g", claim), Name(node.index.text)
+
+    def change(low: Node, high: Node) -> Node:
+        return less(formula.replace({name: Add(high, ONE)}), formula.replace({name: low}))
+
+    return [
+        replace(each, tree=less(node.term, change(node.index, node.index))),
+        replace(claim, tree=_standing_in(claim.tree, node, change(*node.args[2:]))),
     ]
 
 
@@ -187,13 +224,17 @@ def _with_sums_of_logarithms(x: Node) -> Node:
 
 
 def gather(claim: Claim) -> list[Goal]:
-    """Write the multiples of sums over all parts as one sum, and so the logarithms of products."""
+    """Write the multiples of sums over all parts as one sum, and so the logarithms of products.
+
+    A sum that runs on to k + 1 leaves its last term behind.
+    """
     tree, index, terms = _with_sums_of_logarithms(claim.tree), Index("i", "gathered"), []
     for node in outermost(tree):
-        if isinstance(node, Sum) and node.args[2:] == (ONE, K) and _has_tail(node):
+        if isinstance(node, Sum) and node.args[2:] in _OVER_PARTS and _has_tail(node):
             if (parts := linear_parts(tree, node)) and not _has_tail(parts[0]):
                 terms.append(Mul(parts[0], node.term.replace({node.index: index})))
-                tree = bounded(parts[1])
+                last = Mul(parts[0], node.term.replace({node.index: node.args[3]}))
+                tree = bounded(parts[1] if node.args[3] == K else Add(parts[1], last))
     if not terms:
         raise Obstacle("there is no sum over the parts")
     return [replace(claim, tree=Add(tree, Sum(Add(*terms), index, ONE, K)))]

@@ -50,6 +50,11 @@ SERIES = {
     "arctan": ("z", "-z^2*(2*j + 1)/(2*j + 3)", "atan(z)/z"),
     "cosine": ("z", "-z^2/((2*j + 1)*(2*j + 2))", "cos(z)"),
     "sine": ("z", "-z^2/((2*j + 2)*(2*j + 3))", "sin(z)/z"),
+    "digamma": (
+        "ac",
+        "(j + 1)*(j + a)/((j + 2)*(j + c))",
+        "(c - 1)/(a - 1)*(digamma(c - 1) - digamma(c - a))",
+    ),
     "Basel": ("", "(j + 1)^2/(j + 2)^2", "pi^2/6"),
 }
 # Classical equations, with their conditions. A proof may use them as it uses its own lemmas.
@@ -94,6 +99,10 @@ IDENTITIES = {
     "generating function of the second kind": (
         "Sum(stirling2(j, k)*z^j/j!, (j, k, oo)) == (exp(z) - 1)^k/k!",
         "",
+    ),
+    "ordinary generating function of the second kind": (
+        "Sum(stirling2(j, k)*z^j, (j, k, oo)) == z^k/Product(1 - i*z, (i, 1, k))",
+        "-1 < k*z < 1",
     ),
 }
 

@@ -8,10 +8,12 @@ from gemexact.algebra.ratio import Ratio
 from gemexact.checker.goals import Zero
 from gemexact.checker.obstacles import Unsettled
 from gemexact.checker.region import Region
+from gemexact.checker.rules.own_functions import common_values
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.sequences import Sequence
 from gemexact.checker.terms import Term, index_name, inside
 from gemexact.checker.unfold import cut_for
+from gemexact.proof.search.samples import seems_zero
 from gemexact.proof.search.steps import span_arguments
 
 _FAR = 20
@@ -53,3 +55,11 @@ def settle(goal: Zero, *, recurrences: bool) -> Proof | None:
             after = cut_for(form, name, *term.span, goal.region)
             return {"rule": "cut", **span_arguments(term.span), "after": str(after)}
     return None
+
+
+def coefficient(goal: Zero) -> Proof | None:
+    """Take out the values of own functions that all terms share, if the rest seems to be zero."""
+    if not any(term.spans for term in goal.terms) or not (common := common_values(goal.terms)):
+        return None
+    rest = goal.holding([term.times(common.power(-1)) for term in goal.terms])
+    return {"rule": "coefficient"} if seems_zero(rest) else None

@@ -22,15 +22,17 @@ from gemexact.proof.search import inequalities, sequences
 from gemexact.proof.search.calculus import antiderivatives
 from gemexact.proof.search.cases import cases_for, forced, split_on
 from gemexact.proof.search.hints import Hints, has_calculus
+from gemexact.proof.search.part_sums import summand_steps
 from gemexact.proof.search.samples import is_not_zero
 from gemexact.proof.search.shapes import ends_by_itself, is_recurrent
 from gemexact.proof.search.steps import Advice, Move, Plan, as_move, goals_after, tentative
 from gemexact.proof.search.sums import nested, polygammas, recurrences, stirling
 from gemexact.proof.search.sums.closing import reductions, tidyings
-from gemexact.proof.search.totals import summand_steps, total_steps
+from gemexact.proof.search.totals import total_steps
 from gemexact.proof.wording.reach import NO_INTEGRAL, NO_SUM
 
-_DIFFERS = "the sides seem to differ in some case, but no point was found at which they do"
+_DIFFERS = "in one case the terms do not cancel, but no point was found at which the sides differ"
+_NO_STEP = "a closed form that was guessed for a part of it could not be proved"
 _DEEPEST, _LONG = 200, 12
 _MOST_INDUCTIONS = 12
 _ENUMERATED = 64
@@ -116,7 +118,8 @@ class Search:
         while True:
             try:
                 if (plan := next(plans, None)) is None:
-                    raise Stuck(reason or _left_over(goal))
+                    internal = reason.startswith("a step")  # The author wrote no step.
+                    raise Stuck(_left_over(goal) if internal or not reason else reason)
                 if not (found := plan()):
                     continue
                 levels = goals_after(goal, move := as_move(found))
@@ -141,6 +144,9 @@ class Search:
             try:
                 return self._continued(move, levels, path)
             except Stuck as stuck:
+                if isinstance(stuck, Fails) and isinstance(goal, Claim):
+                    if inequalities.is_inequality(goal.tree):
+                        raise Fails(inequalities.out_of_reach(goal)) from None
                 if move.final or isinstance(stuck, Fails):
                     raise
                 reason = reason or str(stuck)
@@ -167,9 +173,9 @@ class Search:
                 guessed = rule in ("bound", "exponentiate") or bool(
                     step.keys() & {"lemmas", "changes"}
                 )
-                guessed |= rule in ("total", "termwise", "summand") and not last
+                guessed |= rule in ("total", "termwise", "summand", "differences") and not last
                 guessed |= rule == "antiderivative"
-                raise Stuck(str(failure)) if guessed else failure from None
+                raise Stuck(_NO_STEP * move.final) if guessed else failure from None
             except Conditional:
                 if rule == "exponentiate":  # The conditions would be on the new symbol.
                     raise Stuck(
@@ -231,12 +237,15 @@ class Search:
         if any(term.integrals for term in goal.terms):
             yield from antiderivatives.plans(goal)
             raise Stuck(NO_INTEGRAL)
+        yield partial(sequences.coefficient, goal)
         sums, ranges, tried = goal.sums, nested.ranges_of(goal), 0
         if ranges:
             yield from tidyings(goal, advice)
+            yield tentative(partial(nested.layering_exchange, goal))
             yield from nested.closings(goal, thorough=False)
             yield partial(nested.matching_exchange, goal)
             yield from map(tentative, nested.closings(goal, thorough=True))
+            yield partial(recurrences.by_inner_recurrence, goal)
             yield from (tentative(partial(nested.exchange_to_close, x, goal)) for x in ranges)
             yield partial(nested.equal_summands, goal)
             yield from (tentative(partial(nested.to_triangle, x, goal)) for x in ranges)

@@ -39,6 +39,7 @@ _METHODS = {
     "antiderivative": "comparing integrands",
     "termwise": "inner sums",
     "summand": "products over the parts",
+    "differences": "telescoping",
     "identity": "classical identities",
     "bound": "a gap of evident sign",
     "multiplication": "Gauss's multiplication formula",
@@ -59,6 +60,8 @@ _SENTENCES = {
     "differentiate": "use the chain rule",
     "clear": "clear the denominators",
     "exchange": "exchange two sums",
+    "differences": "each term of the sum is a difference, of a formula in the certificate",
+    "coefficient": "take out the common value of your function",
     "gather": "write the sums over the parts as one",
 }
 
@@ -186,7 +189,7 @@ class _Writer:
             return [f"if `{step['form']}` is {x} integer" for x in ("an", "no")]
         if rule == "induction":
             return ["the step", *["a start"] * (count - 1)]
-        if rule in ("termwise", "summand", "antiderivative"):
+        if rule in ("termwise", "summand", "differences", "antiderivative"):
             return ["that is so", "then"]
         if rule == "total":
             return ["the first part's factor", *["its recursion"] * (count - 2), "then"]

@@ -140,6 +140,12 @@ def _supports(columns: Sequence[Vector], places: Sequence[int]) -> Iterator[list
 
 def _solved(terms: Terms, columns: list[_Column], region: Region) -> Iterator[Relation]:
     """Relations that end with a copy of the summand. The differences come first in `columns`."""
+    return (_relation(terms, solution) for solution in _solutions(terms, columns, region))
+
+
+def _solutions(
+    terms: Terms, columns: list[_Column], region: Region
+) -> Iterator[list[tuple[_Column, Ratio]]]:
     field = region.field
     sums = [_summands(column, field.one) for column in columns]
     copies = sorted({copy for summands in sums for copy, _ in summands})
@@ -158,7 +164,7 @@ def _solved(terms: Terms, columns: list[_Column], region: Region) -> Iterator[Re
             keys = {key: 0 for table in tables for key in table}
             entries = [[field.context.from_dict(t.get(key, {})) for key in keys] for t in tables]
             if weights := null_vector(entries, field):
-                yield _relation(terms, zip((columns[place] for place in support), weights))
+                yield list(zip((columns[place] for place in support), weights))
 
 
 def _differences(terms: Terms, shifts: Sequence[Shift], degree: int, reach: int) -> list[_Column]:
@@ -191,14 +197,24 @@ def _relation(terms: Terms, solution: Iterable[tuple[_Column, Ratio]]) -> Relati
     return Relation(coefficients, tuple(x.over(*inner) for x in primitive))
 
 
+def _places(factor: Factor) -> int:
+    """How many arguments its recurrence shifts. The others are parameters."""
+    return factor.kind.places if isinstance(factor.kind, Own) else min(len(factor.args), 2)
+
+
+def _moving_names(factor: Factor) -> frozenset[str]:
+    return frozenset().union(*(x.names for x in factor.args[: _places(factor)]))
+
+
 def _out_of_step(term: Term) -> Terms:
     """Where an author's function stands beside another factor with a recurrence, the term with
     that factor alone shifted. An antidifference may need it, and it is no copy of the term."""
-    recurrent = [f for f, e in term.factors if is_recurrent(f) and e > 0]
+    names = indices(term.scale.field)
+    recurrent = [f for f, e in term.factors if is_recurrent(f) and e > 0 and f.names & {*names}]
     if not recurrent[1:] or not any(isinstance(f.kind, Own) for f in recurrent):
         return []
-    old = min(recurrent, key=lambda f: isinstance(f.kind, Own))
-    count = old.kind.places if isinstance(old.kind, Own) else min(len(old.args), 2)
+    old = min(recurrent, key=lambda f: (isinstance(f.kind, Own), len(_moving_names(f))))
+    count = _places(old)
     steps = (x for x in product((0, 1), repeat=count) if any(x))
     moved = ((*(x - by for x, by in zip(old.args, step)), *old.args[count:]) for step in steps)
     return [
@@ -233,6 +249,8 @@ def _outer_shifts(term: Term, main: str, order: int, goal: Zero) -> list[Shift]:
     plain = Term(term.scale, tuple(x for x in term.factors if not x[0].kind.level(x[0])))
     if term.spans and shift_ratio(plain, {index: 1}, goal.region) is None:
         names = term.names  # As in the sum of binomial(n, k) k^m, which no shift of n alone fits.
+    for factor in (f for f, _ in term.factors if isinstance(f.kind, Own)):
+        names = names.difference(*(x.names for x in factor.args[_places(factor) :]))
     others = sorted(names & goal.free & goal.region.integers - {main})[:3]
     ranges = [range(order + 1), *[range(min(order, 3 - len(others) // 2) + 1)] * len(others)]
     steps = (zip((main, *others), x) for x in product(*ranges))
@@ -245,7 +263,7 @@ def indefinite(terms: Terms, goal: Zero) -> tuple[Term, ...]:
     moving = [f for term in terms for f, _ in term.factors if is_recurrent(f) and name in f.names]
     names = frozenset().union(*(f.names for f in moving)) & goal.free & goal.region.integers
     shifts: list[Shift] = [()]
-    for x in sorted(names)[:2] if len(terms) == 1 else ():
+    for x in sorted(names)[:2] if len(terms) == 1 and not _out_of_step(terms[0]) else ():
         shifts += [_moved(shift, x, by) for by in (1, -1) for shift in shifts]
     degree = min(max(*(term.scale.degree(name) for term in terms), 0) + 1, 6)
     # A factor of the scale need not be one of the antidifference.
@@ -259,6 +277,21 @@ def indefinite(terms: Terms, goal: Zero) -> tuple[Term, ...]:
         ):
             return tuple(x.scaled(c.inverse()) for x in primitive)
     return ()
+
+
+def modulo(term: Term, known: Terms, goal: Zero) -> tuple[list[Ratio], Terms] | None:
+    """Multiples of the `known` summands, and an antidifference of the term less these."""
+    terms = [x.over(*term.spans) for x in (*known, term)]
+    degree = min(max(term.scale.degree(indices(goal.region.field)[0]), 0) + 1, 6)
+    differences = [c for c in _differences(terms, [()], degree, 1) if c.part < len(known)]
+    copies = [_Column((), part=part + 1) for part in range(len(terms))]
+    for solution in _solutions(terms, [*differences, *copies], goal.region):
+        last, scale = solution[-1]
+        if last == copies[-1]:
+            sums = [(c.part, weight / scale) for c, weight in solution if not c.across]
+            weights = [-sum((w for p, w in sums if p > i), scale * 0) for i in range(len(known))]
+            return weights, [x.scaled(scale.inverse()) for x in _relation(terms, solution)[1]]
+    return None
 
 
 def relations(term: Term, main: str, stage: tuple[int, int, int], goal: Zero) -> Iterator[Relation]:

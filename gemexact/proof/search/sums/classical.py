@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from math import prod
 
 from flint import fmpq
@@ -15,11 +16,15 @@ from gemexact.checker.kinds.power import POWER
 from gemexact.checker.kinds.stirling import STIRLING, STIRLING2
 from gemexact.checker.region import Region
 from gemexact.checker.rules.steps import Proof
-from gemexact.checker.terms import Term, index_name, index_of
+from gemexact.checker.terms import Factor, Term, index_name, index_of
 from gemexact.hypergeometric.gosper import normal_form, telescoper
 from gemexact.proof.search.shapes import pure, regularized, shift_ratio, simplified
-from gemexact.proof.search.steps import Plan, identity, span_arguments, tentative, write_term
+from gemexact.proof.search.steps import Move, Plan, identity, span_arguments, tentative, write_term
+from gemexact.proof.search.sums.ansatz import modulo
 from gemexact.proof.search.sums.antidifferences import poles
+from gemexact.proof.search.sums.telescoping import telescope
+
+_MOST_COLUMNS = 4
 
 
 def _intercepts(polynomial: Ratio, name: str) -> list[Ratio] | None:
@@ -59,7 +64,10 @@ def _candidates(
         if region.is_integer(factorial):
             start = 1 - factorial
             shifted = [x + start for x in (*upper, *lower[:place], *lower[place + 1 :])]
-            if (len(upper), len(lower)) == (2, 2) and z == 1:
+            if (len(upper), len(lower)) == (2, 2) and z == 1 and 0 in shifted[:2]:
+                others = [x + 1 for x in (shifted[0] + shifted[1], shifted[2])]
+                yield "digamma", others, start + 1, term.scale / c
+            elif (len(upper), len(lower)) == (2, 2) and z == 1:
                 yield "Gauss", shifted, start, term.scale / c
             elif (len(upper), len(lower)) == (2, 2):
                 first, second, third = shifted
@@ -111,6 +119,48 @@ def _by_ratio(term: Term, goal: Zero) -> Iterator[Proof]:
                 }
 
 
+def _generating_function(number: Factor, z: Ratio) -> tuple[str, dict[str, Ratio]]:
+    """The name of the exponential one for this Stirling number, and the values of its symbols."""
+    values = {"k": number.args[1], "z": z}
+    if number.kind is STIRLING and number.args[2]:
+        return "generating function of stirling", values | {"a": number.args[2]}
+    which = "second" if number.kind is STIRLING2 else "first"
+    return f"generating function of the {which} kind", values
+
+
+def _by_columns(term: Term, goal: Zero) -> Move | None:
+    """For a series that is, up to a part that telescopes, a combination of the exponential
+    generating functions of neighbouring columns of Stirling numbers, as their derivatives are."""
+    region, name, index = goal.region, index_name(goal.region.field), index_of(goal.region.field)
+    numbers = [f for f, e in term.factors if f.kind in (STIRLING, STIRLING2) and e == 1]
+    if len(numbers) != 1 or (numbers[0].args[0] - index).whole is None:
+        return None
+    kind, (rows, column, *alpha), _ = numbers[0]
+    rest = term.over().times(kind(rows, column, *alpha, exponent=-1)).times(GAMMA(index + 1))
+    ratio = shift_ratio(rest, {name: 1}, region)
+    if ratio is None or ratio.degree(name) or any(name in x.names for x in (column, *alpha)):
+        return None
+    z = ratio.leading(name)
+    constant = pure(simplified(rest.times(POWER(z, -index)), region))
+    if name in constant.names:
+        return None
+    unit = constant.times(POWER(z, index)).times(GAMMA(index + 1, exponent=-1))
+    depth = min(max(term.scale.degree(name), 0) + 2, _MOST_COLUMNS)
+    columns = [kind(index, column - i, *alpha) for i in range(depth + 1)]
+    if (found := modulo(term, [x.times(unit) for x in columns], goal)) is None:
+        return None
+    weights, primitive = found
+    steps = []
+    for number, weight in ((x, y) for x, y in zip(columns, weights) if y):
+        title, values = _generating_function(number.factors[0][0], z)
+        steps.append(identity(title, regularized(constant.scaled(weight), region), **values))
+    low = term.spans[0][0]
+    if (gap := (low - column).whole) is None:
+        return None
+    last = telescope(primitive, (low if gap > 0 else column, None), goal)
+    return Move([*steps, last], final=False)
+
+
 def _instances(term: Term, region: Region) -> Iterator[tuple[str, dict[str, Ratio], Term]]:
     """A classical equation that may fit, values of its symbols, and the term of its series."""
     name, index = index_name(region.field), index_of(region.field)
@@ -121,15 +171,11 @@ def _instances(term: Term, region: Region) -> Iterator[tuple[str, dict[str, Rati
             rest = term.over().times(kind(*args).times(over_factorial).power(-1))
             if (z := shift_ratio(rest, {name: 1}, region)) and name not in z.names:
                 own = kind(*args).times(over_factorial).times(POWER(z, index))
-                which = (
-                    "the second kind"
-                    if kind is STIRLING2
-                    else "stirling"
-                    if args[2]
-                    else "the first kind"
-                )
-                more = {"a": args[2]} if which == "stirling" else {}
-                yield f"generating function of {which}", {"k": args[1], "z": z, **more}, own
+                yield *_generating_function(factor, z), own
+            z = shift_ratio(term.over().times(kind(*args).power(-1)), {name: 1}, region)
+            if kind is STIRLING2 and z and name not in z.names:
+                own, values = kind(*args).times(POWER(z, index)), {"k": args[1], "z": z}
+                yield "ordinary generating function of the second kind", values, own
         elif kind is POWER and args[0].degree(name) == 1 and name not in args[1].names:
             z, base = args[1] + term.scale.degree(name), args[0] / args[0].leading(name)
             if name not in (base - index).names and not term.spans[0][0]:
@@ -184,3 +230,4 @@ def series(term: Term, goal: Zero) -> Iterator[Plan]:
     if term.spans[0][1] is None:
         yield from (step.copy for step in _by_ratio(term, goal))
         yield from (tentative(step.copy) for step in _by_identity(term, goal))
+        yield partial(_by_columns, term, goal)

@@ -41,6 +41,7 @@ def reductions(goal: Zero, advice: Advice | None = None) -> Iterator[Plan]:
     for term in goal.sums:
         yield partial(stirling.convolution, term, goal)
         yield partial(moving_bases.by_lemma, term, goal)
+        yield tentative(partial(moving_bases.binomial_theorem, term, goal))
         yield from classical.series(term, goal)
     for span in spans:
         yield partial(telescoping.by_ansatz, span, goal)

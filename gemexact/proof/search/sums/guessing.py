@@ -33,7 +33,7 @@ from gemexact.proof.search.shapes import (
 from gemexact.proof.search.steps import Advice
 from gemexact.proof.search.sums.antidifferences import antidifference
 from gemexact.proof.search.sums.closing import Reduction, reduced, reduction, with_plain_constants
-from gemexact.proof.search.sums.recognition import recognized
+from gemexact.proof.search.sums.recognition import in_bell_numbers, recognized, vanishing_region
 from gemexact.proof.search.sums.recurrences import (
     Recurrence,
     annihilator,
@@ -294,4 +294,14 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
     if special or (first and not any(c.names for c in first.coefficients)):
         if terms := recognized(goal):
             return Guess(goal.region, terms, first)
+        if inner := special and vanishing_region(goal):
+            return Guess(inner, [], first)
     return Guess(goal.region, None, first, first and first.advice)
+
+
+def guess_answer(goal: Zero) -> Guess:
+    """The same, or Bell numbers. They are sums to the checker, so they help no step of a proof."""
+    if (found := guess(goal)).terms is None:
+        rest = in_general(goal, reduced)[1]
+        return Guess(rest.region, terms) if (terms := in_bell_numbers(rest)) else found
+    return found

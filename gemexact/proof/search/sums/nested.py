@@ -10,14 +10,17 @@ from gemexact.algebra.ratio import Ratio
 from gemexact.checker.arithmetic import negate
 from gemexact.checker.goals import Zero
 from gemexact.checker.obstacles import Obstacle, Unsettled
+from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
+from gemexact.checker.rules.own_functions import common_values
 from gemexact.checker.rules.steps import Proof
 from gemexact.checker.rules.sums import summands
-from gemexact.checker.terms import Span, Terms, indices, require_regular
+from gemexact.checker.sequences import Sequence
+from gemexact.checker.terms import INNER, Span, Term, Terms, index_of, indices, require_regular
 from gemexact.checker.unfold import cut_for
 from gemexact.proof.search.cases import in_general
 from gemexact.proof.search.samples import seems_zero
-from gemexact.proof.search.shapes import regularized
+from gemexact.proof.search.shapes import regularized, stirling_of
 from gemexact.proof.search.steps import (
     Move,
     Plan,
@@ -29,6 +32,8 @@ from gemexact.proof.search.steps import (
 from gemexact.proof.search.sums import telescoping
 from gemexact.proof.search.sums.closing import reduced
 from gemexact.proof.search.sums.guessing import guess
+from gemexact.proof.search.sums.inner_recurrences import is_layered
+from gemexact.proof.search.sums.moving_bases import strides
 
 _MOST_STEPS, _FEW = 30, 3
 
@@ -96,14 +101,41 @@ def matching_exchange(goal: Zero) -> Proof | None:
     return None
 
 
+def layering_exchange(goal: Zero) -> Proof | None:
+    """Exchange two sums, if an author's own function then stands outside the inner one."""
+    outer = indices(goal.region.field)[0]
+    for term in (like.total for like in goal.groups if len(like.total.spans) == 2):
+        own = [f for f, _ in term.factors if isinstance(f.kind, Sequence)]
+        if any(INNER[0] in f.names for f in own) and is_layered(term, goal.region, outer):
+            if all(outer not in f.names for f in own):
+                return _exchange(term.spans, goal)
+    return None
+
+
 def _count(goal: Zero) -> int:
-    return sum(len(like.total.spans) ** 2 for like in goal.groups)
+    totals = (like.total for like in goal.groups if like.total.spans)
+    return sum(len(term.spans) ** 2 + bool(strides(term)) for term in totals)
+
+
+def _on_support(term: Term, region: Region) -> Term:
+    """A sum down a column of Stirling numbers, from the diagonal on."""
+    if len(term.spans) == 1 and (found := stirling_of(term)):
+        (rows, column, *_), (low, high) = found[0].args, term.spans[0]
+        if rows == index_of(region.field) and high and column.names.isdisjoint(rows.names):
+            if region.holds(column - low) and region.holds(high + 1 - column):
+                return term.ranged((column, high))
+    return term
 
 
 def _simpler(inner: Zero, *, thorough: bool) -> Terms | None:
+    if factor := common_values(list(inner.given)):  # It would only enlarge the search.
+        bare = inner.holding([term.times(factor.power(-1)) for term in inner.given])
+        found = _simpler(bare, thorough=thorough)
+        return found and [term.times(factor) for term in found]
     if not thorough:
         after = reduced(inner)
-        return after.terms if _count(after) < _count(inner) else None
+        simpler = _count(after) < _count(inner)
+        return [_on_support(term, after.region) for term in after.terms] if simpler else None
     region, terms, *_ = guess(unnested(inner))
     if terms is None:
         return None

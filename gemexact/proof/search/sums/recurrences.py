@@ -18,7 +18,7 @@ from gemexact.hypergeometric.gosper import telescoper
 from gemexact.hypergeometric.linear import dependency
 from gemexact.proof.search.shapes import is_recurrent, pure, shift_ratio, slow_degree, split_slow
 from gemexact.proof.search.steps import Advice, Move
-from gemexact.proof.search.sums import ansatz, stirling
+from gemexact.proof.search.sums import ansatz, inner_recurrences, stirling
 
 LARGEST_ORDER = 10
 
@@ -134,6 +134,18 @@ def candidates(goal: Zero) -> Iterator[tuple[Term, str]]:
             parts = (pure(split_slow(total, {name})[0]) for total in totals)
             if all(shift_ratio(part, {name: 1}, goal.region) for part in parts):
                 yield term, name
+
+
+def by_inner_recurrence(goal: Zero) -> Move | None:
+    """An induction that removes a double sum, whose inner sum has a recurrence of its own."""
+    term = _first_to_remove(goal)
+    layered = inner_recurrences.is_layered(term, goal.region, INNER[0])
+    for main in variables(term, goal)[:1] if layered else ():
+        for coefficients, primitive in inner_recurrences.relations(term, main, goal):
+            entries = [[shift, str(c)] for shift, c in coefficients[::-1] if c]
+            advice = Advice(primitive, term.spans[0])
+            return Move([{"rule": "induction", "recurrence": entries}], False, advice)
+    return None
 
 
 def general_inductions(goal: Zero) -> Iterator[Move]:

@@ -7,6 +7,7 @@ from itertools import permutations
 
 from gemexact import limits
 from gemexact.algebra.ratio import Ratio
+from gemexact.checker.collect import collect
 from gemexact.checker.goals import Zero
 from gemexact.checker.kinds.gamma import GAMMA
 from gemexact.checker.kinds.stirling import KINDS
@@ -57,11 +58,19 @@ def overlap(spans: list[Span]) -> Span:
 
 
 def align(goal: Zero) -> Proof | None:
-    """Bring sums over nearly the same range to one range, and infinite ones to one start."""
+    """Bring sums over nearly the same range to one range, and infinite ones to one start.
+
+    A range also loses the first terms that another one lacks, if they vanish.
+    """
     spans = [like.total.span for like in goal.groups if like.total.span]
     for span in spans:
         if len(near := neighbours(span, goal)) > 1:
             return {"rule": "telescope", **span_arguments(overlap(near)), "antidifference": []}
+    for (low, high), (later, end) in permutations(dict.fromkeys(spans), 2):
+        if high is not None and _gap(high, end) is not None and goal.region.holds(later - low):
+            before = [t.ranged((low, later - 1)) for t in goal.terms if t.span == (low, high)]
+            if goal.region.holds(high + 1 - later) and not collect(before, goal.region):
+                return {"rule": "cut", **span_arguments((low, high)), "after": str(later - 1)}
     endless = list(dict.fromkeys(low for low, high in spans if high is None))
     if len(endless) > 1:
         first, second = (
@@ -76,14 +85,17 @@ def support(goal: Zero) -> Proof | None:
     """Cut off the few terms of a sum that its factorials or Stirling numbers leave."""
     region, name = goal.region, index_name(goal.region.field)
     for term in goal.terms:
-        if not term.span or (high := term.span[1]) is None:
+        if not term.span:
             continue
-        low = term.span[0]
+        low, high = term.span
         for rows, column, *_ in (f.args for f, _ in term.factors if f.kind in KINDS):
-            for end, after in ((low, low), (high, high - 1)) if column == 0 else ():
+            ends = [(low, low)] + ([] if high is None else [(high, high - 1)])
+            for end, after in ends if column == 0 else ():
                 if name in rows.names and not rows.substitute({name: end}):
-                    region.require(high - low)
+                    region.require(region.field.zero if high is None else high - low)
                     return {"rule": "cut", **span_arguments(term.span), "after": str(after)}
+        if high is None:
+            continue
         below = [f.args[0] for f, e in term.factors if f.kind is GAMMA and e < 0]
         for rows, column, *_ in (f.args for f, _ in term.factors if f.kind in KINDS):
             below += [rows - column + 1, column + 1]  # It vanishes where 1/gamma of these does.
@@ -101,6 +113,14 @@ def support(goal: Zero) -> Proof | None:
                     after = high - count if slope > 0 else low + count - 1
                     return {"rule": "cut", **span_arguments(term.span), "after": str(after)}
     return None
+
+
+def _at_inner_ends(form: Ratio, spans: tuple[Span, ...]) -> Ratio:
+    """The least value of an affine form over these inner ranges."""
+    for name, (low, high) in reversed(list(zip(INNER, spans))):
+        if (slope := (form.shift(name) - form).constant) and high is not None:
+            form = form.substitute({name: low if slope > 0 else high})
+    return form
 
 
 def telescope(primitive: Sequence[Term], span: Span, goal: Zero) -> Proof:
@@ -121,7 +141,7 @@ def telescope(primitive: Sequence[Term], span: Span, goal: Zero) -> Proof:
                 else obstacle
             ) from None
         except Unsettled as obstacle:
-            form = obstacle.form
+            form = _at_inner_ends(obstacle.form, term.spans)
             if name not in form.names:
                 raise
             if not (slope := (form.shift(name) - form).constant) or form.names.intersection(INNER):
@@ -131,7 +151,7 @@ def telescope(primitive: Sequence[Term], span: Span, goal: Zero) -> Proof:
             root = index_of(region.field) - form / slope
             before, after = (root - low).constant, None if high is None else (high - root).constant
             if before is not None and (after is None or before < after):
-                low += max(int(before.floor()) + 1, 1)
+                low += max(int(before.floor()), 1)  # The root itself may be regular.
             elif high is not None and after is not None:
                 high -= max(int(after.floor()) + 2, 1)
             else:
