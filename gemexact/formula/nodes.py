@@ -78,7 +78,8 @@ class Name(_Labelled):
 
 class Index(Node):
     """The variable of one binder in a lowered formula. It equals nothing else, whatever its name,
-    so no substitution can capture it. The `serial` tells it apart in a certificate."""
+    so no substitution can capture it. The `serial` tells it apart in a certificate, and one
+    that a rule brings in has none."""
 
     def __init__(self, text: str, serial: str, *, whole: bool = True) -> None:
         self.text, self.serial, self.args = text, serial, ()
@@ -86,7 +87,7 @@ class Index(Node):
 
     @property
     def label(self) -> str:
-        return f"{self.text}#{self.serial}"
+        return f"{self.text}#{self.serial}" if self.serial else f"#{self.text}"
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__

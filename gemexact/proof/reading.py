@@ -91,6 +91,8 @@ class Input:
 
     def _relations(self, given: object) -> Iterator[str]:
         if isinstance(given, str):
+            if given.endswith(" is defined"):  # A condition from `summation`.
+                given = f"abs({given.removesuffix(' is defined')}) >= 0"
             found = plain_conditions(given.strip())
             self._notes += found.notes
             yield found.text.rstrip(",")

@@ -49,6 +49,8 @@ EWENS = "n!/k!*Product(t/size(i), (i, 1, k))/rf(t, n)"
         (f"Sum(joined({EPPF}, j), (j, 1, k)) + opened({EPPF}, k + 1) == {EPPF}", GIBBS),
         ("Sum(stirling2(n + 1, k + 1)*z^n/n!, (n, k, oo)) == exp(z)*(exp(z) - 1)^k/k!", ""),
         ("Sum(rf(a, j)/(j*rf(b, j)), (j, 1, oo)) == digamma(b) - digamma(b - a)", "0 < a < b"),
+        ("Sum(stirling(n, k)/rf(x, n + 1), (n, k, oo)) == 1/x^(k + 1)", "x > 0"),
+        ("Sum(stirling(n, k, a)/n!, (n, k, oo)) == 1/(a^k*k!)", "0 < a < 1"),
         ("total(k + size(1)) == 2^n - 1 + (n + 1)*2^(n - 2)", ""),
         ("Sum(size(j)*(tail(j) + tail(j + 1)), (j, 1, k)) == n^2", ""),
         ("Sum(binomial(n - 1, k - 1)*n^(n - k)*x^k, (k, 1, n)) == x*(x + n)^(n - 1)", "n >= 1"),

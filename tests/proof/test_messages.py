@@ -61,3 +61,8 @@ def test_saved_verdicts_are_rechecked(tmp_path):
     assert "no certificate was saved" in rechecked(good, bare).method
     assert rechecked(bare | {"parts": [good, bare]}).status == "undecided"
     assert rechecked(good | {"certificate": proof | {"statement": "x == 1"}}).status == "undecided"
+
+
+def test_the_conditions_of_a_sum_go_back_in():
+    found = summation(text := "Sum((-1)^k/(k + a), (k, 0, oo))")
+    assert prove(f"{text} == {found.closed_text}", found.conditions).status == "proved"

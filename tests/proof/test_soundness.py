@@ -111,6 +111,9 @@ def test_no_false_statement_has_a_proof(entry):
         ("Sum(tail(j) - tail(j),(j,1,k+1)) + Sum(tail(j)^0,(j,1,k+1)) == k", ""),
         ("joined(Product(1/tail(i),(i,1,k)), j) == Product(1/tail(i),(i,1,k))", "3 <= j <= k - 3"),
         ("Sum(rf(a,j)/(j*rf(b,j)),(j,1,oo)) == digamma(b) - digamma(b - a)", "0 < b < a"),
+        ("Sum(stirling(n,k)/rf(x,n+1),(n,k,oo)) == 1/x^(k+1)", "k >= 1, -1 < x < 0"),
+        ("Sum(stirling(n,k,a)/n!,(n,k,oo)) == 1/(a^k*k!)", "k >= 1, -1 < a < 0"),
+        ("0*Sum(stirling(n,1)/n!,(n,1,oo)) == 0", ""),
         ("Sum(stirling2(n,2)*z^n,(n,2,oo)) == z^2/((1 - z)*(1 - 2*z))", "1/2 < z < 1"),
         # A triangle is 0 beside its rows only if the equations give all those values, and as 0.
         ("T(n, n + 1) == 0", f"{PASCAL}, forall(k, k >= 2, T(0, k) == 0)"),

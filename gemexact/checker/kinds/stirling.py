@@ -53,7 +53,10 @@ class Stirling(Kind):
         if not alpha:
             return Growth(0, k, field.zero, exact=False)
         region.sign(alpha[0].denominator)
-        return Growth(1, field.one, intercept + k * (alpha[0] ** 2 + 2), exact=False)
+        # It is a combination of the powers (1 - z)^(j alpha), and at alpha = 0 of logarithms. For
+        # alpha >= 0, the coefficients of the first power are the largest.
+        degree = -alpha[0] if region.holds(alpha[0]) else k * (alpha[0] ** 2 + 2)
+        return Growth(1, field.one, intercept + degree, exact=False)
 
     def meaning(self, *args: Ratio, region: Region) -> Terms:
         """The function as terms."""

@@ -225,7 +225,7 @@ def _first_order(goal: Zero, name: str, operator: list[Ratio], right: Guess) -> 
     (unit,) = _product(-first / second, name, start, region)
     later = unit.substitute({name: n + 1}).scaled(second).power(-1)
     steps = [x.times(later).summed(name, (start, n - 1)) for x in right.terms]
-    closed = guess(Zero((*initial, *steps), region, goal.free))
+    closed = guess(Zero((*initial, *steps), region, goal.free), varied=True)
     if closed.terms is None:
         return None
     return Guess(closed.region, [x.total for x in collect(multiply(closed.terms, [unit]), region)])
@@ -256,8 +256,11 @@ def _by_reduction(goal: Zero, name: str, operator: list[Ratio]) -> Guess | None:
     return None
 
 
-def guess(goal: Zero, *, hasty: bool = False) -> Guess:
-    """A `hasty` guess is for one sum. It ignores poles, and the terms at natural boundaries."""
+def guess(goal: Zero, *, hasty: bool = False, varied: bool = False) -> Guess:
+    """A `hasty` guess is for one sum. It ignores poles, and the terms at natural boundaries.
+
+    A `varied` sum is the solution of a recurrence, and solving its own would give it again.
+    """
     if any(like.total.spans[1:] for like in goal.groups) or (hasty and len(goal.groups) != 1):
         return Guess(goal.region)
     if hasty and slow_degree(goal.groups[0].total):
@@ -282,7 +285,8 @@ def guess(goal: Zero, *, hasty: bool = False) -> Guess:
             with suppress(LimitError, OutOfTime), within(remaining() / 4):
                 if solved := in_general(equation.right, partial(_solution, goal, equation))[1]:
                     return solved._replace(equation=first, advice=first.advice)
-                if not hasty and equation.right.groups and (solved := _by_variation(goal, name)):
+                vary = equation.right.groups and not (hasty or varied)
+                if vary and (solved := _by_variation(goal, name)):
                     return solved._replace(equation=first)
                 if len(equation.coefficients) > 2 and not (hasty or equation.right.groups):
                     within_reach = goal.within(equation.right.region)
