@@ -98,10 +98,18 @@ def closed_product(body: Term, name: str, low: Ratio, high: Ratio, region: Regio
     return result
 
 
+def _polynomial_sum(term: Ratio, name: str, low: Ratio, length: Ratio) -> Ratio:
+    """By Newton's formula, from the differences of the term at the first point."""
+    total, weight = term.field.zero, length
+    for order in range(2, term.degree(name) + 3):
+        total += term.substitute({name: low}) * weight
+        term, weight = term.shift(name) - term, weight * (length - order + 1) / order
+    return total
+
+
 def _power_product(atom: Term, name: str, low: Ratio, high: Ratio) -> Term:
     for (kind, (*base, exponent), _), _ in atom.factors:
-        linear = name not in (exponent.shift(name) - exponent).names
-        if isinstance(kind, Exponential) and linear and not any(name in b.names for b in base):
-            mean = (exponent.substitute({name: low}) + exponent.substitute({name: high})) / 2
-            return kind(*base, mean * (high - low + 1))
+        fixed = (*base, exponent.denominator)
+        if isinstance(kind, Exponential) and not any(name in x.names for x in fixed):
+            return kind(*base, _polynomial_sum(exponent, name, low, high - low + 1))
     raise Obstacle("no closed form was found for a product")
