@@ -36,7 +36,7 @@ LAYOUTS = [
     r"\[\begin{array}{rcl} 2x & = & x + x \\ & = & 3x - x \end{array}\]",
     r"\[\begin{aligned}[t] 2x &= \left(x \right. \\ &\left. +x \right) \\ &= 3x-x\end{aligned}\]",
     r"\[ 2x \overset{\eqref{a}}{=} x + x \stackrel{(2)}{=} 3x - x \]",
-    r"\begin{split} 2x &= \left[ x + \right. \\ &\hphantom{=} \quad\; \left. x \right] \\"
+    r"\begin{split} 2x &= \left( x + \right. \\ &\hphantom{=} \quad\; \left. x \right) \\"
     r"&= 3x - \\ &\hphantom{=} x \; . \end{split}",
     r"\[ \boxed{2x = x + x = 3x - x} \]",
     r"\begin{align} 2x &= x + x \\ \intertext{and so} &= 3x - x \end{align}",

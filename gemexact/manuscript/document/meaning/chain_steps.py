@@ -29,7 +29,9 @@ def _cause(error: InputError) -> str:
     """The first sentence of the message, or all of it with the readings that it names."""
     if isinstance(error, AmbiguousLatex):
         first, *others = str(error).split("\n")
-        return printable(first + " Either" * bool(others) + " or".join(f" `{x}`" for x in others))
+        return printable(
+            first + " Either" * bool(others) + " or".join(f" `{x.strip()}`" for x in others)
+        )
     return printable(re.split(r"\.\s+(?=[A-Z])|\n", str(error))[0]).rstrip(".")
 
 
