@@ -27,6 +27,7 @@ class PackedPowers:
     ) -> None:
         """`exponents` are h(1), ..., h(top), and no T_D(1) is above `whole`."""
         self._coefficient, self._divisor, self.top = coefficient, divisor, len(exponents)
+        self.whole = whole
         self._bits = (whole * divisor(self.top or 1)).bit_length()
         # A linear part of h only shifts the result, and a common factor only spreads it.
         slope = exponents[0] if exponents else mpq(0)

@@ -14,6 +14,7 @@ from gemexact.errors import LimitError
 from gemexact.inference.likelihoods import Ewens, Likelihood, PitmanYor, Yule
 from gemexact.inference.roots import Uncertain, certify, inverted
 from gemexact.models.posterior.balls import BallPosterior
+from gemexact.models.posterior.base import read_sample
 
 FLAT = mpq(1), mpq(0)
 _ACCURACY = 110  # Bits that 30 digits need, and a few more.
@@ -33,9 +34,10 @@ class Estimate(NamedTuple):
         """The discount, which is 0 where it is not estimated."""
         return self.parameters.get("alpha", arb(0))
 
-    def given(self, counts: object) -> BallPosterior:
+    def given(self, counts: object = None, *, n: object = None, k: object = None) -> BallPosterior:
         """What further draws bring after these counts, with the parameters taken as known."""
-        return BallPosterior(self.alpha, self.parameters["theta"], counts, self.bits)
+        sample = read_sample(counts, n, k)
+        return BallPosterior(self.alpha, self.parameters["theta"], sample, self.bits)
 
 
 def estimate(

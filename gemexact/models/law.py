@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gemexact.models.core.composition import Composition
     from gemexact.models.laws.general_formula import Formula
     from gemexact.models.sampler_test.result import SamplerTest
+    from gemexact.models.statistics.sums import Statistics
 
 
 def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
@@ -74,15 +75,49 @@ class Law(Results):
         n: int,
         k: int | None = None,
         *,
+        digits: int | None = None,
         executor: Executor | None = None,
     ) -> Expr:
         """The mean of a function of the composition of n, given K_n = k if there is a k.
+
+        Text such as "first" or "sum(m^2)" is summed by a recursion, and so are max, min and len.
+        Any other function is called on every outcome. With `digits`, the result is a ball.
 
         >>> from gemexact import GEM
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
-        return self._result(self._law.given(n, k).expect(statistic, n, executor))
+        return self._result(self._statistics(n, k, executor).mean(statistic, digits))
+
+    def variance(
+        self,
+        statistic: Statistic | str,
+        n: int,
+        k: int | None = None,
+        *,
+        digits: int | None = None,
+        executor: Executor | None = None,
+    ) -> Expr:
+        """The variance of a statistic, which is given as for `expect`.
+
+        >>> from gemexact import GEM
+        >>> GEM(0, 1).ordered("value").variance("k", n=3)
+        17/36
+        """
+        return self.covariance(statistic, statistic, n, k, digits=digits, executor=executor)
+
+    def covariance(
+        self,
+        first: Statistic | str,
+        second: Statistic | str,
+        n: int,
+        k: int | None = None,
+        *,
+        digits: int | None = None,
+        executor: Executor | None = None,
+    ) -> Expr:
+        """The covariance of two statistics, which are given as for `expect`."""
+        return self._result(self._statistics(n, k, executor).covariance(first, second, digits))
 
     def distribution(
         self,
@@ -90,17 +125,27 @@ class Law(Results):
         n: int,
         k: int | None = None,
         *,
+        digits: int | None = None,
         executor: Executor | None = None,
     ) -> Probabilities[Any]:
-        """The law of any function of the composition of n, given K_n = k if there is a k.
+        """The law of a statistic, which is given as for `expect`, but need not be a number.
 
         >>> from gemexact import GEM
         >>> GEM(0, 1).ordered("ranked").distribution(max, n=4, k=2)
         {2: 3/11, 3: 8/11}
         """
-        return self._probabilities(
-            self._law.given(n, k).distribution(statistic, n, executor), "value"
-        )
+        law = self._statistics(n, k, executor).distribution(statistic, digits)
+        return self._probabilities(law, "value", digits)
+
+    def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
+        """The table that a sum of these statistics goes through, or None if a recursion serves."""
+        law = self._statistics(n, k, None).listed(*statistics)
+        return law and Table(law, n)
+
+    def _statistics(self, n: int, k: int | None, executor: Executor | None) -> Statistics:
+        from gemexact.models.statistics.sums import Statistics
+
+        return Statistics(self._law, n, k, executor)
 
     def sample(
         self, n: int, size: int | None = None, *, seed: object = None, k: int | None = None

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, overload
 
 from gemexact.algebra.exact.lazy import Expr, to_sympy
+from gemexact.combinatorics.sizes import read_count
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
+from gemexact.errors import InputError
 from gemexact.formula.latex_names import escape
 from gemexact.formula.latex_notation import Rising
 from gemexact.models.block_counts import moments
-from gemexact.models.core.kernel import Kernel
+from gemexact.models.core.kernel import Kernel, TwoParameterKernel
 from gemexact.models.core.results import Results
 from gemexact.models.gem_sticks import sticks
 from gemexact.models.law import Law, is_symbolic_composition
 from gemexact.models.laws import ordered_law, restaurants
 from gemexact.models.laws.orders import Order
 from gemexact.models.laws.restaurants import Move
+from gemexact.numerics.arithmetic import computed
 from gemexact.output.latex import latex
 from gemexact.output.mappings import Probabilities
 
 if TYPE_CHECKING:
     from gemexact.models.core.composition import Composition
+    from gemexact.models.posterior.exact import Posterior
 
 
 class Model(Results):
@@ -97,20 +101,60 @@ class Model(Results):
             sticks.oldest(self._kernel, self._kernel.sizes(sizes)), "position"
         )
 
-    def blocks(self, n: int) -> Probabilities[int]:
-        """The law of the number of blocks: k -> P(K_n = k)."""
-        return self._probabilities(self._kernel.blocks(n), "k")
+    @overload
+    def blocks(self, n: int, *, digits: int | None = None) -> Probabilities[int]: ...
 
-    def blocks_moment(self, n: object, r: object = 1) -> Expr:
-        """E K_n (K_n - 1) ... (K_n - r + 1). n may be a symbol."""
-        return self._result(moments.blocks_moment(self._kernel, n, r))
+    @overload
+    def blocks(self, n: int, k: int, *, digits: int | None = None) -> Expr: ...
 
-    def spectrum(self, n: object, j: object, r: object = 1) -> Expr:
+    def blocks(self, n: int, k: int | None = None, *, digits: int | None = None) -> Any:
+        """The law of the number of blocks, k -> P(K_n = k), or with a k that probability alone.
+
+        With `digits`, here as in other methods, a result is a ball that has so many.
+
+        >>> from gemexact import GEM
+        >>> GEM("1/2", 1).blocks(10, k=4), GEM("1/2", 1).blocks(2, digits=3)
+        (5005/32768, {1: 0.250, 2: 0.750})
+        """
+        kernel = self._kernel
+        if k is None:
+            return self._probabilities(computed(partial(kernel.blocks, n), digits), "k", digits)
+        n, k = read_count(n), read_count(k, "k")
+        if 0 < k <= n:
+            return self._result(computed(partial(kernel.block_count, n, k), digits))
+        return self._result(computed(lambda numbers: numbers.number(int(n == k)), digits))
+
+    def blocks_moment(
+        self, n: object, r: object = 1, *, equals: object = None, digits: int | None = None
+    ) -> Expr:
+        """E K_n (K_n - 1) ... (K_n - r + 1). n may be a symbol.
+
+        With `equals`, the result is a ball for the alpha or theta of GEM that was left out: its
+        value at which E K_n equals that number.
+
+        >>> from gemexact import GEM
+        >>> GEM(alpha="1/2").blocks_moment(100, equals=20).str(10, radius=False)
+        '0.8867...'
+        """
+        if equals is None:
+            return self._result(computed(partial(moments.blocks_moment, self._kernel, n, r), digits))
+        from gemexact.models.posterior.calibration import parameter_for_mean
+
+        if read_count(r, "r") != 1:
+            raise InputError("a parameter is found from the mean alone. Leave r out.")
+        return parameter_for_mean(self._kernel.gem("solving for a parameter"), n, equals, digits)
+
+    def spectrum(self, n: object, j: object, r: object = 1, *, digits: int | None = None) -> Expr:
         """The rth falling moment of the number of blocks of size j. All three may be symbols."""
-        return self._result(moments.spectrum(self._kernel, n, j, r))
+        return self._result(computed(partial(moments.spectrum, self._kernel, n, j, r), digits))
 
     def additive(
-        self, g: Callable[[int], object] | str, n: int, k: int | None = None
+        self,
+        g: Callable[[int], object] | str,
+        n: int,
+        k: int | None = None,
+        *,
+        digits: int | None = None,
     ) -> Probabilities[Any]:
         """The law of g(n_1) + ... + g(n_K), given K_n = k if there is a k.
 
@@ -118,9 +162,25 @@ class Model(Results):
         >>> GEM(0, 1).additive(lambda m: m**2, n=4, k=2)
         {8: 3/11, 10: 8/11}
         """
-        from gemexact.models.block_counts.additive import additive
+        law = self.ordered("ranked")._statistics(n, k, None).additive(g, digits)
+        return self._probabilities(law, "value", digits)
 
-        return self._probabilities(additive(self._kernel, g, n, k), "value")
+    def given(
+        self, counts: Iterable[object] | None = None, *, n: object = None, k: object = None
+    ) -> Posterior:
+        """What further draws from a Gibbs model bring, with its parameters taken as known.
+
+        The sample is its counts, or only the numbers n of draws and k of types.
+        """
+        from gemexact.models.posterior.base import read_sample
+        from gemexact.models.posterior.exact import Posterior
+
+        kernel, sample = self._kernel.gibbs("a posterior"), read_sample(counts, n, k)
+        if isinstance(kernel, TwoParameterKernel):
+            return self._alike(Posterior(kernel, sample))
+        from gemexact.models.posterior.gibbs import GibbsPosterior
+
+        return self._alike(GibbsPosterior(kernel, sample))
 
     def pseudo_size_product(self, sizes: Iterable[object], pseudo_size: Order) -> Expr:
         """`gemexact.pseudo_size_product`, where text may name this model's parameters."""

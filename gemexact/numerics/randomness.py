@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from functools import lru_cache
-from math import prod
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import ONE, Exact, Factored, variable
-from gemexact.algebra.exact.factors import Generator
+from gemexact.algebra.exact.factored import ONE, Exact, Factored
 from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.errors import InputError, quote
 
@@ -17,16 +16,28 @@ if TYPE_CHECKING:
     from flint import arb
 
 
+def read_seed(seed: Any) -> int:
+    """A user's seed as a whole number. One is drawn from a generator, which moves that on."""
+    if isinstance(seed, Random):
+        return seed.getrandbits(128)
+    if "numpy.random" in sys.modules:
+        numpy = sys.modules["numpy.random"]
+        if isinstance(seed, numpy.Generator | numpy.RandomState):
+            return int.from_bytes(seed.bytes(16))
+    if isinstance(seed, bool) or not hasattr(seed, "__index__") or seed < 0:
+        raise InputError(
+            f"the seed {quote(seed)} is not a whole number. Pass one, a random.Random, or a "
+            "generator of NumPy."
+        )
+    return int(seed)
+
+
 class ExactRandom:
     """A seeded source of randomness. Nothing that it draws is rounded."""
 
     def __init__(self, seed: Any = None) -> None:
         if not (seed is None or isinstance(seed, Random)):
-            if isinstance(seed, bool) or not hasattr(seed, "__index__") or seed < 0:
-                raise InputError(
-                    f"the seed {quote(seed)} is not a whole number. Pass one, or a random.Random."
-                )
-            seed = int(seed)
+            seed = read_seed(seed)
         self._random = seed if isinstance(seed, Random) else Random(seed)
         self.shuffle = self._random.shuffle
 
@@ -58,23 +69,10 @@ class ExactRandom:
 
 @lru_cache(maxsize=2**14)
 def _scaled(p: Factored, bits: int) -> arb:
-    """2^bits p, without the detour through SymPy that would take most of a draw's time."""
-    from flint import arb
+    from gemexact.algebra.balls import precise
+    from gemexact.numerics.numbers import as_ball
 
-    from gemexact.algebra.balls import precise, to_fmpq
-
-    with precise(bits):
-        result = arb(to_fmpq(p.constant * 2**bits))
-        for factor, exponent in p.powers.items():
-            terms = factor.terms.items()
-            result *= sum(c * prod(_ball(g, bits) ** e for g, e in m) for m, c in terms) ** exponent
-        return result
-
-
-@lru_cache(maxsize=2**12)
-def _ball(generator: Generator, bits: int) -> arb:
-    if symbols := symbols_of(variable(generator.key)):
+    if symbols := symbols_of(p):
         raise InputError(f"a draw needs numbers, and {symbols[0][0]} is a symbol. Give it a value.")
-    from gemexact.formula.enclosure import ball
-
-    return ball(generator.key)
+    with precise(bits):
+        return as_ball(p * 2**bits)

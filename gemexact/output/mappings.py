@@ -15,7 +15,7 @@ from gemexact.combinatorics.walk import Block
 from gemexact.formula.convert import exact
 from gemexact.formula.latex_notation import Rising
 from gemexact.output.plots import plot_law
-from gemexact.output.tables import Sheet, render, render_for_notebook
+from gemexact.output.tables import Sheet, decimal, render, render_for_notebook
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,10 +38,11 @@ def mapping_sheet(mapping: Mapping[Any, Any], heading: str) -> Sheet:
     """A dictionary of probabilities as a table, with this heading over its keys."""
     scalar = not any(isinstance(key, tuple) for key in mapping)
     keys = [tuple(map(_item, key if isinstance(key, tuple) else (key,))) for key in mapping]
-    values = list(map(exact, mapping.values()))
+    digits = getattr(mapping, "digits", 0)
+    values = list(mapping.values() if digits else map(exact, mapping.values()))
     width = max((len(" ".join(map(str, key))) for key in keys), default=0)
     blocks = [Block((), keys, values)] if keys else []
-    return Sheet(heading, blocks, width, not is_symbolic(*values), scalar_keys=scalar)
+    return Sheet(heading, blocks, width, not is_symbolic(*values), True, scalar, digits)
 
 
 class Chances(dict[K, Any]):
@@ -57,7 +58,9 @@ class Chances(dict[K, Any]):
 
 
 class Probabilities(Chances[K]):
-    """A dictionary from outcomes to their probabilities, as SymPy expressions."""
+    """A dictionary from outcomes to their probabilities: SymPy expressions, or else balls."""
+
+    digits = 0  # Those that were asked for, if the values are balls.
 
     def __missing__(self, key: Any) -> Any:
         """A Fraction and the SymPy number that equals it have different hashes."""
@@ -75,13 +78,17 @@ class Probabilities(Chances[K]):
         raise KeyError(key)
 
     def __repr__(self) -> str:
-        return "{" + ", ".join(f"{key!r}: {text(exact(v))}" for key, v in self.items()) + "}"
+        def shown(value: Any) -> str:
+            return decimal(value, self.digits) if self.digits else text(exact(value))
+
+        return "{" + ", ".join(f"{key!r}: {shown(v)}" for key, v in self.items()) + "}"
 
     def _typeset(self, rising: Rising) -> str:
         return "".join(render(mapping_sheet(self, self.heading), "latex", rising))
 
     def _repr_latex_(self) -> str:
-        shown = dict(islice(self.items(), ROWS_DISPLAYED))
+        shown = Probabilities[K](islice(self.items(), ROWS_DISPLAYED))
+        shown.digits = self.digits
         omitted = f"{len(self):,} rows in all" if len(shown) < len(self) else ""
         return render_for_notebook(mapping_sheet(shown, self.heading), omitted)
 
@@ -92,6 +99,18 @@ def _public(key: Any) -> Any:
     return to_sympy(key) if isinstance(key := _whole(key), mpq | Factored) else key
 
 
+def public_keys(law: Mapping[K, Any]) -> dict[K, Any]:
+    """The same law, with no kernel number left among its keys."""
+    return dict(zip(map(_public, law), law.values()))
+
+
 def probabilities(values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
     """Exact values as users get them. No kernel number is left, also among the keys."""
     return Probabilities(zip(map(_public, values), map(to_sympy, values.values())), heading)
+
+
+def in_digits(balls: Mapping[K, Any], heading: str, digits: int) -> Probabilities[K]:
+    """A law whose values are balls with so many digits."""
+    law = Probabilities[K](balls, heading)
+    law.digits = int(digits)
+    return law

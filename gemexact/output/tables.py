@@ -88,7 +88,7 @@ def decimal(value: Exact | arb, digits: int) -> str:
         return str(ball.str(digits, radius=False))
 
 
-def decimal_latex(value: Exact, digits: int) -> str:
+def decimal_latex(value: Exact | arb, digits: int) -> str:
     """A value's certified decimal in LaTeX."""
     mantissa, _, exponent = decimal(value, digits).partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from oracle import all_compositions
 
 from gemexact.algebra.exact.factored import ONE, total
-from gemexact.algebra.special.stirling import weighted_stirling_row
+from gemexact.algebra.special.stirling import stirling_row
 from gemexact.combinatorics.forms import ProductForm
 from gemexact.combinatorics.packed_sum import packed_total
 from gemexact.combinatorics.pseudo_sizes import Affine, biased_form
@@ -60,4 +60,4 @@ def test_stirling_rows_obey_their_recurrence(alpha, n):
     row = [ONE]
     for m in range(1, n):
         row = [(m - k * alpha) * a + b for k, (a, b) in enumerate(zip([*row, 0], [0, *row]), 1)]
-    assert weighted_stirling_row(alpha, n, ONE, [ONE] * (n - 1)) == row
+    assert stirling_row(alpha, n) == row

@@ -29,35 +29,38 @@ from gemexact.algebra.special.factorials import progression
 
 
 class _Row(NamedTuple):
-    """S(n, k) = cores[k - 1] * first * ratios[0] * ... * ratios[k - 2]."""
+    """Entry j is cores[j] * first * ratios[0] * ... * ratios[j - 1]."""
 
     cores: Sequence[Exact]
     first: Exact
     ratios: Sequence[Exact]
 
 
-def weighted_stirling_row(
-    alpha: Exact, n: int, first: Exact, ratios: Sequence[Exact]
+def noncentral_row(
+    alpha: Exact, n: int, k: int, m: int, first: Exact = ONE, ratios: Sequence[Exact] = ()
 ) -> list[Exact]:
-    """V_k S(n, k) for k = 1..n, where V_1 = first and V_{k+1}/V_k = ratios[k - 1].
+    """V_j S(m, j; n - k alpha) for j = 0..m, where V_0 = first and V_{j+1}/V_j = ratios[j], or 1.
 
-    Given as ratios, the weights cancel against the smooth part of S in small steps, and the one
-    large gcd of an entry is on much shorter numbers.
+    The noncentral number is the weight with which m more points add j blocks to k blocks of n
+    points: the recurrence, started from 1 at (n, k). Given as ratios, the V_j cancel against its
+    smooth part in small steps, and the one large gcd of an entry is on much shorter numbers.
 
-    >>> print(*weighted_stirling_row(mpq(0), 4, ONE, [ONE] * 3))
+    >>> print(*noncentral_row(mpq(0), 1, 1, 3))
     6 11 6 1
     """
     if isinstance(alpha, Factored):
-        row = _by_recurrence(alpha, n)
+        row = _by_recurrence(alpha, n, k, m)
+    elif alpha:
+        row = _by_differences(alpha, n, k, m)
     else:
-        row = _by_differences(alpha, n) if alpha else _Row(_first_kind(n, n), ONE, [ONE] * n)
-    scales = accumulate(map(mul, ratios, row.ratios), mul, initial=first * row.first)
-    return list(map(mul, scales, row.cores))
+        row = _Row(_first_kind(n, m, m + 1), ONE, [ONE] * m)
+    steps = map(mul, ratios, row.ratios) if ratios else row.ratios
+    return list(map(mul, accumulate(steps, mul, initial=first * row.first), row.cores))
 
 
 def stirling_row(alpha: Exact, n: int) -> list[Exact]:
     """S(n, k) for k = 1..n."""
-    return weighted_stirling_row(alpha, n, ONE, [ONE] * (n - 1))
+    return noncentral_row(alpha, 1, 1, n - 1)
 
 
 def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
@@ -65,51 +68,81 @@ def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
     if not 0 < k <= n:
         return mpq(int(n == k == 0))
     limits.BLOCKS.require(n, symbolic=isinstance(alpha, Factored))
-    if 4 * k < n:
+    if isinstance(alpha, Factored) or not alpha:
         return stirling_sum(alpha, n, {k: ONE})
-    return stirling_row(alpha, n)[k - 1]
+    values, content = _at_multiples(alpha, 0, 0, n, k)
+    signed = accumulate(range(k), lambda c, i: c * (i - k) // (i + 1), initial=mpz(1))
+    return sum(map(mul, signed, values)) * content / (alpha**k * fac(k))
 
 
-def recurrence_row(p: Any, q: Any, n: int) -> list[Any]:
-    """q^(n - k) S(n, k) for k = 1..n at alpha = p/q, on polynomials or on balls."""
-    row, end, shifts = [q**0], [q * 0], [p * k for k in range(1, n + 1)]
-    for m in (q * i for i in range(1, n)):
-        row = [(m - s) * same + fewer for s, same, fewer in zip(shifts, row + end, end + row)]
+def recurrence_row(p: Any, q: Any, n: int, k: int, m: int, last: int) -> list[Any]:
+    """q^(m - j) S(m, j; n - k alpha) for j = 0..last at alpha = p/q, on polynomials or balls."""
+    row, shifts = [q**0], [p * (k + j) for j in range(last + 1)]
+    for i in range(n, n + m):
+        row = next_row(row, q * i, shifts)
     return row
 
 
-def _by_recurrence(alpha: Factored, n: int) -> _Row:
+def next_row(row: list[Any], n: Any, shifts: Sequence[Any], entering: Any = 0) -> list[Any]:
+    """One step of the recurrence: (n - shifts[j]) row[j] + row[j - 1], while there are shifts."""
+    return [(n - s) * same + fewer for s, same, fewer in zip(shifts, [*row, 0], [entering, *row])]
+
+
+def rising_coefficients(kind: Any, start: int, length: int, count: int) -> list[Any]:
+    """The first coefficients of (x + start)_length, in a kind of polynomial of FLINT's."""
+
+    def factors(low: int, high: int) -> Any:
+        if high - low < 2:
+            return kind([low, 1] if high > low else [1])
+        middle = (low + high) // 2
+        return (factors(low, middle) * factors(middle, high)).truncate(count)
+
+    return list(factors(start, start + length).coeffs()[:count])
+
+
+def _first_kind(start: int, length: int, count: int) -> list[mpz]:
+    """The numbers at alpha = 0."""
+    return [mpz(int(c)) for c in rising_coefficients(fmpz_poly, start, length, count)]
+
+
+def _by_recurrence(alpha: Factored, n: int, k: int, m: int) -> _Row:
     below = common_denominator([alpha])
     ring = Ring(alpha.powers)
-    row = recurrence_row(ring.expand(*split(alpha * below)), ring.expand(*split(below)), n)
-    return _Row([assemble(*ring.factor(entry)) for entry in row], below ** (1 - n), [below] * n)
+    p, q = ring.expand(*split(alpha * below)), ring.expand(*split(below))
+    row = recurrence_row(p, q, n, k, m, m)
+    return _Row([assemble(*ring.factor(entry)) for entry in row], below**-m, [below] * m)
 
 
-def _by_differences(alpha: mpq, n: int) -> _Row:
-    """(-alpha)^k k! S(n, k) is the kth forward difference of i -> (-i alpha)_n at 0."""
+def _at_multiples(alpha: mpq, n: int, k: int, m: int, last: int) -> tuple[list[mpz], mpq]:
+    """(n - (k + i) alpha)_m for i = 0..last, as integers and their common factor."""
     p, q = int(alpha.numerator), int(alpha.denominator)
-    # The part of n! prime to q divides n terms of any progression of step q, and is most of it.
-    content = fac(n)
-    content //= gcd(content, mpz(q) ** n)
+    # The part of m! prime to q divides m terms of any progression of step q, and is most of it.
+    content = fac(m)
+    content //= gcd(content, mpz(q) ** m)
     values: list[mpz] = []
-    for i in range(n + 1):
-        if i % q == 0 and 0 < p < q:  # One of the terms is 0.
+    for i in range(last + 1):
+        start = n * q - (k + i) * p
+        if start % q == 0 and start <= 0 < start + m * q:  # One of the terms is 0.
             values.append(mpz(0))
-        elif i > q and 0 < p < min(q, n // 2):  # The terms for i - q, moved along by p places.
-            gained, lost = progression(-i * p, q, p), progression(n * q - i * p, q, p)
-            values.append(divexact(values[i - q] * gained, lost))
+        elif i >= q and 2 * abs(p) < m and values[i - q]:  # Those terms, moved along by p places.
+            low = start + min(p, 0) * q
+            ends = progression(low, q, abs(p)), progression(low + m * q, q, abs(p))
+            values.append(divexact(values[i - q] * ends[p < 0], ends[p > 0]))
         else:
-            values.append(divexact(progression(-i * p, q, n), content))
+            values.append(divexact(progression(start, q, m), content))
+    return values, mpq(content, mpz(q) ** m)
+
+
+def _by_differences(alpha: mpq, n: int, k: int, m: int) -> _Row:
+    """(-alpha)^j j! times entry j is the jth forward difference of i -> (n - (k + i) alpha)_m."""
+    values, content = _at_multiples(alpha, n, k, m, m)
     # The differences have the generating function sum_i f(i) x^i / (1 + x)^(i + 1).
     shifted = fmpz_poly([int(value) for value in reversed(values)])(fmpz_poly([1, 1])).coeffs()
-    numerator = fmpz_poly(shifted[::-1]).left_shift(n + 1 - len(shifted))
-    inverse = accumulate(range(1, n + 1), lambda c, k: -c * (n + k) // k, initial=1)
-    differences = numerator.mul_low(fmpz_poly(list(inverse)), n + 1)
-    return _Row(
-        [mpz(int(differences[k])) for k in range(1, n + 1)],
-        -content / (alpha * mpz(q) ** n),
-        [-1 / (alpha * k) for k in range(2, n + 1)],
-    )
+    numerator = fmpz_poly(shifted[::-1]).left_shift(m + 1 - len(shifted))
+    inverse = accumulate(range(1, m + 1), lambda c, j: -c * (m + j) // j, initial=1)
+    differences = numerator.mul_low(fmpz_poly(list(inverse)), m + 1)
+    cores = [mpz(int(differences[j])) for j in range(m + 1)]
+    return _Row(cores, content, [-1 / (alpha * j) for j in range(1, m + 1)])
 
 
 def stirling_sum(alpha: Exact, n: int, weights: Mapping[int, Exact]) -> Exact:
@@ -124,7 +157,7 @@ def stirling_sum(alpha: Exact, n: int, weights: Mapping[int, Exact]) -> Exact:
     if p:
         row = _from_differences([progression(-i * p, q, n) for i in range(last + 1)], p, q)
     else:
-        row = _first_kind(n, last)
+        row = _first_kind(1, n - 1, last)
     return total(weight * row[k - 1] for k, weight in weights.items()) / mpq(q) ** n
 
 
@@ -148,15 +181,3 @@ def _from_differences(values: list[Any], p: Any, q: Any) -> list[Any]:
         values, below = list(map(sub, values[1:], values)), below * -p * k
         row.append(values[0] // below * q**k)
     return row
-
-
-def _first_kind(n: int, last: int) -> list[mpz]:
-    """S(n, k) at alpha = 0 for k = 1..last: the first coefficients of (x + 1) ... (x + n - 1)."""
-
-    def factors(low: int, high: int) -> fmpz_poly:
-        if high - low < 2:
-            return fmpz_poly([low, 1] if high > low else [1])
-        middle = (low + high) // 2
-        return factors(low, middle).mul_low(factors(middle, high), last)
-
-    return [mpz(int(c)) for c in factors(1, n).coeffs()]

@@ -1,1 +1,1 @@
-"""The number of blocks, the frequency spectrum, and other sums over the blocks."""
+"""The moments of the number of blocks, and of the frequency spectrum."""

@@ -5,34 +5,52 @@ from __future__ import annotations
 from math import perm
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import ONE, ZERO, Exact, Factored, total
-from gemexact.algebra.special.factorials import factorial, rising
+from gemexact.algebra.exact.factored import ONE, Exact, Factored, total
+from gemexact.algebra.special.factorials import factorial
 from gemexact.combinatorics.sizes import read_count, require_own_symbols
 from gemexact.errors import LimitError
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
 from gemexact.models.laws import ordered_law
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
+
+# With symbols, a moment for more points keeps its closed form and is not multiplied out.
+_MULTIPLIED_OUT = 60
 
 
-def blocks_moment(model: Kernel, n: object, r: object) -> Exact:
+def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXACT) -> Number:
     """The rth falling moment of the number of blocks among n points."""
-    n, r = model.index(n, "n"), read_count(r, "r")
+    n, r = read_count(n) if numbers.digits else model.index(n, "n"), read_count(r, "r")
     if not r or (isinstance(n, int) and r > n):
-        return ZERO if r else ONE
+        return numbers.number(int(not r))
     if r > limits.MOMENT_ORDER:
         raise LimitError(f"the order r is over {limits.MOMENT_ORDER:,}. Use a smaller one.")
     if model.components:
-        return total(w * blocks_moment(part, n, r) for w, part in model.components)
+        parts = model.components
+        return numbers.total(numbers.number(w) * blocks_moment(x, n, r, numbers) for w, x in parts)
     if not isinstance(n, int):
         from gemexact.models.block_counts.symbolic_moments import general_blocks_moment
 
         model.require_room(n)
         return general_blocks_moment(model.gibbs("a moment at a symbolic n"), n, r)
     if not isinstance(model, TwoParameterKernel):
-        return total(perm(k, r) * p for k, p in model.blocks(n).items())
-    limits.MOMENT.require(n, symbolic=model.symbolic)
+        return numbers.total(perm(k, r) * p for k, p in model.blocks(n, numbers).items())
+    if numbers.digits:
+        if n > limits.FURTHER_DRAWS:
+            raise LimitError(f"n is over {limits.FURTHER_DRAWS:.0e}. Use a smaller one.")
+        if not model.alpha:
+            from gemexact.numerics.coins import falling_moments
+
+            return falling_moments(theta := numbers.number(model.theta), theta, n, r)[r]
+    else:
+        limits.MOMENT.require(n, symbolic=model.symbolic)
+        if model.symbolic and n > _MULTIPLIED_OUT:
+            from gemexact.models.block_counts.symbolic_moments import general_blocks_moment
+
+            if not model.alpha_may_vanish or r <= limits.GENERAL_MOMENT_ORDER:
+                return general_blocks_moment(model, n, r)
     if model.alpha:
-        front, terms = model.moment_differences(n, r)
-        return front * total(terms)
+        front, terms = model.moment_differences(n, r, numbers)
+        return front * numbers.total(terms)
     # At alpha = 0 the customers open tables independently.
     return factorial(r) * _elementary(model, 0, n, r)[r]
 
@@ -49,22 +67,26 @@ def _elementary(model: TwoParameterKernel, low: int, high: int, r: int) -> list[
     ]
 
 
-def spectrum(model: Kernel, n: object, j: object, r: object) -> Exact:
+def spectrum(model: Kernel, n: object, j: object, r: object, numbers: Arithmetic = EXACT) -> Number:
     """The rth falling moment of the number of blocks of size j among n points."""
+    if numbers.digits:
+        n, j, r = map(read_count, (n, j, r), "njr")
     n, j, r = model.index(n, "n"), model.index(j, "j", least=1), model.index(r, "r")
     require_own_symbols((n, j, r), model.symbols)
     others = n - r * j
     if not r or (not isinstance(others, Factored) and others < 0):
-        return ZERO if r else ONE
+        return numbers.number(int(not r))
     if model.components:
-        return total(w * spectrum(part, n, j, r) for w, part in model.components)
+        parts = model.components
+        return numbers.total(numbers.number(w) * spectrum(x, n, j, r, numbers) for w, x in parts)
     model.require_room(n)
     if not (isinstance(n, int) and isinstance(j, int) and isinstance(r, int)):
         from gemexact.models.block_counts.symbolic_moments import general_spectrum
 
         return general_spectrum(model.gibbs("a moment at symbols"), n, j, r)
     if not isinstance(model, GibbsKernel):
-        return ordered_law(model, "ranked").expect(lambda c: perm(c.count(j), r), n)
+        return numbers.number(ordered_law(model, "ranked").expect(lambda c: perm(c.count(j), r), n))
     # Choose r blocks of size j in order. They must then be blocks, whatever the others do.
-    ways = rising(ONE + others, r * j) * (model.block_weight(j) / factorial(j)) ** r
-    return ways * model.closed_tables(n, others, r)
+    block = numbers.rising(numbers.number(1 - model.alpha), j - 1) / numbers.factorial(j)
+    ways = numbers.rising(numbers.number(n - r * j + 1), r * j) * block**r
+    return ways * model.closed_tables(n, n - r * j, r, numbers)

@@ -10,9 +10,10 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from math import comb
 from operator import mul
-from typing import Any
+from typing import Any, TypeAlias
 
 from gemexact import limits
 from gemexact.algebra.exact.factored import ONE, Exact, is_symbolic, product, total
@@ -32,7 +33,11 @@ from gemexact.combinatorics.sizes import (
 )
 from gemexact.errors import InputError, quote
 from gemexact.models.core.parameters import gem_domain, read_parameters
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 from gemexact.numerics.feasibility import can_hold
+
+# V_{k:n+m}/V_{k:n}, and the ratios V_{k+j+1:n+m}/V_{k+j:n+m} for j < m.
+Ratios: TypeAlias = tuple[Number, list[Number]]
 
 
 class Kernel(ABC):
@@ -82,21 +87,21 @@ class Kernel(ABC):
             remedy = f"Here n stands for {role}. Use a smaller one." if role else ""
             limits.FORMULA.require(n, symbolic=self.symbolic, remedy=remedy)
 
-    def blocks(self, n: object) -> dict[int, Exact]:
+    def blocks(self, n: object, numbers: Arithmetic = EXACT) -> dict[int, Number]:
         """k -> P(K_n = k)."""
         n = read_count(n)
-        return dict(enumerate(self._blocks(n), 1)) if n else {0: ONE}
+        return dict(enumerate(self._blocks(n, numbers), 1)) if n else {0: numbers.number(1)}
 
-    def _blocks(self, n: int) -> list[Exact]:
+    def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
         limits.SHAPES.require(n, symbolic=self.symbolic)
         share, terms = shape_weight(lambda m: ONE), defaultdict(list)
         for shape in partitions(n):
             terms[len(shape)].append(share(shape) * self.eppf(shape))
-        return [factorial(n) * total(terms[k]) for k in range(1, n + 1)]
+        return [numbers.number(factorial(n) * total(terms[k])) for k in range(1, n + 1)]
 
-    def block_count(self, n: int, k: int) -> Exact:
+    def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
         """P(K_n = k), for 1 <= k <= n."""
-        return self.blocks(n)[k]
+        return numbers.number(self.blocks(n)[k])
 
     def gibbs(self, job: str) -> GibbsKernel:
         """This model, if it is Gibbs. Otherwise the error says that `job` needs one."""
@@ -171,36 +176,54 @@ class GibbsKernel(Kernel):
             raise impossible(n, k)
         return self.weight(n + 1, k + 1) / before
 
-    def _blocks(self, n: int) -> list[Exact]:
+    def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
         """P(K_n = k) = V_{k:n} S(n, k)."""
-        from gemexact.algebra.special.stirling import stirling_row, weighted_stirling_row
+        self.require_law(n, numbers, limits.BLOCKS)
+        return self.new_blocks(1, 1, n - 1, numbers)
 
-        symbolic = is_symbolic(self.alpha) if self.by_rows else self.symbolic
-        limits.BLOCKS.require(n, symbolic=symbolic)
-        if ratios := self._row_ratios(n):
-            return weighted_stirling_row(self.alpha, n, self.weight(n, 1), ratios)
-        row = stirling_row(self.alpha, n)
-        return list(map(mul, row, (self.weight(n, k) for k in range(1, n + 1))))
+    def require_law(
+        self, n: int, numbers: Arithmetic, exact: limits.Limit, remedy: str = ""
+    ) -> None:
+        """Refuse a law of n entries past the `exact` limit, or past that of a law in digits."""
+        if numbers.digits:
+            limits.LONG_LAW.require(n, remedy=remedy)
+        else:
+            symbolic = is_symbolic(self.alpha) if self.by_rows else self.symbolic
+            remedy += " Ask for digits, which reach further, or use a smaller one."
+            exact.require(n, symbolic=symbolic, remedy=remedy.strip())
 
-    def _row_ratios(self, n: int) -> list[Exact] | None:
-        """V_{k+1:n}/V_{k:n} for k < n, if they are short: `blocks` is then much faster."""
+    def new_blocks(self, n: int, k: int, m: int, numbers: Arithmetic) -> list[Number]:
+        """The chances that m more points add 0, ..., m blocks to the k blocks of n points."""
+        alpha = numbers.number(self.alpha)
+        if ratios := self._weight_ratios(n, k, m, numbers):
+            return numbers.stirling_row(alpha, n, k, m, *ratios)
+        weights = self.later_weights(n, k, m, numbers)
+        return list(map(mul, weights, numbers.stirling_row(alpha, n, k, m)))
+
+    def later_weights(self, n: int, k: int, m: int, numbers: Arithmetic) -> list[Number]:
+        """V_{k+j:n+m}/V_{k:n} for j = 0..m."""
+        if ratios := self._weight_ratios(n, k, m, numbers):
+            return list(accumulate(ratios[1], mul, initial=ratios[0]))
+        limits.BLOCKS.require(m, remedy="This model's weights come one by one. Use fewer points.")
+        before = numbers.number(self.weight(n, k))
+        return [numbers.number(self.weight(n + m, k + j)) / before for j in range(m + 1)]
+
+    def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios | None:
+        """The ratios of the weights, if they are short: a law is then much faster."""
         return None
 
-    def block_count(self, n: int, k: int) -> Exact:
-        from gemexact.algebra.special.stirling import stirling_number
-
+    def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
         self.require_room(n)
-        return self.weight(n, k) * stirling_number(n, k, self.alpha)
+        ways = numbers.stirling_number(n, k, numbers.number(self.alpha))
+        return numbers.number(self.weight(n, k)) * ways
 
-    def closed_tables(self, n: Size, others: Size, r: Size) -> Exact:
+    def closed_tables(self, n: Any, others: Any, r: Any, numbers: Arithmetic = EXACT) -> Number:
         """The sum over k of V_{k+r:n} S(others, k): the other customers avoid r given tables."""
         if not others:
-            return self.weight(n, r)
-        from gemexact.algebra.special.stirling import stirling_row
-
-        limits.BLOCKS.require(count := read_count(others), symbolic=is_symbolic(self.alpha))
-        row = enumerate(stirling_row(self.alpha, count), 1)
-        return total(self.weight(n, k + r) * ways for k, ways in row)
+            return numbers.number(self.weight(n, r))
+        self.require_law(others, numbers, limits.BLOCKS)
+        row = numbers.stirling_row(numbers.number(self.alpha), 1, 1, others - 1)
+        return numbers.total(map(mul, self.later_weights(1, 1, n - 1, numbers)[r:], row))
 
 
 class TwoParameterKernel(GibbsKernel):
@@ -221,23 +244,27 @@ class TwoParameterKernel(GibbsKernel):
         """The chance (2.19) that the next customer opens a table."""
         return self.opening(k) / (self.theta + n) if n else ONE
 
-    def _row_ratios(self, n: int) -> list[Exact]:
-        return [self.opening(k) for k in range(1, n)]
+    def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios:
+        return two_parameter_ratios(self.alpha, self.theta, n, k, m, numbers)
 
-    def closed_tables(self, n: Size, others: Size, r: Size) -> Exact:
-        return self.weight(n, r) * rising(self.theta + r * self.alpha, others)
+    def closed_tables(self, n: Any, others: Any, r: Any, numbers: Arithmetic = EXACT) -> Number:
+        alpha, theta, number = self.alpha, self.theta, numbers.number
+        rest = numbers.rising(number(theta + r * alpha), others)
+        return number(rising(theta + alpha, r - 1, alpha)) * rest / numbers.rising(number(theta + 1), n - 1)
 
-    def moment_differences(self, n: Size, r: int) -> tuple[Exact, list[Exact]]:
+    def moment_differences(
+        self, n: Any, r: int, numbers: Arithmetic = EXACT
+    ) -> tuple[Number, list[Number]]:
         """A factor and terms whose sum, times it, is the rth falling moment of K_n, if alpha != 0.
 
         They are (theta/alpha)_r, and the rth difference of i -> (theta + i alpha)_n/(theta)_n.
         A factor theta is moved from the first to the second, so that both hold at theta = 0.
         """
-        alpha, theta = self.alpha, self.theta
-        below = rising(theta + 1, n - 1)
-        ratios = [theta] + [rising(self.opening(i), n) / below for i in range(1, r + 1)]
-        terms = [(-1) ** (r - i) * comb(r, i) * ratio for i, ratio in enumerate(ratios)]
-        return rising(theta + alpha, r - 1, alpha) / alpha**r, terms
+        alpha, theta, number = self.alpha, self.theta, numbers.number
+        below = numbers.rising(number(theta + 1), n - 1)
+        ratios = [numbers.rising(number(self.opening(i)), n) / below for i in range(1, r + 1)]
+        terms = [(-1) ** (r - i) * comb(r, i) * x for i, x in enumerate([number(theta), *ratios])]
+        return number(rising(theta + alpha, r - 1, alpha) / alpha**r), terms
 
 
 class GemKernel(TwoParameterKernel):
@@ -249,6 +276,14 @@ class GemKernel(TwoParameterKernel):
         parameters = read_parameters(alpha=alpha, theta=theta)
         discount, self.theta = parameters.values()
         super().__init__(discount, parameters, gem_domain(discount, self.theta))
+
+
+def two_parameter_ratios(
+    alpha: Number, theta: Number, n: int, k: int, m: int, numbers: Arithmetic
+) -> Ratios:
+    """The ratios of the weights (2.15). With exact parameters, one that is 0 is exactly so."""
+    openings = [numbers.number(theta + j * alpha) for j in range(k, k + m)]
+    return 1 / numbers.rising(numbers.number(theta + n), m), openings
 
 
 def impossible(n: Size, k: int) -> InputError:

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from gemexact.algebra.exact.factored import Exact
 from gemexact.algebra.exact.lazy import Expr, to_sympy
-from gemexact.output.mappings import Probabilities, probabilities
+from gemexact.output.mappings import Probabilities, in_digits, probabilities, public_keys
 
 K = TypeVar("K")
 R = TypeVar("R", bound="Results")
@@ -37,7 +37,11 @@ class Results:
     def _result(self, value: Any) -> Expr:
         return value if self._native or not isinstance(value, Exact | int) else to_sympy(value)
 
-    def _probabilities(self, values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
+    def _probabilities(
+        self, values: Mapping[K, Any], heading: str, digits: int | None = None
+    ) -> Probabilities[K]:
+        if digits is not None:
+            return in_digits(values if self._native else public_keys(values), heading, digits)
         return Probabilities(values, heading) if self._native else probabilities(values, heading)
 
     def _alike(self, other: R) -> R:

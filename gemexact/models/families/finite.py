@@ -13,9 +13,10 @@ from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.algebra.special.factorials import first_true, rising
 from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
-from gemexact.models.core.kernel import GibbsKernel, TwoParameterKernel, impossible
+from gemexact.models.core.kernel import GibbsKernel, Ratios, TwoParameterKernel, impossible
 from gemexact.models.core.parameters import read_parameters, require_domain
 from gemexact.models.model import Model
+from gemexact.numerics.arithmetic import Arithmetic
 from gemexact.numerics.feasibility import can_hold
 
 _SEARCHED = 30
@@ -138,7 +139,9 @@ class _Gnedin(GibbsKernel):
             raise impossible(n, k)
         return self._opening(k) / self._mass(n) if n else ONE
 
-    def _row_ratios(self, n: int) -> list[Exact] | None:
+    def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios | None:
         if not self.gamma:
             return None
-        return [self._opening(k) / (self.gamma + n - k - 1) for k in range(1, n)]
+        same = ((self.gamma + i - k) / self._mass(i) for i in range(n, n + m))
+        more = (self._opening(j) / (self.gamma + n + m - j - 1) for j in range(k, k + m))
+        return numbers.product(map(numbers.number, same)), list(map(numbers.number, more))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gemexact.algebra.exact.lazy import Expr, to_sympy
 from gemexact.models.core.kernel import GemKernel
@@ -11,9 +11,6 @@ from gemexact.models.gem_sticks import decrements, sticks
 from gemexact.models.gem_sticks.waiting import DiscoveryTime, FirstValueTime
 from gemexact.models.model import Model
 from gemexact.output.mappings import Probabilities
-
-if TYPE_CHECKING:
-    from gemexact.models.posterior.exact import Posterior
 
 
 class GEM(Model):
@@ -50,12 +47,6 @@ class GEM(Model):
     def domain(self) -> Any:
         """Where the symbols range, as a SymPy condition."""
         return (self.alpha >= 0) & (self.alpha < 1) & (self.theta > -self.alpha)
-
-    def given(self, counts: Iterable[object]) -> Posterior:
-        """What further draws bring after these counts, with the parameters taken as known."""
-        from gemexact.models.posterior.exact import Posterior
-
-        return self._alike(Posterior(self._kernel, counts))
 
     def stick_moment(self, i: object, r: object, s: object) -> Expr:
         """E H_i^r (1 - H_i)^s, (4.5)."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
+from operator import mul
 from typing import Any
 
 from gemexact.algebra.exact.factored import ONE, Exact, is_symbolic, total
@@ -16,6 +17,7 @@ from gemexact.formula.convert import exact
 from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.kernel import GibbsKernel, Kernel
 from gemexact.models.model import Model
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 from gemexact.numerics.feasibility import can_hold
 from gemexact.output.latex_values import exact_latex
 
@@ -93,12 +95,17 @@ class _Mixed(Kernel):
     def eppf(self, sizes: Sizes) -> Exact:
         return total(weight * part.eppf(sizes) for weight, part in self.components)
 
-    def _blocks(self, n: int) -> list[Exact]:
-        laws = ([w * p for p in part.blocks(n).values()] for w, part in self.components)
-        return list(map(total, zip(*laws)))
+    def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
+        return _mixed([(w, part.blocks(n, numbers).values()) for w, part in self.components], numbers)
 
-    def block_count(self, n: int, k: int) -> Exact:
-        return total(weight * part.block_count(n, k) for weight, part in self.components)
+    def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
+        chances = [(w, [part.block_count(n, k, numbers)]) for w, part in self.components]
+        return _mixed(chances, numbers)[0]
+
+
+def _mixed(rows: list[tuple[Exact, Iterable[Number]]], numbers: Arithmetic) -> list[Number]:
+    weighted = (map(mul, repeat(numbers.number(weight)), row) for weight, row in rows)
+    return list(map(numbers.total, zip(*weighted)))
 
 
 class _GibbsMixed(_Mixed, GibbsKernel):
@@ -106,3 +113,9 @@ class _GibbsMixed(_Mixed, GibbsKernel):
 
     def _weight(self, n: Size, k: Size) -> Exact:
         return total(w * part.gibbs("a weight").weight(n, k) for w, part in self.components)
+
+    def later_weights(self, n: int, k: int, m: int, numbers: Arithmetic) -> list[Number]:
+        """The models are mixed by their posterior weights."""
+        parts, whole = [(w, x.gibbs("a weight")) for w, x in self.components], self.weight(n, k)
+        shares = ((w * x.weight(n, k) / whole, x) for w, x in parts)
+        return _mixed([(w, x.later_weights(n, k, m, numbers)) for w, x in shares if w], numbers)

@@ -22,6 +22,7 @@ from gemexact.models.kingman.partition_integrals import KingmanBlocks, KingmanEp
 from gemexact.models.kingman.tempered_kernel import TemperedKernel
 from gemexact.models.kingman.user_density import read_levy
 from gemexact.models.model import Model
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 from gemexact.output.latex import latex
 
 
@@ -73,14 +74,14 @@ class _Exchangeable(_KingmanKernel):
         self.require_room(sum(sizes))
         return _eppf(sizes, self.levy, *self.r) if sizes else ONE
 
-    def _blocks(self, n: int) -> list[Exact]:
-        return [self.block_count(n, k) for k in range(1, n + 1)]
+    def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
+        return [self.block_count(n, k, numbers) for k in range(1, n + 1)]
 
-    def block_count(self, n: int, k: int) -> Exact:
+    def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
         limits.KINGMAN_BLOCKS.require(n)
         if k in (1, n):  # One set partition, which then cancels in sums.
-            return self.eppf((n // k,) * k)
-        return from_sympy(KingmanBlocks((n, k), self.levy, *self.r))
+            return numbers.number(self.eppf((n // k,) * k))
+        return numbers.number(from_sympy(KingmanBlocks((n, k), self.levy, *self.r)))
 
 
 @lru_cache(maxsize=2**12)

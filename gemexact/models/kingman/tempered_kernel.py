@@ -19,6 +19,7 @@ from gemexact.formula.enclosure import ball
 from gemexact.models.core.kernel import GibbsKernel
 from gemexact.models.kingman.levy import Form
 from gemexact.models.kingman.tempered_weights import tempered_weight
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 from gemexact.numerics.unevaluated import Unevaluated, fresh
 
 _WRITTEN_STIRLING = 12
@@ -42,14 +43,14 @@ class TemperedKernel(GibbsKernel):
         irrational = isinstance(self.alpha, Factored) and not symbols_of(self.alpha)
         return irrational and n > _WRITTEN_STIRLING
 
-    def _blocks(self, n: int) -> list[Exact]:
-        if self._is_long(n):
+    def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
+        if self._is_long(n) and not numbers.digits:
             return [self.block_count(n, k) for k in range(1, n + 1)]
-        return super()._blocks(n)
+        return super()._blocks(n, numbers)
 
-    def block_count(self, n: int, k: int) -> Exact:
-        if not self._is_long(n):
-            return super().block_count(n, k)
+    def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
+        if numbers.digits or not self._is_long(n):
+            return super().block_count(n, k, numbers)
         limits.STIRLING_BALLS.require(n)
         return self.weight(n, k) * from_sympy(StirlingNumber(n, k, to_sympy(self.alpha)))
 
@@ -70,4 +71,4 @@ class StirlingNumber(Unevaluated):
 @lru_cache(maxsize=4)
 def _stirling_row(n: int, alpha: Expr, bits: int) -> list[arb]:
     with precise(bits + 2 * n.bit_length()):
-        return recurrence_row(ball(alpha), arb(1), n)
+        return recurrence_row(ball(alpha), arb(1), 1, 1, n - 1, n - 1)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache, partial
 from itertools import chain, repeat
+from math import inf
 from operator import add
 from typing import TYPE_CHECKING, Any, Self
 
@@ -208,6 +209,16 @@ class OrderedLaw:
         """The time that a row takes, roughly, in rows of a usual rational table."""
         plain = self.is_symbolic(n) or not isinstance(self.model, GibbsKernel)
         return (32 if plain else 1) * (n // 64 + 1)
+
+    def listing_cost(self, n: int, k: int | None, executor: Executor | None) -> float:
+        """The rows that a sum would list, times `row_cost`. Past its limit this is infinite."""
+        law = copy(self)
+        law.k = k
+        try:
+            law.require(self.summed if executor is None else limits.SHARDED, n)
+        except LimitError:
+            return inf
+        return law.count(n) * law.row_cost(n)
 
     def total(self, n: object) -> Exact:
         """The sum of the probabilities of all outcomes."""

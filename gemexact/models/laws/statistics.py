@@ -19,10 +19,11 @@ from gemexact.formula.evaluate import Evaluator, Form, Scope, evaluator
 from gemexact.formula.nodes import Applied, Name, Node
 from gemexact.formula.parser import GREEK
 from gemexact.formula.reading import read
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number, is_zero
 
 Statistic: TypeAlias = Callable[[Composition], object]
 
-_FEATURES: dict[str, Callable[[Composition], Any]] = {
+FEATURES: dict[str, Callable[[Composition], Any]] = {
     "n": sum,
     "k": len,
     "len": len,
@@ -47,8 +48,13 @@ def _over_parts(combine: Callable[[Iterable[Exact]], Exact]) -> Form:
 _FORMS = {"sum": _over_parts(total), "prod": _over_parts(product)}
 
 
+def is_over_parts(tree: Node) -> bool:
+    """Whether it is sum(...) or prod(...), which run over the block sizes."""
+    return isinstance(tree, Applied) and tree.text.lower() in _FORMS
+
+
 def _uses_parts(tree: Node) -> bool:
-    if isinstance(tree, Applied) and tree.text.lower() in _FORMS:
+    if is_over_parts(tree):
         return True
     if tree == Name("m"):
         raise InputError("m is the size of a block inside sum(...) or prod(...) only. Add one.")
@@ -58,11 +64,11 @@ def _uses_parts(tree: Node) -> bool:
 def _from_text(source: str, scope: Scope) -> Statistic:
     tree = read(source, (*_FEATURES, *scope))
     names, whole = tree.names(), _uses_parts(tree)
-    features = {name: _FEATURES[name.lower()] for name in names if name.lower() in _FEATURES}
+    features = {name: FEATURES[name.lower()] for name in names if name.lower() in FEATURES}
     others = names - features.keys() - scope.keys() - {*GREEK.values()}
     if any(name.isalpha() and len(name) > 1 for name in others) or not (features or whole):
         raise InputError(
-            f"{quote(source)} is not a statistic. Build it from {', '.join(_FEATURES)}, "
+            f"{quote(source)} is not a statistic. Build it from {', '.join(FEATURES)}, "
             'sum(...) and prod(...), as in "k", "max >= 3" or "sum(m^2)".'
         )
     evaluate = evaluator(tree, _FORMS)
@@ -76,7 +82,8 @@ def _from_text(source: str, scope: Scope) -> Statistic:
     )
 
 
-def _function(statistic: Statistic | str, scope: Scope) -> Statistic:
+def read_function(statistic: Statistic | str, scope: Scope) -> Statistic:
+    """A user's statistic as a function of the composition."""
     function = _from_text(statistic, scope) if isinstance(statistic, str) else statistic
     if not callable(function) or getattr(function, "is_Symbol", False):
         raise InputError(
@@ -104,7 +111,7 @@ def read_outcomes(
     statistic: Statistic | str, scope: Scope
 ) -> Callable[[Iterable[Composition]], Sequence[Hashable]]:
     """A function from compositions to the statistic's values, which need not be numbers."""
-    function = _function(statistic, scope)
+    function = read_function(statistic, scope)
 
     def outcomes(compositions: Iterable[Composition]) -> Sequence[Hashable]:
         found: list[Any] = list(map(function, compositions))
@@ -118,7 +125,7 @@ def read_statistic(
     statistic: Statistic | str, symbols: Symbols, scope: Scope
 ) -> Callable[[Iterable[Composition]], Sequence[Exact | int]]:
     """A function from compositions to the exact values of the statistic on them."""
-    function = _function(statistic, scope)
+    function = read_function(statistic, scope)
     symbols = Symbols(symbols)
 
     def convert(value: object) -> Exact:
@@ -137,13 +144,13 @@ def read_statistic(
     return values
 
 
-def merged(parts: Iterable[dict[Any, Exact]]) -> dict[Any, Exact]:
+def merged(parts: Iterable[dict[Any, Number]], numbers: Arithmetic = EXACT) -> dict[Any, Number]:
     """The sum of several dictionaries, key by key."""
     terms = defaultdict(list)
     for part in parts:
         for key, value in part.items():
             terms[key].append(value)
-    return {key: total(values) for key, values in terms.items()}
+    return {key: numbers.total(values) for key, values in terms.items()}
 
 
 def _may_equal_another(value: Any) -> bool:
@@ -152,15 +159,15 @@ def _may_equal_another(value: Any) -> bool:
     return isinstance(value, Factored) and is_opaque(value)
 
 
-def in_order(law: dict[Any, Exact]) -> dict[Any, Exact]:
+def in_order(law: dict[Any, Number], numbers: Arithmetic = EXACT) -> dict[Any, Number]:
     """A law without its impossible values, sorted by value, or else by their text."""
+    law = {value: p for value, p in law.items() if not is_zero(p)}
     if any(map(_may_equal_another, law)):
         from gemexact.numerics.equal_values import representatives
 
-        same = representatives(value for value, p in law.items() if p)
-        law = merged({same[value]: law[value]} for value in same)
-    values = [value for value, p in law.items() if p]
+        same = representatives(law)
+        law = merged(({same[value]: law[value]} for value in same), numbers)
     try:
-        return {value: law[value] for value in sorted(values)}
+        return {value: law[value] for value in sorted(law)}
     except TypeError:
-        return {value: law[value] for value in sorted(values, key=str)}
+        return {value: law[value] for value in sorted(law, key=str)}

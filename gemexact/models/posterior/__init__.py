@@ -1,1 +1,1 @@
-"""Given a sample: its likelihood, and what further draws from GEM will bring."""
+"""Given a sample: its likelihood, and what further draws will bring."""

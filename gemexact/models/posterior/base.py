@@ -1,23 +1,25 @@
-"""The predictive formulas of GEM(alpha, theta), written once for exact values and for balls."""
+"""The predictive formulas of the two-parameter models, written once for exact values and for balls."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from itertools import accumulate
-from operator import mul
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 from gmpy2 import mpq
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.algebra.special.factorials import first_true
 from gemexact.combinatorics.counts import Counts
-from gemexact.combinatorics.sizes import read_count, read_sizes
+from gemexact.combinatorics.sizes import read_count, read_sizes, require_fillable
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula.convert import exact
-from gemexact.output.mappings import Chances
+from gemexact.numerics.arithmetic import EXACT, Arithmetic
+from gemexact.output.mappings import Chances, in_digits
+
+FEWER_DRAWS = "Here n stands for m, the number of further draws."
+Formula = Callable[["Predictive"], Any]
 
 
 def as_counts(counts: Any) -> Counts:
@@ -25,6 +27,38 @@ def as_counts(counts: Any) -> Counts:
     if isinstance(counts, Counts):
         return counts
     return Counts(read_sizes(counts) if isinstance(counts, str) else counts)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A sample of which only n and k are known. In a Gibbs model, they decide what is new."""
+
+    n: int
+    k: int
+    shape = "totals"
+
+    @property
+    def description(self) -> str:
+        return f"n = {self.n:,}, k = {self.k:,}"
+
+    def most_common(self) -> list[tuple[Any, int]]:
+        return []
+
+    @property
+    def frequencies(self) -> NoReturn:
+        raise InputError("this depends on how often each type was seen. Give the counts, not n and k.")
+
+
+def read_sample(counts: Any, n: object = None, k: object = None) -> Any:
+    """A user's counts as `Counts`, or else the numbers of draws and of types as `Totals`."""
+    if (counts is None) != (n is not None) or (n is None) != (k is None):
+        raise InputError("give either the counts, or both n and k.")
+    if counts is None:
+        require_fillable(n := read_count(n), k := read_count(k, "k"))
+    sample = Totals(n, k) if counts is None else as_counts(counts)  # type: ignore[arg-type]
+    if not sample.n:
+        raise InputError("the sample is empty. Give a count, or use .blocks(m) of the model.")
+    return sample
 
 
 def read_share(value: object, role: str) -> mpq:
@@ -39,20 +73,27 @@ class Predictive(ABC):
     """Given n draws of k types, the next is new with probability (theta + k alpha)/(theta + n).
 
     Formulas work on the numbers of a subclass, and its `_evaluate` turns them into results.
+    With `digits`, a result is a ball that has so many.
     """
 
     _table: type[Chances[int]] = Chances
+    _numbers: Arithmetic = EXACT
+    _furthest = limits.FURTHER_DRAWS  # The most draws that a search for a coverage tries.
 
-    def __init__(self, alpha: Any, theta: Any, counts: Any) -> None:
-        self._alpha, self._theta, self.counts = alpha, theta, as_counts(counts)
-        if not self.counts.n:
-            raise InputError("the sample is empty. Give a count, or use .blocks(m) of the model.")
-
-    @abstractmethod
-    def _evaluate(self, formula: Callable[..., Any], *arguments: Any) -> Any: ...
+    def __init__(self, alpha: Any, theta: Any, sample: Any) -> None:
+        self._alpha, self._theta, self.counts = alpha, theta, sample
 
     @abstractmethod
-    def _rising(self, x: Any, m: int) -> Any: ...
+    def _evaluate(self, formula: Formula, m: Any = 0, digits: object = None) -> Any:
+        """The result of a formula in which m draws may cancel."""
+
+    @abstractmethod
+    def _new_species(self, m: int) -> list[Any]:
+        """The chances of 0, ..., m new types."""
+
+    @abstractmethod
+    def _require_law(self, m: int) -> None:
+        """Refuse a law of the new types in so many draws, if it is too long."""
 
     @abstractmethod
     def _ratio(self, x: Any, y: Any, m: Any, among: int = 1) -> Any:
@@ -81,46 +122,47 @@ class Predictive(ABC):
         return self.balls
 
     def __repr__(self) -> str:
-        return f"{self.model_text}.given({self.counts!r})"
+        sample = repr(self.counts).removeprefix("Totals(").removesuffix(")")
+        return f"{self.model_text}.given({sample})"
 
     def _more(self, m: object) -> Any:
         return read_count(m, "m")
 
-    def _sum(self, terms: Iterable[Any]) -> Any:
-        return sum(terms)
-
-    def _cleared(self) -> tuple[Any, Any]:
-        """alpha as a quotient, on which a recurrence runs faster."""
-        return self._alpha, 1
-
-    def new_species(self, m: object) -> Chances[int]:
+    def new_species(self, m: object, *, digits: int | None = None) -> Chances[int]:
         """j -> the probability of j new types in m more draws."""
-        m, symbolic = read_count(m, "m"), is_symbolic(self._alpha, self._theta)
-        limits.NEW_SPECIES.require(
-            m, symbolic=symbolic, remedy="Here n stands for m. Use a smaller one."
-        )
-        return self._table(self._evaluate(self._new_species, m).items(), "new")
+        m = read_count(m, "m")
+        law = self._evaluate(lambda on: dict(enumerate(on._law(m))), m, digits)
+        return self._table(law, "new") if digits is None else in_digits(law, "new", digits)
 
-    def expected_new(self, m: object) -> Any:
+    def expected_new(self, m: object, *, digits: int | None = None) -> Any:
         """The mean number of new types in m more draws."""
-        return self._evaluate(self._expected_new, self._more(m))
+        m = self._more(m)
+        return self._evaluate(lambda on: on._expected_new(m), m, digits)
 
-    def discovery(self, m: object = 0) -> Any:
-        """The probability that draw n + m + 1 is of a new type."""
-        return self._evaluate(self._discovery, self._more(m))
+    def discovery(self, m: object = 0, frequency: object = 0, *, digits: int | None = None) -> Any:
+        """The probability that draw n + m + 1 is of a type seen so often by then. 0 is new."""
+        if not (times := read_count(frequency, "the frequency")):
+            m = self._more(m)
+            return self._evaluate(lambda on: on._discovery(m), m, digits)
+        more = read_count(m, "with a frequency, m")
+        return self._evaluate(lambda on: on._seen(more, times), more, digits)
 
-    def coverage(self, m: object = 0) -> Any:
+    def coverage(self, m: object = 0, *, digits: int | None = None) -> Any:
         """The mean share of the population whose types have been seen, after m more draws."""
-        return self._evaluate(lambda m: 1 - self._discovery(m), self._more(m))
+        m = self._more(m)
+        return self._evaluate(lambda on: 1 - on._discovery(m), m, digits)
 
     def draws_for_coverage(self, coverage: object) -> int:
         """The least number m of further draws at which `coverage(m)` reaches this share."""
-        chance = 1 - read_share(coverage, "the coverage")
-        if self._misses(limits.FURTHER_DRAWS, chance):
-            raise LimitError(
-                f"that coverage takes over {limits.FURTHER_DRAWS:.0e} more draws. Ask for less."
-            )
-        return first_true(lambda m: not self._misses(m, chance))
+        chance, most = 1 - read_share(coverage, "the coverage"), self._furthest
+
+        def reaches(m: int) -> bool:
+            misses = self._misses(min(m, most), chance)
+            if misses and m >= most:
+                raise LimitError(f"that coverage takes over {most:.0e} more draws. Ask for less.")
+            return not misses
+
+        return first_true(reaches)
 
     def rarefaction(self, size: object) -> Any:
         """The mean number of types in a random subsample. It does not depend on the model."""
@@ -130,28 +172,20 @@ class Predictive(ABC):
                 f"a subsample of {quote(size)} is larger than the sample of {self.counts.n:,}. "
                 "Use a smaller one, or predict further draws."
             )
-        return self._evaluate(self._rarefaction, size)
+        return self._evaluate(lambda on: on._rarefaction(size), size)
 
     def oldest(self) -> Chances[int]:
         """Position -> the chance that this observed type is the oldest, Corollary 1.2."""
         limits.FORMULA.require(self.counts.k, remedy="Here n stands for the number of types.")
-        by_size = self._evaluate(self._oldest)
+        by_size = self._evaluate(lambda on: on._oldest())
         return self._table(enumerate(map(by_size.get, self.counts), 1), "position")
 
-    def _opening(self, new: int = 0) -> Any:
-        return self._theta + (self.counts.k + new) * self._alpha
+    def _opening(self) -> Any:
+        return self._theta + self.counts.k * self._alpha
 
-    def _new_species(self, m: int) -> dict[int, Any]:
-        """With d repeats in i further draws, a repeat weighs n + i - (k + i - d) alpha."""
-        (p, q), n, k = self._cleared(), self.counts.n, self.counts.k
-        steps, row = [d * p for d in range(m)], [1]
-        for i in range(m):
-            least = (n + i) * q - (k + i) * p
-            moves = zip(steps, row, [*row[1:], 0])
-            row = [1, *[(least + step) * fewer + same for step, fewer, same in moves]]
-        first = self._rising(self._theta + n, m) ** -1 / q**m
-        scales = accumulate((self._opening(j) * q for j in range(m)), mul, initial=first)
-        return dict(enumerate(map(mul, scales, reversed(row))))
+    def _law(self, m: int) -> list[Any]:
+        self._require_law(m)
+        return self._new_species(m)
 
     def _expected_new(self, m: Any) -> Any:
         alpha, start = self._alpha, self._theta + self.counts.n
@@ -168,6 +202,23 @@ class Predictive(ABC):
             return self._theta / (start + m)
         return self._opening() / start * self._ratio(start + alpha, start + 1, m)
 
+    def _seen(self, m: int, times: int) -> Any:
+        """Choose the draws among the m that bring a type to this count. The next one joins it."""
+        numbers, terms = self._numbers, []
+        for size, types in {0: 1, **self.counts.frequencies}.items():
+            if 0 <= (joining := times - size) <= m:
+                ways = numbers.rising(numbers.number(m - joining + 1), joining)
+                own = numbers.rising(max(size, 1) - self._alpha, joining + bool(size))
+                others = self._elsewhere(m, m - joining, size)
+                terms.append(types * ways / numbers.factorial(joining) * own * others)
+        return numbers.total(terms)
+
+    def _elsewhere(self, m: int, others: int, size: int) -> Any:
+        """The weight with which `others` of m + 1 draws avoid a type of this size, or a new one."""
+        start, joining = self._theta + self.counts.n, m + 1 - others
+        avoiding = self._ratio(start - size + self._alpha, start + joining, others)
+        return (1 if size else self._opening()) * avoiding / self._numbers.rising(start, joining)
+
     def _rarefaction(self, size: int) -> Any:
         """A type seen m times is missed with the chance C(n - m, size)/C(n, size)."""
         n, sizes = self.counts.n, self.counts.frequencies
@@ -177,7 +228,7 @@ class Predictive(ABC):
             if m + size <= n
             for short in [min(m, size)]
         )
-        return self.counts.k - self._sum(missed)
+        return self.counts.k - self._numbers.total(missed)
 
     def _oldest(self) -> dict[int, Any]:
         whole = self.counts.n - self.counts.k * self._alpha

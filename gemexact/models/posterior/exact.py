@@ -1,23 +1,24 @@
-"""GEM(alpha, theta) with known parameters, given a sample."""
+"""A two-parameter model with known parameters, given a sample."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
 
+from gemexact import limits
 from gemexact.algebra.exact.factored import ONE, Exact, Factored, is_symbolic, total, variable
+from gemexact.algebra.exact.factors import split
 from gemexact.algebra.exact.lazy import to_sympy
-from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.algebra.special.factorials import rising
-from gemexact.combinatorics.sizes import Size
+from gemexact.combinatorics.sizes import Size, read_count
 from gemexact.errors import InputError
-from gemexact.models.core.kernel import GemKernel
+from gemexact.models.core.kernel import GibbsKernel
 from gemexact.models.core.results import Results
-from gemexact.models.posterior.base import Predictive
+from gemexact.models.posterior.base import FEWER_DRAWS, Formula, Predictive
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, computed
 from gemexact.output.mappings import Probabilities
 
 if TYPE_CHECKING:
@@ -30,16 +31,18 @@ SYMBOLIC_FACTORS_WRITTEN = 50
 
 
 class Posterior(Predictive, Results):
-    """Further draws, from `GEM.given`. Results are exact, and m may be a symbol in a mean.
+    """Further draws, from `given`. Results are exact, and m may be a symbol in a mean.
 
-    >>> Posterior(GemKernel("1/2", 1), (4, 3, 2, 1)).expected_new(5)
+    >>> from gemexact import GEM
+    >>> GEM("1/2", 1).given((4, 3, 2, 1)).expected_new(5)
     161697/128128
     """
 
     _table = Probabilities[int]
 
-    def __init__(self, kernel: GemKernel, counts: Any) -> None:
-        super().__init__(kernel.alpha, kernel.theta, counts)
+    def __init__(self, kernel: GibbsKernel, sample: Any) -> None:
+        super().__init__(kernel.alpha, getattr(kernel, "theta", None), sample)
+        kernel.discovery(sample.n, sample.k)  # It refuses a sample that cannot occur.
         self._kernel = kernel
 
     @property
@@ -57,17 +60,44 @@ class Posterior(Predictive, Results):
 
     @cached_property
     def balls(self) -> BallPosterior:
+        from gemexact.algebra.balls import precise
+        from gemexact.numerics.digits import Balls
+
+        if names := sorted(self._kernel.symbols.scope()):
+            raise InputError(f"this needs numbers. Give a value for {' and '.join(names)}.")
+        with precise(self._precision()):
+            return self._on_balls(Balls(0))
+
+    def _precision(self) -> int:
+        """Exact parameters can cancel no further than they are long."""
+        parts = [part for x in (self._alpha, self._theta) for part in split(x)[0].as_integer_ratio()]
+        return 256 + 4 * max(int(part).bit_length() for part in [*parts, self.counts.n])
+
+    def _on_balls(self, numbers: Any) -> BallPosterior:
+        """This posterior at the current precision."""
+        from flint import ctx
+
         from gemexact.models.posterior.balls import BallPosterior
 
-        if names := sorted(dict(symbols_of(self._alpha) + symbols_of(self._theta))):
-            raise InputError(f"this needs numbers. Give a value for {' and '.join(names)}.")
-        return BallPosterior.at(self._alpha, self._theta, self.counts)
+        alpha, theta = map(numbers.number, (self._alpha, self._theta))
+        return BallPosterior(alpha, theta, self.counts, ctx.prec, self._kernel)
 
-    def _evaluate(self, formula: Callable[..., Any], *arguments: Any) -> Any:
-        value = formula(*arguments)
+    def _evaluate(self, formula: Formula, m: Any = 0, digits: object = None) -> Any:
+        def compute(numbers: Arithmetic) -> Any:
+            value = formula(self._on_balls(numbers)._on(numbers) if numbers.digits else self)
+            return value if isinstance(value, dict) else numbers.number(value)
+
+        m = m if digits is None else read_count(m, "with digits, m")
+        value = computed(compute, digits, 0 if digits is None else (m * self.counts.n).bit_length())
         if isinstance(value, dict):
             return {key: self._result(item) for key, item in value.items()}
         return self._result(value)
+
+    def _new_species(self, m: int) -> list[Exact]:
+        return self._kernel.new_blocks(self.counts.n, self.counts.k, m, EXACT)
+
+    def _require_law(self, m: int) -> None:
+        self._kernel.require_law(m, EXACT, limits.NEW_SPECIES, FEWER_DRAWS)
 
     def _expected_new(self, m: Size) -> Exact:
         mean: Exact = super()._expected_new(m)
@@ -81,16 +111,6 @@ class Posterior(Predictive, Results):
 
     def _more(self, m: object) -> Size:
         return self._kernel.index(m, "m")
-
-    def _sum(self, terms: Iterable[Exact]) -> Exact:
-        return total(terms)
-
-    def _cleared(self) -> tuple[Any, Any]:
-        alpha = self._alpha
-        return (alpha, ONE) if isinstance(alpha, Factored) else alpha.as_integer_ratio()
-
-    def _rising(self, x: Exact, m: int) -> Exact:
-        return rising(x, m)
 
     def _ratio(self, x: Exact, y: Exact, m: Size, among: int = 1) -> Exact:
         if _is_written(m, among, x, y):
