@@ -39,6 +39,11 @@ class Output:
         """Whether to show a progress bar, which rows on the same terminal would tear."""
         return self.path is not None or not sys.stdout.isatty()
 
+    @property
+    def asked(self) -> int | None:
+        """The `digits` argument of a method."""
+        return self.digits or None
+
     def write(self, chunks: Iterable[str]) -> None:
         """Write text to standard output, or replace the output file whole."""
         if self.path is None:
@@ -64,11 +69,13 @@ class Output:
         self.write([json.dumps(written) if self.format == "json" else written, "\n"])
 
     def value(self, value: Any, heading: str = "probability") -> None:
-        """Write one exact value, or a SymPy expression, which keeps its form."""
-        if self.digits and self.format == "latex":
-            self.write([decimal_latex(exact(value), self.digits), "\n"])
-        elif self.digits:
-            self.expression(decimal(exact(value), self.digits), heading)
+        """Write an exact value, a ball, or a SymPy expression, which keeps its form."""
+        if self.digits:
+            number = value if hasattr(value, "rad") else exact(value)
+            if self.format == "latex":
+                self.write([decimal_latex(number, self.digits), "\n"])
+            else:
+                self.expression(decimal(number, self.digits), heading)
         elif self.format == "latex":
             self.write([latex(value, rising=self.rising), "\n"])
         elif isinstance(value, Exact):

@@ -10,7 +10,7 @@ import click
 
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
-from gemexact.cli.options import command, plot_option
+from gemexact.cli.options import command, named_model, plot_option
 from gemexact.combinatorics.counts import Counts, printable
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError
@@ -22,19 +22,27 @@ if TYPE_CHECKING:
     from gemexact.output.summaries import Summary
 
 
-def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
-    from gemexact.output.summaries import Summary, readable
+_LONG_LAW = 5_000
 
-    return Summary([(label.format(i), readable(x)) for i, x in values.items()], {key: values})
+
+def _series(key: str, label: str, values: Mapping[Any, Any], digits: int | None = None) -> Summary:
+    from gemexact.output.summaries import DIGITS_READ, Summary, readable
+
+    rows = [(label.format(i), readable(x, digits or DIGITS_READ)) for i, x in values.items()]
+    return Summary(rows, {key: values})
 
 
 @command("neutrality xdh_alleles.txt")
 @counts_argument
-def neutrality(counts: Counts, out: Output) -> None:
-    """The exact Ewens-Watterson homozygosity test of the allele counts in FILE."""
+@click.option("--simulations", metavar="N", help="The samples for an estimate. By default 100,000.")
+@click.option("--seed", default=1, help="For an estimate. By default 1.")
+@click.option("--exact", is_flag=True, help="Never estimate Watterson's test.")
+def neutrality(counts: Counts, simulations: Any, seed: int, exact: bool, out: Output) -> None:
+    """Watterson's and Slatkin's tests of the allele counts in FILE."""
     from gemexact.inference.neutrality import neutrality
 
-    out.write([neutrality(counts).summary().render(out.format)])
+    result = neutrality(counts, samples=simulations, seed=seed, exact=exact)
+    out.write([result.summary().render(out.format)])
 
 
 @command("fit xdh_alleles.txt --model ewens")
@@ -84,12 +92,19 @@ def fit(
 @counts_argument
 @click.option("--more", metavar="M", help="The number of further draws. By default n.")
 @click.option("--level", default="0.95", help="Of the interval. By default 0.95.")
-@click.option("--model", help="What to fit: pitman-yor (the default) or ewens.")
+@click.option("--model", help='Fit pitman-yor (the default) or ewens, or take "Gnedin(1/2)".')
 @click.option("--alpha", help="With --theta, a known value. By default 0.")
 @click.option("--theta", help="A known value. Nothing is fitted then.")
 @click.option("--coverage", metavar="SHARE", help="Add the further draws that reach this coverage.")
 @click.option("--rarefy", metavar="SIZE", multiple=True, help="Add a subsample's mean types.")
 @click.option("--law", is_flag=True, help="Add the chance of each number of new types.")
+@click.option(
+    "--frequency",
+    metavar="L",
+    multiple=True,
+    help="Add the chance that the next draw is of a type seen L times.",
+)
+@click.option("--digits", type=click.IntRange(1, 30), metavar="D", help="Of --law and --frequency.")
 @click.option("--oldest", is_flag=True, help="Add each type's chance to be the oldest.")
 @plot_option("the discovery curve")
 def predict(
@@ -109,15 +124,17 @@ def predict(
     source: Any
     if theta is not None and model is None:
         source = GEM(0 if alpha is None else alpha, theta).given(counts)
+    elif alpha is None and theta is None and model and "(" in model:
+        source = named_model(model).given(counts)
     elif alpha is None and theta is None:
         source = fitting.fit(counts, model or "pitman-yor")
     else:
         raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
     prediction = source.predict(counts.n if more is None else more, level)
-    if theta is None and (wanted["law"] or wanted["coverage"]):
+    if isinstance(source, fitting.Fit) and any(map(wanted.get, ("law", "coverage", "frequency"))):
         note = "Only the interval allows for the uncertainty of the fit. The rest takes it as true."
         prediction = replace(prediction, notes=(*prediction.notes, note))
-    summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, **wanted)
+    summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, out, **wanted)
     if plot:
         save(prediction.plot(), plot)
     out.write([summary.render(out.format)])
@@ -127,11 +144,16 @@ def _with_extras(
     summary: Summary,
     posterior: Predictive,
     m: int,
+    out: Output,
     coverage: str | None,
     rarefy: tuple[str, ...],
     law: bool,
+    frequency: tuple[str, ...],
+    digits: int | None,
     oldest: bool,
 ) -> Summary:
+    from gemexact.output.summaries import DIGITS_READ
+
     counts = posterior.counts
     if coverage is not None:
         draws = posterior.draws_for_coverage(coverage)
@@ -142,8 +164,18 @@ def _with_extras(
         means = {size: posterior.printable(size, among).rarefaction(size) for size in sizes}
         summary = summary.joined(_series("rarefaction", "types in {:,}", means))
     if law:
-        chances = posterior.printable(m, m + 1).new_species(m)
-        summary = summary.joined(_series("new_species", "P({} new)", chances))
+        shown = posterior.printable(m, m + 1)
+        if shown is posterior.balls and not digits:  # Further digits would take far longer.
+            digits = DIGITS_READ if out.format in ("text", "latex") or m > _LONG_LAW else None
+        chances = (posterior if digits else shown).new_species(m, digits=digits)
+        summary = summary.joined(_series("new_species", "P({} new)", chances, digits))
+    if frequency:
+        shown = posterior if digits else posterior.printable(m)
+        seen = {
+            times: shown.discovery(m, times, digits=digits)
+            for times in (read_count(x, "L") for x in frequency)
+        }
+        summary = summary.joined(_series("seen", "next seen {:,} times", seen, digits))
     if oldest:
         by_place = posterior.printable(0).oldest()
         names = [printable(str(label)) for label in counts.labels or ()]

@@ -90,12 +90,18 @@ def ocrp(sizes: str, model: Model, out: Output) -> None:
 
 @command("blocks 10 --alpha 1/2 --theta 1")
 @_n
+@click.option("-k", "--k", help="Only the chance of K blocks.")
 @model_options
 @plot_option("the law")
-def blocks(n: Any, model: Model, plot: str | None, out: Output) -> None:
+def blocks(n: Any, k: Any, model: Model, plot: str | None, out: Output) -> None:
     """The law of the number of blocks among N points."""
     require_distinct(outputs=[plot, out.path])
-    law = model.blocks(n)
+    if k is not None:
+        if plot:
+            raise InputError("--plot draws the whole law. Leave out --k.")
+        out.value(model.blocks(n, k, digits=out.asked))
+        return
+    law = model.blocks(n, digits=out.asked)
     if plot:
         save(law.plot(f"{model!r}, n = {read_count(n):,}"), plot)
     out.mapping(law)

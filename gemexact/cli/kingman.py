@@ -50,7 +50,7 @@ def _value(
             return model.eppf(values)
         case "blocks", [n, k]:
             require_fillable(*(counts := (read_count(n), read_count(k, "k"))))
-            return model.blocks(counts[0])[counts[1]]
+            return model.blocks(*counts)
     raise InputError("laplace takes one value X, and blocks takes two, N,K.")
 
 

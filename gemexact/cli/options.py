@@ -62,6 +62,11 @@ def _model(source: str | None, **parameters: str | None) -> Model:
             f"--{min(given)} is for GEM, and --model names the model with its parameters, as in "
             '"NormalizedGamma(1/2, 1)". Leave one of them out.'
         )
+    return named_model(source)
+
+
+def named_model(source: str) -> Model:
+    """The model of a partition that the text of --model names."""
     from gemexact.models.named import read_model
 
     if not isinstance(model := read_model(source), Model):

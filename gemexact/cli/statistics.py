@@ -31,8 +31,35 @@ def expect(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out: Outp
     STATISTIC is a formula in n, k, first, last, max and min. sum(...) and prod(...) run over the
     block sizes m, and a comparison is 1 or 0.
     """
-    with workers.executor_for(law.table(n, k), summed=True) as executor:
-        out.value(law.expect(statistic, n, k, executor=executor), "mean")
+    with workers.executor_for(law.listed(statistic, n=n, k=k), summed=True) as executor:
+        out.value(law.expect(statistic, n, k, digits=out.asked, executor=executor), "mean")
+
+
+@command("variance 20 k --alpha 1/2 --theta 1 --digits 6")
+@_n
+@click.argument("statistic")
+@given_option
+@law_options
+@worker_options
+def variance(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out: Output) -> None:
+    """The variance of a statistic, which is written as for expect."""
+    with workers.executor_for(law.listed(statistic, n=n, k=k), summed=True) as executor:
+        out.value(law.variance(statistic, n, k, digits=out.asked, executor=executor), "variance")
+
+
+@command('covariance 4 "sum(m == 1)" k --alpha 0')
+@_n
+@click.argument("statistics", nargs=2)
+@given_option
+@law_options
+@worker_options
+def covariance(
+    n: Any, statistics: tuple[str, str], k: Any, law: Law, workers: Workers, out: Output
+) -> None:
+    """The covariance of two statistics, which are written as for expect."""
+    with workers.executor_for(law.listed(*statistics, n=n, k=k), summed=True) as executor:
+        value = law.covariance(*statistics, n, k, digits=out.asked, executor=executor)
+        out.value(value, "covariance")
 
 
 @command("distribution 8 max --k 3 --alpha 0 --order ranked")
@@ -43,8 +70,8 @@ def expect(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out: Outp
 @worker_options
 def distribution(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out: Output) -> None:
     """The law of a statistic, which is written as for expect."""
-    with workers.executor_for(law.table(n, k), summed=True) as executor:
-        out.mapping(law.distribution(statistic, n, k, executor=executor))
+    with workers.executor_for(law.listed(statistic, n=n, k=k), summed=True) as executor:
+        out.mapping(law.distribution(statistic, n, k, digits=out.asked, executor=executor))
 
 
 @command('additive 12 "m^2" --k 4 --alpha 0')
@@ -54,16 +81,20 @@ def distribution(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out
 @model_options
 def additive(n: Any, function: str, k: Any, model: Model, out: Output) -> None:
     """The law of the sum of FUNCTION over the block sizes m, without listing them."""
-    out.mapping(model.additive(function, n, k))
+    out.mapping(model.additive(function, n, k, digits=out.asked))
 
 
 @command("blocks-moment n --alpha 1/2")
 @_n
 @_order
+@click.option("--equals", metavar="MEAN", help="Find the alpha or theta that gives this mean.")
 @model_options
-def blocks_moment(n: Any, r: str, model: Model, out: Output) -> None:
+def blocks_moment(n: Any, r: str, equals: str | None, model: Model, out: Output) -> None:
     """A falling moment of the number of blocks, by default the mean. N may be a symbol."""
-    out.value(model.blocks_moment(n, r), "moment")
+    if equals is not None:
+        out.digits = out.digits or 10
+    value = model.blocks_moment(n, r, equals=equals, digits=out.asked)
+    out.value(value, "moment" if equals is None else "parameter")
 
 
 @command("spectrum n 1 --format latex")
@@ -73,7 +104,7 @@ def blocks_moment(n: Any, r: str, model: Model, out: Output) -> None:
 @model_options
 def spectrum(n: Any, j: str, r: str, model: Model, out: Output) -> None:
     """A falling moment of the number of blocks of size J, by default the mean."""
-    out.value(model.spectrum(n, j, r), "moment")
+    out.value(model.spectrum(n, j, r, digits=out.asked), "moment")
 
 
 @command("sample 20 --size 3 --seed 1 --alpha 1/3 --theta 2/5")

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -41,9 +41,11 @@ class Workers(NamedTuple):
             yield executor
 
     def executor_for(
-        self, table: Table, *, summed: bool = False
+        self, table: Table | None, *, summed: bool = False
     ) -> AbstractContextManager[Executor | None]:
-        """The executor, if any, on which to write a table or to sum over it."""
+        """The executor, if any, on which to write a table or to sum over it. None needs none."""
+        if table is None:
+            return nullcontext()
         if self == (None, None):  # The higher limit of an executor is for those who ask for one.
             table.require_serial(summed=summed)
         return self.executor(large=table.is_large)

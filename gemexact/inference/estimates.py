@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from flint import arb
 from gmpy2 import mpq
@@ -58,13 +59,31 @@ def estimate(
     )
 
 
-def _likelihood(counts: Counts, model: str, prior: tuple[mpq, mpq] | None, bits: int) -> Likelihood:
+def rough_estimate(counts: Counts, model: str, prior: tuple[mpq, mpq] | None) -> Estimate:
+    """A point near a maximum, for a simulation. It proves nothing, and has no errors or value."""
+    bits = 64 + (0 if model == "yule-simon" else 3 * counts.n.bit_length())
+    try:
+        with precise(bits):
+            likelihood = _likelihood(counts, model, prior, bits, lambda at, guess: guess)
+            point = [x.mid() for x in likelihood.guess()]
+    except Uncertain:
+        return estimate(counts, model, prior)
+    return Estimate(likelihood, bits, dict(zip(likelihood.names, point)), {}, arb.nan())
+
+
+def _likelihood(
+    counts: Counts,
+    model: str,
+    prior: tuple[mpq, mpq] | None,
+    bits: int,
+    root: Callable[[Any, list[arb]], list[arb]] = certify,
+) -> Likelihood:
     if model == "yule-simon":
         return Yule(counts, bits, *(prior or FLAT))
     edge = Ewens(counts, bits)
     if model == "ewens":
         return edge
-    (theta,) = certify(edge.at, edge.guess())
+    (theta,) = root(edge.at, edge.guess())
     inwards = edge.whole(arb(0), theta).gradient[0]
     if inwards < 0:
         return edge

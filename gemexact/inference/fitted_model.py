@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial, update_wrapper
+from inspect import signature
 from typing import Any
 from uuid import uuid4
 
@@ -12,7 +13,6 @@ from flint import arb
 
 from gemexact.algebra.balls import precise
 from gemexact.algebra.exact.expressions import Expr
-from gemexact.combinatorics.sizes import read_count
 from gemexact.formula.enclosure import enclose
 from gemexact.formula.evaluated import Evaluated
 from gemexact.formula.latex_notation import Rising
@@ -22,7 +22,7 @@ from gemexact.models.posterior.balls import BallPosterior
 from gemexact.models.table import Table
 from gemexact.numerics.unevaluated import Payload
 from gemexact.output.mappings import Chances
-from gemexact.output.summaries import readable
+from gemexact.output.summaries import DIGITS_STORED, readable
 
 
 class Root(Evaluated):
@@ -49,7 +49,7 @@ class Root(Evaluated):
 def _enclosed(value: Any) -> Any:
     if isinstance(value, sympy.Expr):
         return enclose(value)
-    if isinstance(value, Chances):
+    if isinstance(value, Chances) and not getattr(value, "digits", 0):
         return Chances(zip(value, map(enclose, value.values())), value.heading)
     if isinstance(value, Table):
         return _EnclosedTable(value)
@@ -61,6 +61,9 @@ def _enclosed(value: Any) -> Any:
 
 
 def _enclosed_call(method: Callable[..., Any], *args: Any, **named: Any) -> Any:
+    """A method that takes digits computes on balls, which is far quicker than exactly."""
+    if "digits" in signature(method).parameters:
+        named["digits"] = named.get("digits") or DIGITS_STORED
     return _enclosed(method(*args, **named))
 
 
@@ -99,7 +102,7 @@ class _Enclosing:
 class FittedGEM(_Enclosing):
     """GEM at exact `roots`. `given` has balls for them, with which long recurrences are quick."""
 
-    def __init__(self, roots: Mapping[str, Expr], given: Callable[[Any], BallPosterior]) -> None:
+    def __init__(self, roots: Mapping[str, Expr], given: Callable[..., BallPosterior]) -> None:
         super().__init__(GEM(**roots))
         self.given = given
 
@@ -112,16 +115,3 @@ class FittedGEM(_Enclosing):
         size = int(abs(enclose(logarithm, 3)).mid().ceil().fmpz())
         with precise():
             return enclose(logarithm, 32 + len(str(size))).exp()
-
-    def blocks_moment(self, n: object, r: object = 1) -> arb:
-        """A falling moment of the number of blocks, as a ball."""
-        if r != 1 or not (n := read_count(n)):
-            return enclose(self._exact.blocks_moment(n, r))
-        with precise():
-            return arb(1) + self.given((1,)).expected_new(n - 1)  # type: ignore[no-any-return]
-
-    def blocks(self, n: int) -> Chances[int]:
-        """The law of the number of blocks, in balls."""
-        if not (n := read_count(n)):
-            return Chances({0: arb(1)}, "k")
-        return Chances(enumerate(self.given((1,)).new_species(n - 1).values(), 1), "k")

@@ -17,7 +17,7 @@ from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula.convert import exact
-from gemexact.inference.estimates import Estimate, estimate
+from gemexact.inference.estimates import Estimate, estimate, rough_estimate
 from gemexact.inference.likelihoods import Yule
 from gemexact.inference.uncertainty import Grid, approximate_interval, plausible
 from gemexact.models.posterior.prediction import Prediction, read_request
@@ -164,11 +164,12 @@ class Fit(Summarized):
         notes = self.notes[self.on_boundary :]
         return Prediction(posterior, m, interval_at(m, level), method, level, interval_at, notes)
 
-    def goodness_of_fit(self, seed: int = 1, samples: int = 199) -> GoodnessOfFit:
+    def goodness_of_fit(self, seed: object = 1, samples: int = 199) -> GoodnessOfFit:
         """Compare the frequency spectrum with those of samples from the fitted model."""
         from gemexact.inference.goodness import goodness_of_fit
 
-        return goodness_of_fit(self.counts, self._best, self._estimate, samples, seed)
+        refit = partial(rough_estimate, model=self.name, prior=self._prior)
+        return goodness_of_fit(self.counts, self._best, refit, samples, seed)
 
     def plot(self) -> Figure:
         """The observed frequency spectrum against the fitted one."""

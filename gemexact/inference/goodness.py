@@ -22,6 +22,7 @@ from gemexact.errors import LimitError
 from gemexact.inference.estimates import Estimate
 from gemexact.inference.likelihoods import NoEstimate
 from gemexact.models.yule_simon.distribution import YuleSimon
+from gemexact.numerics.randomness import read_seed
 from gemexact.output.summaries import Summarized, Summary
 
 _SIMULATED_TYPES = 20_000
@@ -128,10 +129,10 @@ class GoodnessOfFit(Summarized):
 
 
 def goodness_of_fit(
-    counts: Counts, best: Estimate, refit: Callable[[Counts], Estimate], samples: int, seed: int
+    counts: Counts, best: Estimate, refit: Callable[[Counts], Estimate], samples: int, seed: object
 ) -> GoodnessOfFit:
     """A parametric bootstrap of the Freeman-Tukey statistic, or with many types a chi-square."""
-    samples, seed = read_count(read_size(samples, "samples", 1)), read_count(seed, "the seed")
+    samples, seed = read_count(read_size(samples, "samples", 1)), read_seed(seed)
     if samples > limits.SIMULATED_SAMPLES:
         raise LimitError(f"samples is over {limits.SIMULATED_SAMPLES:,}. Ask for fewer.")
     table = classes(counts, best)

@@ -140,7 +140,7 @@ class Law(Results):
     def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
         """The table that a sum of these statistics goes through, or None if a recursion serves."""
         law = self._statistics(n, k, None).listed(*statistics)
-        return law and Table(law, n)
+        return Table(law, n) if law else None
 
     def _statistics(self, n: int, k: int | None, executor: Executor | None) -> Statistics:
         from gemexact.models.statistics.sums import Statistics

@@ -14,13 +14,13 @@ from gemexact.formula.latex_names import escape
 from gemexact.formula.latex_notation import Rising
 from gemexact.models.block_counts import moments
 from gemexact.models.core.kernel import Kernel, TwoParameterKernel
-from gemexact.models.core.results import Results
+from gemexact.models.core.lacking import Lacking
+from gemexact.models.core.results import Results, computed
 from gemexact.models.gem_sticks import sticks
 from gemexact.models.law import Law, is_symbolic_composition
 from gemexact.models.laws import ordered_law, restaurants
 from gemexact.models.laws.orders import Order
 from gemexact.models.laws.restaurants import Move
-from gemexact.numerics.arithmetic import computed
 from gemexact.output.latex import latex
 from gemexact.output.mappings import Probabilities
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from gemexact.models.posterior.exact import Posterior
 
 
-class Model(Results):
+class Model(Results, Lacking):
     """An exchangeable random partition. Equation numbers refer to Pitman and Yakubovich."""
 
     def __init__(self, kernel: Kernel) -> None:
@@ -137,7 +137,9 @@ class Model(Results):
         '0.8867...'
         """
         if equals is None:
-            return self._result(computed(partial(moments.blocks_moment, self._kernel, n, r), digits))
+            return self._result(
+                computed(partial(moments.blocks_moment, self._kernel, n, r), digits)
+            )
         from gemexact.models.posterior.calibration import parameter_for_mean
 
         if read_count(r, "r") != 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from operator import mul
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from gmpy2 import lcm, mpq, mpz
 
@@ -25,7 +25,6 @@ from gemexact.algebra.special.factorials import factorial, rising
 
 Number: TypeAlias = Any  # An exact value or a ball, as the arithmetic has it.
 Series: TypeAlias = dict[int, Number]  # By exponent, the coefficients that are not 0.
-T = TypeVar("T")
 _FEW_TERMS = 8
 
 
@@ -142,7 +141,7 @@ class Arithmetic:
         if not (symbolic or is_symbolic(*parameters)):
             return costs
         terms = n ** min(len(set().union(*map(generators, parameters))) or 1, 2)
-        return [10 + cost * size / 8 for cost, size in zip(costs, (n, terms * n / 20, terms))]
+        return [10 + cost * size / 2 for cost, size in zip(costs, (n, terms * n / 20, terms))]
 
     def _dense_product(self, a: list[Number], b: list[Number]) -> list[Number]:
         from flint import fmpz_poly
@@ -163,15 +162,3 @@ def _are_dense(a: Series, b: Series) -> bool:
 def is_zero(number: Number) -> bool:
     """Whether it is exactly 0. A ball that only holds 0 is not."""
     return bool(number == 0)
-
-
-def computed(compute: Callable[[Arithmetic], T], digits: object, cancelling: int = 0) -> T:
-    """An exact value or a dictionary of them, or if a user asked for digits, balls in their place.
-
-    `cancelling` is a guess at the bits that are lost on the way.
-    """
-    if digits is None:
-        return compute(EXACT)
-    from gemexact.numerics.digits import with_digits
-
-    return with_digits(compute, digits, cancelling)

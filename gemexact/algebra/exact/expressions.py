@@ -72,7 +72,9 @@ def _power_to_sympy(factor: Factor, exponent: int) -> Expr:
         return sympy.Pow(_power_to_sympy(factor, 1), exponent, evaluate=not plain)
     if not plain:
         return sympy.Add(*(sympy.Mul(c, *_monomial(m)) for m, c in factor.terms.items()))
-    terms = sorted((_term(m, c) for m, c in factor.terms.items() if m), key=_canonical)
+    # This is nearly SymPy's order already, which spares most of its slow comparisons.
+    near = sorted(factor.terms.items(), key=lambda term: (len(term[0]), term[1]))
+    terms = sorted((_term(m, c) for m, c in near if m), key=_canonical)
     constant = factor.terms.get(())
     return _node(sympy.Add, [sympy.Integer(constant), *terms] if constant else terms)
 

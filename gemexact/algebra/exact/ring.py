@@ -10,10 +10,12 @@ from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from gmpy2 import gcd, lcm, mpq
 
 from gemexact import limits
+from gemexact.algebra.exact.bivariate import factors_of
 from gemexact.algebra.exact.factors import Factor, Generator, Powers, merge, normalize
 from gemexact.errors import LimitError
 
 Polynomial: TypeAlias = fmpz_mpoly
+_FAR, _MANY_TERMS = 1_000_003, 100
 
 
 class Ring:
@@ -45,7 +47,7 @@ class Ring:
 
     def factor(self, polynomial: Polynomial) -> tuple[mpq, Powers]:
         """A polynomial as a constant and powers of irreducible factors."""
-        content, irreducibles = polynomial.factor()
+        content, irreducibles = factors_of(polynomial)
         constant, powers = mpq(int(content)), {}
         for irreducible, exponent in irreducibles:
             unit, factor = normalize(
@@ -84,8 +86,12 @@ class Ring:
             constant, common = unit, shared
         common = dict(common)
         # Dividing out what cancels is far cheaper than finding it again by factoring.
+        point = range(_FAR, _FAR + self.context.nvars())
+        value = rest(*point) if len(rest) > _MANY_TERMS else 0
         for factor in common:
             while common[factor] < 0 and not rest.is_constant():
+                if value and value % (self._expand_factor(factor)(*point) or 1):
+                    break  # A divisor's value divides the value.
                 quotient, remainder = divmod(rest, self._expand_factor(factor))
                 if remainder:
                     break

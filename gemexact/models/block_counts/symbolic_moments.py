@@ -16,11 +16,14 @@ from gemexact.models.core.kernel import GibbsKernel, TwoParameterKernel
 
 
 def _sum(index: Factored, term: Exact, low: int, high: Size) -> Expr:
+    if isinstance(high, int):  # Written out, it needs no `doit` after a substitution.
+        body, at = to_sympy(term), to_sympy(index)
+        return sympy.Add(*(body.xreplace({at: to_sympy(i)}) for i in range(low, high + 1)))
     return sympy.Sum(to_sympy(term), (to_sympy(index), low, to_sympy(high)))
 
 
 def general_blocks_moment(model: GibbsKernel, n: Size, r: int) -> Exact:
-    """The rth falling moment of K_n at a symbolic n. As one opaque term, a sum stays readable."""
+    """The rth falling moment of K_n in closed form. As one opaque term, a sum stays readable."""
     if not isinstance(model, TwoParameterKernel):
         k = variable(fresh_name("k", model, n))
         term = rising(k - r + 1, r) * model.weight(n, k) * stirling_term(model, n, k)

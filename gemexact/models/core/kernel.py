@@ -250,7 +250,11 @@ class TwoParameterKernel(GibbsKernel):
     def closed_tables(self, n: Any, others: Any, r: Any, numbers: Arithmetic = EXACT) -> Number:
         alpha, theta, number = self.alpha, self.theta, numbers.number
         rest = numbers.rising(number(theta + r * alpha), others)
-        return number(rising(theta + alpha, r - 1, alpha)) * rest / numbers.rising(number(theta + 1), n - 1)
+        return (
+            number(rising(theta + alpha, r - 1, alpha))
+            * rest
+            / numbers.rising(number(theta + 1), n - 1)
+        )
 
     def moment_differences(
         self, n: Any, r: int, numbers: Arithmetic = EXACT

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Self, TypeVar
 
 from gemexact.algebra.exact.factored import Exact
 from gemexact.algebra.exact.lazy import Expr, to_sympy
+from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Probabilities, in_digits, probabilities, public_keys
 
 K = TypeVar("K")
+T = TypeVar("T")
 R = TypeVar("R", bound="Results")
+
+
+def computed(compute: Callable[[Arithmetic], T], digits: object, cancelling: int = 0) -> T:
+    """An exact value or a dictionary of them, or if a user asked for digits, balls in their place.
+
+    `cancelling` is a guess at the bits that are lost on the way.
+    """
+    if digits is None:
+        return compute(EXACT)
+    from gemexact.numerics.digits import with_digits
+
+    return with_digits(compute, digits, cancelling)
 
 
 class Results:

@@ -96,14 +96,16 @@ class _Mixed(Kernel):
         return total(weight * part.eppf(sizes) for weight, part in self.components)
 
     def _blocks(self, n: int, numbers: Arithmetic) -> list[Number]:
-        return _mixed([(w, part.blocks(n, numbers).values()) for w, part in self.components], numbers)
+        return _mixed(
+            [(w, part.blocks(n, numbers).values()) for w, part in self.components], numbers
+        )
 
     def block_count(self, n: int, k: int, numbers: Arithmetic = EXACT) -> Number:
         chances = [(w, [part.block_count(n, k, numbers)]) for w, part in self.components]
         return _mixed(chances, numbers)[0]
 
 
-def _mixed(rows: list[tuple[Exact, Iterable[Number]]], numbers: Arithmetic) -> list[Number]:
+def _mixed(rows: Iterable[tuple[Exact, Iterable[Number]]], numbers: Arithmetic) -> list[Number]:
     weighted = (map(mul, repeat(numbers.number(weight)), row) for weight, row in rows)
     return list(map(numbers.total, zip(*weighted)))
 

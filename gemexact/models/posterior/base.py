@@ -1,4 +1,4 @@
-"""The predictive formulas of the two-parameter models, written once for exact values and for balls."""
+"""The predictive formulas of the two-parameter models, for exact values and for balls."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class Totals:
 
     @property
     def frequencies(self) -> NoReturn:
-        raise InputError("this depends on how often each type was seen. Give the counts, not n and k.")
+        raise InputError("this depends on how often each type was seen. Give the counts.")
 
 
 def read_sample(counts: Any, n: object = None, k: object = None) -> Any:

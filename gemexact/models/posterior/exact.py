@@ -16,9 +16,9 @@ from gemexact.algebra.special.factorials import rising
 from gemexact.combinatorics.sizes import Size, read_count
 from gemexact.errors import InputError
 from gemexact.models.core.kernel import GibbsKernel
-from gemexact.models.core.results import Results
+from gemexact.models.core.results import Results, computed
 from gemexact.models.posterior.base import FEWER_DRAWS, Formula, Predictive
-from gemexact.numerics.arithmetic import EXACT, Arithmetic, computed
+from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Probabilities
 
 if TYPE_CHECKING:
@@ -70,7 +70,9 @@ class Posterior(Predictive, Results):
 
     def _precision(self) -> int:
         """Exact parameters can cancel no further than they are long."""
-        parts = [part for x in (self._alpha, self._theta) for part in split(x)[0].as_integer_ratio()]
+        parts = [
+            part for x in (self._alpha, self._theta) for part in split(x)[0].as_integer_ratio()
+        ]
         return 256 + 4 * max(int(part).bit_length() for part in [*parts, self.counts.n])
 
     def _on_balls(self, numbers: Any) -> BallPosterior:

@@ -25,7 +25,7 @@ class _FromWeights(Predictive):
     def _more(self, m: object) -> int:
         return read_count(m, "in this model, m")
 
-    def _expected_new(self, m: int) -> Any:
+    def _expected_new(self, m: Any) -> Any:
         return self._numbers.total(j * p for j, p in enumerate(self._law(m)))
 
     def _discovery(self, m: int) -> Any:
@@ -63,7 +63,7 @@ class GibbsPosterior(_FromWeights, Posterior):
         return self.balls if length > _PRINTED_EXACTLY else super().printable(length, among)
 
     def _precision(self) -> int:
-        return 160 + 2 * self.counts.n.bit_length()
+        return 160 + 2 * int(self.counts.n).bit_length()
 
     def _on_balls(self, numbers: Any) -> BallPosterior:
         alpha = numbers.number(self._alpha)

@@ -14,6 +14,7 @@ from gemexact.combinatorics.pseudo_sizes import PseudoSize, order_probability
 from gemexact.combinatorics.sizes import Composition, read_count, read_size, read_sizes
 from gemexact.combinatorics.user_sizes import read_pseudo_size
 from gemexact.errors import InputError, LimitError, quote
+from gemexact.models.core.lacking import Lacking
 from gemexact.models.core.portable import Portable
 from gemexact.models.laws.orders import Order
 from gemexact.models.residual_allocation.moments import Moments
@@ -27,7 +28,7 @@ def _integers(parts: Iterable[object]) -> Composition:
     return tuple(read_count(part, f"part {i}") for i, part in enumerate(read_sizes(parts), 1))
 
 
-class RAM:
+class RAM(Lacking):
     """P_k = H_k (1 - H_1) ... (1 - H_{k-1}) for independent H_i.
 
     `moment(i, r, s)` is E H_i^r (1 - H_i)^s: a Python function, a `sympy.Lambda`, or text.
@@ -111,7 +112,7 @@ def _ordered(model: RAM, order: Portable) -> RamLaw:
     return model.ordered(order.value)
 
 
-class RamLaw:
+class RamLaw(Lacking):
     """A law on compositions, from `RAM.ordered`."""
 
     def __init__(self, model: RAM, order: Order, pseudo_size: PseudoSize | None) -> None:

@@ -1,4 +1,4 @@
-"""A statistic as a formula in features of the composition: k, first, last, max, min, sums, products."""
+"""A statistic as a formula in features of the composition, such as k, max and sum(m^2)."""
 
 from __future__ import annotations
 
@@ -38,6 +38,11 @@ _PLAIN = {kind: Feature(kind) for kind in ("first", "last", "max", "min")} | {"k
 def possible_sizes(n: int, k: int | None) -> range:
     """The sizes that a block of n points can have, given k blocks if there is a k."""
     return range(n if k == 1 else 1, n - (k or 1) + 2)
+
+
+def whole_if_possible(value: Any) -> Any:
+    """An exact value that is an integer as Python's, which hashes faster and prints plainly."""
+    return int(value) if getattr(value, "denominator", 0) == 1 else value
 
 
 def tree_of(statistic: Statistic | str) -> Node | None:

@@ -80,7 +80,9 @@ class Partitions:
         if k is None:
             weights = self.model.later_weights(1, 1, n - 1, numbers)
         else:
-            weights = [numbers.number(0)] * (k - 1) + [1 / numbers.stirling_number(n, k, self.alpha)]
+            weights = [numbers.number(0)] * (k - 1) + [
+                1 / numbers.stirling_number(n, k, self.alpha)
+            ]
         while is_zero(weights[-1]):
             weights.pop()
         powers = accumulate(repeat(self.q), mul, initial=self.q**-n)
@@ -114,7 +116,7 @@ class Partitions:
     def rests(
         self, marked: int, others: Sequence[int], heads: Sequence[Number] | None = None
     ) -> Iterator[Number]:
-        """For each of some rising numbers of other points, their weight beside the marked blocks."""
+        """For some rising numbers of other points, their weight beside the marked blocks."""
         numbers, done = self.numbers, 0
         if heads is None and self.theta is not None:
             start, weight = self.theta + marked * self.alpha, self.heads[marked]
@@ -222,7 +224,9 @@ class Partitions:
 
     def _with_product(self, series: Series, block: Series, heads: Sequence[Number]) -> Number:
         """Here the unmarked blocks have a factor too, so they are powers of their series."""
-        self.budget.require(self.cost(quotients=len(heads) * self.numbers.convolution_cost(block, block) / 2))
+        self.budget.require(
+            self.cost(quotients=len(heads) * self.numbers.convolution_cost(block, block) / 2)
+        )
         terms, ways = [], self.numbers.factorial(self.n)
         for j, head in enumerate(heads):
             if j:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from gemexact.combinatorics.forms import EMPTY, Suffix
 from gemexact.combinatorics.pseudo_sizes import PseudoSize, first_probability
-from gemexact.models.statistics.features import Feature, K
+from gemexact.models.statistics.features import Feature, K, whole_if_possible
 from gemexact.models.statistics.gibbs import Partitions
 from gemexact.numerics.arithmetic import Number
 
@@ -20,9 +20,7 @@ _LABEL_STEPS = 10
 
 def _update(feature: Feature) -> tuple[Any, Callable[[Any, int], Any]]:
     """The value for no parts, and that after one more in front. k and first are set at the end."""
-    values: dict[int, Any] = {
-        m: int(x) if getattr(x, "denominator", 0) == 1 else x for m, x in feature.values.items()
-    }
+    values = {m: whole_if_possible(x) for m, x in feature.values.items()}
     updates: dict[str, tuple[Any, Callable[[Any, int], Any]]] = {
         "last": (0, lambda x, m: x or m),
         "max": (0, max),

@@ -19,6 +19,7 @@ from gemexact.formula.convert import exact
 from gemexact.formula.nodes import Mul, Name, Node
 from gemexact.models.block_counts.moments import blocks_moment
 from gemexact.models.core.kernel import GibbsKernel, Kernel, impossible
+from gemexact.models.core.results import computed
 from gemexact.models.laws.base import OrderedLaw
 from gemexact.models.laws.ranked import RankedLaw
 from gemexact.models.laws.statistics import Statistic, in_order, merged, read_function
@@ -32,10 +33,11 @@ from gemexact.models.statistics.features import (
     is_symmetric,
     possible_sizes,
     tree_of,
+    whole_if_possible,
 )
 from gemexact.models.statistics.gibbs import Budget, Partitions
 from gemexact.models.statistics.joint import Label, joint_law
-from gemexact.numerics.arithmetic import Arithmetic, Number, computed, is_zero
+from gemexact.numerics.arithmetic import Arithmetic, Number, is_zero
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -94,7 +96,7 @@ class Statistics:
         values = read_values(g, self._law.model, self._n, possible_sizes(self._n, self._k))
         name = self._features.added(Feature("sum", values))
         tree = name if self._n and _is_mixed_gibbs(self._law.model) else None
-        return self._distribution(tree, lambda c: total(map(values.get, c)), digits, symmetric=True)  # type: ignore[arg-type]
+        return self._distribution(tree, lambda c: total(map(values.get, c)), digits, symmetric=True)
 
     def listed(self, *statistics: Statistic | str) -> OrderedLaw | None:
         """The law whose outcomes have to be listed for these statistics, if no recursion serves."""
@@ -102,7 +104,7 @@ class Statistics:
         return None if tree else self._listing(symmetric).given(self._n, self._k)
 
     def _read(self, statistics: Iterable[Statistic | str]) -> tuple[Node | None, bool]:
-        """Their product as a formula in features, if it is one, and whether it ignores the order."""
+        """Their product as a formula in features, if it is one, and whether it is symmetric."""
         trees = []
         for statistic in statistics:
             read_function(statistic, self._law.model.scope)  # It finds any mistake.
@@ -151,7 +153,7 @@ class Statistics:
         (tree, symmetric), law, k = self._read(factors), self._law, self._k
         statistic = factors[0] if len(factors) == 1 else _Product(factors, law.model)
         return self._either(
-            tree and (lambda sums: sums.mean(tree, law.model, k)),
+            (lambda sums: sums.mean(tree, law.model, k)) if tree else None,
             lambda listing: listing.expect(statistic, self._n, self._executor),
             symmetric,
         )
@@ -160,7 +162,7 @@ class Statistics:
         self, tree: Node | None, statistic: Statistic | str, digits: object, *, symmetric: bool
     ) -> dict[Any, Number]:
         compute = self._either(
-            tree and (lambda sums: sums.distribution(tree, self._law.model, self._k)),
+            (lambda sums: sums.distribution(tree, self._law.model, self._k)) if tree else None,
             lambda listing: listing.distribution(statistic, self._n, self._executor),
             symmetric,
         )
@@ -212,7 +214,7 @@ class _Recursions:
     def distribution(self, tree: Node, model: Kernel, k: int | None) -> dict[Any, Number]:
         features = self._features.of([tree])
         law = self._law(features, model, k)
-        values = map(_key, self._features.values(tree, features, law))
+        values = map(whole_if_possible, self._features.values(tree, features, law))
         found = merged(({x: p} for x, p in zip(values, law.values())), self._numbers)
         return in_order(found, self._numbers)
 
@@ -237,7 +239,9 @@ class _Recursions:
                 return self._by_count(features, feature, model)
         return joint_law(parts, features, order)
 
-    def _by_count(self, features: Sequence[Feature], other: Feature, model: Kernel) -> dict[Label, Any]:
+    def _by_count(
+        self, features: Sequence[Feature], other: Feature, model: Kernel
+    ) -> dict[Label, Any]:
         """The joint law of k and one other feature."""
         law, left = {}, self._budget.left
         chances = [x for x in model.blocks(self._n, self._numbers).items() if not is_zero(x[1])]
@@ -319,11 +323,9 @@ class _Recursions:
         return numbers.total(terms)
 
 
-def _key(value: Any) -> Any:
-    return int(value) if getattr(value, "denominator", 0) == 1 else value
-
-
-def _one_law(feature: Feature, parts: Partitions, order: PseudoSize | None) -> dict[Any, Any] | None:
+def _one_law(
+    feature: Feature, parts: Partitions, order: PseudoSize | None
+) -> dict[Any, Any] | None:
     """The law of a feature, if it has a recursion of its own."""
     if feature.kind in ("first", "last"):
         ends = one_feature.first if feature.kind == "first" else one_feature.last

@@ -17,6 +17,7 @@ from gemexact.algebra.special.factorials import factorial, rising
 from gemexact.combinatorics.sizes import Size, read_count
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
+from gemexact.models.core.lacking import Lacking
 from gemexact.models.core.results import Results
 from gemexact.models.yule_simon.parameter import Rho
 from gemexact.output.latex import latex
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from gemexact.models.yule_simon.urn import SimonUrn
 
 
-class YuleSimon(Results):
+class YuleSimon(Results, Lacking):
     """The law P(K = k) = rho B(k, rho + 1) on k = 1, 2, ..., for rho > 0.
 
     rho is a number, a SymPy expression or text. A ball, as from `fit`, gives balls.
