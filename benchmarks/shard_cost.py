@@ -24,12 +24,12 @@ def costs(client, n, sampled):
         return sum(map(len, law.table(n, executor=client).render("csv")))
 
     def mean():
-        return len(str(law.expect(max, n, executor=client)))
+        return len(str(law.expect(lambda c: max(c), n, executor=client)))
 
     def clocks():
         return sum(client.run(time.process_time).values()), time.process_time()
 
-    for name, job in [("CSV table", table), ("`expect(max)`", mean)]:
+    for name, job in [("CSV table", table), ("The mean of a function", mean)]:
         every = list(law._law.shards(n, ThreadPoolExecutor(CORES), summed=job is mean))
         sample = every[:: max(len(every) // sampled, 1) | 1]  # Odd, so that all kinds come up.
         with patch.object(OrderedLaw, "shards", return_value=iter(sample)):

@@ -103,12 +103,9 @@ class Neutrality(Summarized):
         n, k = self.n, self.k
         if k == n:
             return mpq(1, n)
+        cheap = n <= limits.ADDITIVE.rational or n * n * k <= _CHEAP_MEAN
         with precise(160):
-            kind = (
-                fmpz_poly
-                if n * n * k <= _CHEAP_MEAN or n <= limits.ADDITIVE.rational // 2
-                else arb_poly
-            )
+            kind = fmpz_poly if cheap else arb_poly
             fewer, agree = [0, *rising_coefficients(kind, 2, n - 2, k)][-2:]
             above, below = n * agree + fewer, n * (agree + fewer)
             return mpq(int(above), int(below)) if cheap else above / below

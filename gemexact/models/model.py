@@ -134,7 +134,7 @@ class Model(Results, Lacking):
 
         >>> from gemexact import GEM
         >>> GEM(alpha="1/2").blocks_moment(100, equals=20).str(10, radius=False)
-        '0.8867...'
+        '0.9070015540'
         """
         if equals is None:
             return self._result(

@@ -92,7 +92,7 @@ def test_what_cannot_be_sent_is_named():
     with ProcessPoolExecutor(1) as pool, pytest.raises(InputError, match="cannot be sent"):
         law.expect(lambda c: lock.locked(), 3, executor=pool)
     with pytest.raises(InputError, match="no executor"):
-        law.expect(len, 3, executor=2)
+        law.expect(lambda c: 1, 3, executor=2)
 
 
 def test_a_slow_reader_holds_few_results():

@@ -10,7 +10,7 @@ from __future__ import annotations
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpz_mpoly, fmpz_poly
+from flint import fmpq, fmpq_mpoly, fmpz_mpoly, fmpz_poly
 
 Factors: TypeAlias = tuple[Any, list[tuple[fmpz_mpoly, int]]]
 _POINT = 1009  # Any will do. At a large one, different linear factors seldom meet.
@@ -22,7 +22,7 @@ def factors_of(polynomial: fmpz_mpoly) -> Factors:
     used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
     box = prod(int(polynomial.degrees()[i]) + 1 for i in used)
     if len(used) != 2 or not max(_FEW_TERMS, box / _SPARSE) < len(polynomial):
-        return polynomial.factor()
+        return _by_flint(polynomial)
     (content, rest), found, shown = polynomial.primitive(), [], True
     for x, y in used, used[::-1]:
         rest, lines, irreducible = _without_lines(rest, x, y)
@@ -31,8 +31,19 @@ def factors_of(polynomial: fmpz_mpoly) -> Factors:
     # If both images are irreducible and of full degree, the only other way to split is f(x) g(y).
     if shown and not rest.is_constant() and not _is_separable(rest, *used):
         return content, [*found, (rest, 1)]
-    unit, others = _moved(rest, _POINT).factor()
+    unit, others = _by_flint(_moved(rest, _POINT))
     return content * unit, found + [(_moved(factor, -_POINT), power) for factor, power in others]
+
+
+def _by_flint(polynomial: fmpz_mpoly) -> Factors:
+    """Over the integers, python-flint 0.9 fails as it sorts factors with long coefficients."""
+    try:
+        return polynomial.factor()
+    except OverflowError:
+        whole = polynomial.context()
+        content, factors = fmpq_mpoly(polynomial).factor()
+        terms = (({key: c.p for key, c in f.terms()}, power) for f, power in factors)
+        return content.p, [(whole.from_dict(x), power) for x, power in terms]
 
 
 def _moved(polynomial: fmpz_mpoly, shift: int) -> fmpz_mpoly:

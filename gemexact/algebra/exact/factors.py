@@ -31,8 +31,9 @@ class Generator:
         plain = isinstance(key, str)
         self.key = key
         self.name: str = key if plain else key.name if key.is_Symbol else ""
+        # SymPy takes a second to find whether a long sum, or a case of one, is an integer.
         counts = re.fullmatch(r"([i-nN]|nu)(_?\d+|_\w+)?", self.name) or (
-            not plain and key.is_integer
+            not (plain or key.is_Piecewise or len(key.args) > 20) and key.is_integer
         )
         self.rank = _RANKS.get(self.name, COUNT if counts else OTHER)
         tie = () if plain else _shape(key)

@@ -16,9 +16,6 @@ from gemexact.models.core.kernel import GibbsKernel, TwoParameterKernel
 
 
 def _sum(index: Factored, term: Exact, low: int, high: Size) -> Expr:
-    if isinstance(high, int):  # Written out, it needs no `doit` after a substitution.
-        body, at = to_sympy(term), to_sympy(index)
-        return sympy.Add(*(body.xreplace({at: to_sympy(i)}) for i in range(low, high + 1)))
     return sympy.Sum(to_sympy(term), (to_sympy(index), low, to_sympy(high)))
 
 
@@ -46,7 +43,13 @@ def _without_discount(model: TwoParameterKernel, n: Size, r: int) -> Expr:
             "Use a smaller r, or a number for n."
         )
     i, theta = variable(fresh_name("i", model, n)), model.theta
-    sums = [variable(_sum(i, (theta + i) ** -s, 0, n - 1)) for s in range(1, r + 1)]
+
+    def power_sum(s: int) -> Expr:
+        if isinstance(n, int):  # Written out, it needs no `doit` after a substitution.
+            return sympy.Add(*(to_sympy((theta + j) ** -s) for j in range(n)))
+        return _sum(i, (theta + i) ** -s, 0, n - 1)
+
+    sums = [variable(power_sum(s)) for s in range(1, r + 1)]
     elementary: list[Exact] = [ONE]
     for s in range(1, r + 1):
         elementary.append(total((-1) ** i * elementary[-1 - i] * sums[i] for i in range(s)) / s)

@@ -50,7 +50,7 @@ def last(parts: Partitions, order: Affine) -> dict[int, Number]:
     blocks = [(scales, parts.weighted(values)) for scales, values in draws]
     # Exact masses that depend on k put new primes below the bar at each step.
     slope, offset = order.line(n)
-    growth = 1 if numbers.digits or not slope * offset or len(draws) > 1 else 1 + n / 2
+    growth = 1 if numbers.digits or not slope * offset or len(draws) > 1 else 1 + n / 10
     each = numbers.convolution_cost(parts.blocks, parts.blocks) * len(draws) * growth
     parts.spend(quotients=len(parts.heads) * each / 2)
     reached: Series = {}  # By the points drawn so far, the weight of having j blocks left.
@@ -89,7 +89,7 @@ def _larger_than(parts: Partitions, ring: Numerators, bounds: range) -> Iterator
 
 
 def _cells(parts: Partitions) -> float:
-    return parts.n**2 * (2 + log(len(parts.heads))) / 2
+    return parts.n**2 * (2 + log(parts.k or parts.n)) / 2
 
 
 def smallest(parts: Partitions) -> dict[int, Number]:
@@ -106,8 +106,8 @@ def smallest(parts: Partitions) -> dict[int, Number]:
 
 def largest(parts: Partitions) -> dict[int, Number]:
     """The law of the size of the largest block, by inclusion and exclusion of larger ones."""
+    parts.spend(2 * _cells(parts), _cells(parts), 2 * parts.n)
     n, numbers, most = parts.n, parts.numbers, parts.counts[-1]
-    parts.spend(_cells(parts), _cells(parts) / 2, 2 * n)
     sizes = range(-(-n // most), n - parts.counts[0] + 2)
     marked = range(1, min(n // (sizes[0] + 1), most) + 1)
     rests = [x for r in marked for x in parts.rests(r, range(n - 2 * r + 1))]

@@ -1,12 +1,15 @@
 import pickle
+from math import prod
 
 import pytest
 import sympy
+from flint import fmpq_mpoly, fmpz_mpoly_ctx
 from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gemexact import LimitError
+from gemexact.algebra.exact.bivariate import factors_of
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Multiplier, to_sympy
 from gemexact.algebra.exact.factored import Factored, product, variable
@@ -134,3 +137,21 @@ def test_packed_division_refuses_what_divides_only_as_integers():
     for above, below in [(x + 2, 2 * ring.one), (x * x + 1, x + 1), (x * x, ring.one)]:
         with pytest.raises(ArithmeticError):
             divide(above, below)
+
+
+@given(st.lists(st.tuples(*[st.integers(-3, 3)] * 3, st.integers(0, 5)), min_size=6, max_size=12))
+def test_factors_in_two_variables_are_those_of_flint(choices):
+    x, y = fmpz_mpoly_ctx.get(("x", 2), "lex").gens()
+    polynomial = x**0 * -6
+    for a, b, c, kind in choices:
+        shapes = [a * x + b * y, a * x + b * y, a * x**2, b * y**3, a * x * y + b, x**2 + b * y]
+        polynomial *= shapes[kind] + c or 1
+    for value in (polynomial, (polynomial + 1) * (2 * x - y) ** 2 * (y + 1)):
+        unit, factors = factors_of(value)
+        assert unit * prod(f**e for f, e in factors) == value
+        assert sum(e for _, e in factors) == sum(e for _, e in fmpq_mpoly(value).factor()[1])
+
+
+def test_factors_with_long_coefficients():
+    x = variable("x")
+    assert x**2 + (10**12 + 3) * x + 3 * 10**12 == (x + 10**12) * (x + 3)

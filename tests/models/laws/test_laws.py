@@ -154,7 +154,7 @@ def test_jobs_too_large_to_finish_are_refused_with_their_size(tmp_path):
     for job in (
         lambda: latex(law.table(40)),
         lambda: law.table(40).write(tmp_path / "table.csv"),
-        lambda: law.expect(len, n=40),
+        lambda: law.expect(lambda c: c[1:] == (), n=40),
     ):
         with pytest.raises(LimitError, match=r"549,755,813,888.*blocks"):
             job()

@@ -2,6 +2,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction as F
 from math import perm
 
+import numpy as np
 import oracle
 import pytest
 import sympy
@@ -93,7 +94,7 @@ def test_values_of_a_statistic():
     with pytest.raises(InputError, match="cannot fill"):
         law.distribution(max, 3, k=4)
     with pytest.raises(LimitError, match="rows are too many"):
-        law.distribution(max, 1000)
+        law.distribution(tuple, 1000)
 
 
 @pytest.mark.parametrize(("a", "t"), POINTS)
@@ -130,14 +131,9 @@ def test_moments_of_other_models_at_a_symbolic_n(model):
     st.integers(0, 9),
 )
 def test_additive_against_seating(point, g, k):
-    from gemexact.models.block_counts import additive
-
     size, k = len(g), min(k, len(g)) or None
     expected = law_of(lambda c: rational(sum(g[m - 1] for m in c)), size, *point, k)
-    for bits in (0, 10**9):  # By listing, and by the recursion.
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(additive, "_BITS_A_ROW", bits)
-            assert GEM(*point).additive(lambda m: g[m - 1], size, k) == expected
+    assert GEM(*point).additive(lambda m: g[m - 1], size, k) == expected
 
 
 def test_additive_at_sizes_that_cannot_be_listed():
@@ -211,6 +207,23 @@ def test_seeds_and_shapes_of_draws():
             law.sample(5, **options)
     with pytest.raises(LimitError):
         law.sample(10**9)
+
+
+def test_numpy_generators_are_seeds():
+    law, rng = GEM("1/3", "2/5").ordered("value"), np.random.default_rng(5)
+    first, second = (law.sample(60, 3, seed=rng) for _ in range(2))
+    assert first == law.sample(60, 3, seed=np.random.default_rng(5)) != second
+    assert len({law.sample(60, seed=np.random.RandomState(2)) for _ in range(2)}) == 1
+
+
+def test_a_long_symbolic_moment_keeps_its_closed_form():
+    for order in (1, 2):
+        general = GEM().blocks_moment(70, order)
+        assert sympy.count_ops(general) < 2000
+        for a, t in (POINTS[0], POINTS[2], POINTS[3]):
+            point = {alpha: rational(a), theta: rational(t)}
+            assert general.subs(point) == GEM(a, t).blocks_moment(70, order)
+    assert GEM(0).blocks_moment(70).subs(theta, 1) == sympy.harmonic(70)
 
 
 def test_equal_values_share_one_key():

@@ -114,12 +114,14 @@ def test_the_interval_cuts_each_tail_as_far_as_it_may(a, t):
         ("0.999999", "-0.9", [1], 2001),
     ],
 )
-def test_a_far_interval_holds_its_level_and_is_not_much_wider(a, t, counts, m):
+def test_a_far_interval_holds_its_level_and_is_not_much_wider(a, t, counts, m, monkeypatch):
     law, seen = np.eye(1, m + 1)[0], len(counts) + np.arange(m + 1)
     for i in range(m):
         new = law * (float(t) + seen * float(a)) / (float(t) + sum(counts) + i)
         law += np.roll(new, 1) - new
     first, last = (law.cumsum() < 0.025).sum(), m - (law[::-1].cumsum() < 0.025).sum()
+    assert GEM(a, t).given(counts).predict(m).interval == (first, last)
+    monkeypatch.setattr("gemexact.models.posterior.balls.INTERVAL_FROM_LAW", 0)
     low, high = GEM(a, t).given(counts).predict(m).interval
     assert low <= first <= last <= high and high - low <= 1.25 * (last - first) + 1
 

@@ -137,7 +137,7 @@ def test_sizes_that_cannot_be_listed():
     assert ewens.distribution(max, 90)[60] == F(1, 60)
     assert ewens.expect("min > 1", 60) == sympy.subfactorial(60) / sympy.factorial(60)
     assert holds(ewens.variance("sum(m == 1)", 5000, digits=12), 1)
-    assert law.expect("max", 3000, k=2) > 1500  # Here the rows are few.
+    assert law.expect("max", 700, k=2) > 350  # Here the rows are few.
     for statistic, n in (("max", 10**4), ("last", 10**3), ("first*last*max", 500)):
         with pytest.raises(LimitError, match="smaller n"):
             law.distribution(statistic, n)

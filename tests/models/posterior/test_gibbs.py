@@ -1,0 +1,125 @@
+"""The posterior of each Gibbs model against its restaurant, and the parameter for a given mean."""
+
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+from sympy import Rational as R
+
+import gemexact as g
+from gemexact import GEM, InputError, enclose
+from gemexact.cli.main import cli
+from gemexact.models.core.lacking import NEEDS
+
+MODELS = [
+    GEM("1/3", "2/5"),
+    GEM(0, 2),
+    GEM("1/2", 0),
+    g.Dirichlet("1/3", 4),
+    g.Gnedin("1/2"),
+    g.Gnedin(1, "3/2"),
+    g.Gibbs(0, "3^k/rf(3, n)"),
+    g.Mixture([("1/3", g.Gnedin("1/2")), ("2/3", g.Dirichlet(1, 2))]),
+    g.NormalizedGamma("1/2", 2),
+]
+
+
+def seated(model, counts, m):
+    """The law of the sizes after m more customers."""
+    law = {counts: 1}
+    for _ in range(m):
+        later = Counter()
+        for sizes, p in law.items():
+            for move, q in model.crp(sizes).items():
+                if q != 0:
+                    later[tuple(sorted(move.apply(sizes)))] += p * q
+        law = later
+    return law
+
+
+def same(ours, theirs):
+    if getattr(ours, "is_Rational", False) and getattr(theirs, "is_Rational", True):
+        return ours == theirs
+    return (ours if hasattr(ours, "rad") else enclose(ours)).overlaps(enclose(theirs, 20))
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("counts", [(1, 1, 3), (2,)])
+def test_against_the_restaurant(model, counts):
+    m, posterior = 3, model.given(counts)
+    new, seen = Counter(), Counter()
+    for sizes, p in seated(model, counts, m).items():
+        new[len(sizes) - len(counts)] += p
+        for (kind, place), q in model.crp(sizes).items():
+            seen[sizes[place - 1] if kind == "join" else 0] += p * q
+    for digits in (None, 12):
+        law = posterior.new_species(m, digits=digits)
+        assert list(law) == [0, 1, 2, 3] and all(same(p, new[j]) for j, p in law.items())
+        assert same(posterior.expected_new(m, digits=digits), sum(j * p for j, p in new.items()))
+        for times in range(8):
+            assert same(posterior.discovery(m, frequency=times, digits=digits), seen[times])
+    assert model.given(n=sum(counts), k=len(counts)).new_species(m) == posterior.new_species(m)
+
+
+@pytest.mark.parametrize("model", [g.Gnedin("1/2"), g.Dirichlet("1/3", 9)], ids=repr)
+def test_predictions(model):
+    posterior = model.given((4, 3, 2, 1))
+    law, (low, high) = posterior.new_species(40), posterior.predict(40, level=0.9).interval
+    assert sum(law[j] for j in range(low)) < R(1, 20) <= sum(law[j] for j in range(low + 1))
+    assert sum(law[j] for j in range(high)) <= R(19, 20) < sum(law[j] for j in range(high + 1))
+    draws = posterior.draws_for_coverage("0.95")
+    assert posterior.coverage(draws - 1) < R(19, 20) <= posterior.coverage(draws)
+    assert "n = 10, k = 4" in str(model.given(n=10, k=4).predict(300))
+
+
+def test_what_is_refused_says_why():
+    mixed = g.Mixture([("1/2", GEM(0, 1)), ("1/2", GEM("1/2", 1))])
+    for call, cause in [
+        (lambda: mixed.given((2, 1)), "needs a Gibbs model"),
+        (lambda: g.Dirichlet(1, 2).given((1, 1, 1)), "probability 0"),
+        (lambda: GEM().given((2, 1), n=3, k=2), "either the counts"),
+        (lambda: GEM().given(n=3, k=2).discovery(1, frequency=1), "Give the counts"),
+        (lambda: g.Gnedin(1).given((2, 1)).expected_new("m"), "in this model"),
+        (lambda: g.Gnedin(1).stick_moment, "sticks of GEM"),
+        (lambda: g.YuleSimon(2).given, "whole partition"),
+        (lambda: g.RAM("(1/3)^r * (2/3)^s").ordered().expect, "other than RAM"),
+        (lambda: GEM().blocks_moment(9, equals=2), "single parameter"),
+        (lambda: GEM(0).blocks_moment(9, equals=9), "below n = 9"),
+        (lambda: GEM(theta=5).blocks_moment(9, equals=2), "already at alpha = 0"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            call()
+    assert not hasattr(g.Gnedin(1), "stick_moment")
+
+
+def test_every_method_that_a_model_may_lack_has_its_cause():
+    kinds = GEM, g.PoissonKingman, g.RAM, g.YuleSimon, type(GEM().ordered())
+    public = {name for kind in kinds for name in dir(kind) if not name.startswith("_")}
+    assert public ^ set(" ".join(NEEDS.values()).split()) == {"of", "levy"}
+
+
+@pytest.mark.parametrize(
+    ("a", "t"), [("1/3", "2/5"), ("2/3", "-1/2"), ("0", "7/3"), ("1/2", "0"), ("0.999", "1e6")]
+)
+def test_the_parameter_for_a_mean(a, t):
+    mean = GEM(a, t).blocks_moment(40)
+    for model, value in (GEM(alpha=a), t), (GEM(theta=t), a):
+        ball = model.blocks_moment(40, equals=mean, digits=20)
+        assert ball.contains(enclose(value, 99)) and ball.rel_accuracy_bits() > 66
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("blocks 10 -k 4 --alpha 1/2 --theta 1", "5005/32768"),
+        ("blocks-moment 2 --alpha 0 --equals 7/4", "3.000000000"),
+        ("variance 3 k --alpha 0 --theta 1", "17/36"),
+        ("covariance 2 first k --alpha 0 --theta 1 --digits 3", "-0.250"),
+        ("distribution 40 max --alpha 0 --theta 1 --digits 4 --format csv", "25,0.04000"),
+        ("predict - --model Gnedin(1/2) --more 1 --law", "P(1 new) 2/7 = 0.2857142857"),
+        ("predict - --theta 1 --more 0 --frequency 2 --digits 3", "next seen 2 times 0.500"),
+    ],
+)
+def test_commands(command, line):
+    run = CliRunner().invoke(cli, command.split(), input="2\n1\n")
+    assert line in [" ".join(x.split()) for x in run.output.splitlines()]
