@@ -42,7 +42,8 @@ class Posterior(Predictive, Results):
 
     def __init__(self, kernel: GibbsKernel, sample: Any) -> None:
         super().__init__(kernel.alpha, getattr(kernel, "theta", None), sample)
-        kernel.discovery(sample.n, sample.k)  # It refuses a sample that cannot occur.
+        if not kernel.by_rows:  # Integrals are positive. Other weights may rule the sample out.
+            kernel.discovery(sample.n, sample.k)
         self._kernel = kernel
 
     @property

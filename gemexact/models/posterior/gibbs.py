@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from operator import mul
 from typing import Any
 
@@ -26,7 +27,7 @@ class _FromWeights(Predictive):
         return read_count(m, "in this model, m")
 
     def _expected_new(self, m: Any) -> Any:
-        return self._numbers.total(j * p for j, p in enumerate(self._law(m)))
+        return self._total(j * p for j, p in enumerate(self._law(m)))
 
     def _discovery(self, m: int) -> Any:
         return self._elsewhere(m, m, 0)
@@ -36,7 +37,14 @@ class _FromWeights(Predictive):
         numbers, n, k = self._numbers, self.counts.n, self.counts.k
         weights = self._kernel.later_weights(n, k, m + 1, numbers)[not size :]
         ways = numbers.stirling_row(self._alpha, n - size, k - bool(size), others)
-        return numbers.total(map(mul, weights, ways))
+        return self._total(map(mul, weights, ways))
+
+    def _total(self, terms: Iterable[Any]) -> Any:
+        """Unevaluated weights add far faster without the denominator that they share."""
+        if self._numbers.digits or not self._kernel.by_rows:
+            return self._numbers.total(terms)
+        shared = self._kernel.weight(self.counts.n, self.counts.k)
+        return self._numbers.total(term * shared for term in terms) / shared
 
 
 class _GibbsBalls(_FromWeights, BallPosterior):
@@ -63,7 +71,7 @@ class GibbsPosterior(_FromWeights, Posterior):
         return self.balls if length > _PRINTED_EXACTLY else super().printable(length, among)
 
     def _precision(self) -> int:
-        return 160 + 2 * int(self.counts.n).bit_length()
+        return 128
 
     def _on_balls(self, numbers: Any) -> BallPosterior:
         alpha = numbers.number(self._alpha)
