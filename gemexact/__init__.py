@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from gemexact.proof.check import check
     from gemexact.proof.prove import prove
     from gemexact.proof.recheck import recheck
+    from gemexact.proof.simplification import simplify
     from gemexact.proof.summation import Summation, integrate, summation
     from gemexact.proof.verdict import Status, Verdict
     from gemexact.readers.counts import read_counts
@@ -77,6 +78,7 @@ __all__ = [
     "recheck",
     "report",
     "set_partitions",
+    "simplify",
     "stirling",
     "summation",
     "theta",
@@ -122,6 +124,7 @@ _HOMES = {
     "pseudo_size_product": "combinatorics.user_sizes",
     "recheck": "proof.recheck",
     "report": "catalog.verify",
+    "simplify": "proof.simplification",
     "stirling": "formula.twins",
     "summation": "proof.summation",
     "integrate": "proof.summation",

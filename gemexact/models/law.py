@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.algebra.exact.lazy import Expr
+from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.results import Results
@@ -31,6 +33,10 @@ def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
     """Its class needs SymPy, so if that is not loaded, this is none."""
     module = sys.modules.get("gemexact.models.core.composition")
     return module is not None and isinstance(sizes, module.Composition)
+
+
+def _read_counts(n: object, k: object) -> tuple[Size, Size | None]:
+    return read_size(n, "n"), None if k is None else read_size(k, "k")
 
 
 class Law(Results):
@@ -72,8 +78,8 @@ class Law(Results):
     def expect(
         self,
         statistic: Statistic | str,
-        n: int,
-        k: int | None = None,
+        n: object,
+        k: object = None,
         *,
         digits: int | None = None,
         executor: Executor | None = None,
@@ -82,18 +88,21 @@ class Law(Results):
 
         Text such as "first" or "sum(m^2)" is summed by a recursion, and so are max, min and len.
         Any other function is called on every outcome. With `digits`, the result is a ball.
+        For a polynomial in k and in sums over the blocks, n and k may be symbols.
 
         >>> from gemexact import GEM
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
+        if (general := self._general_moment(n, k, digits, statistic)) is not None:
+            return general
         return self._result(self._statistics(n, k, executor).mean(statistic, digits))
 
     def variance(
         self,
         statistic: Statistic | str,
-        n: int,
-        k: int | None = None,
+        n: object,
+        k: object = None,
         *,
         digits: int | None = None,
         executor: Executor | None = None,
@@ -110,13 +119,15 @@ class Law(Results):
         self,
         first: Statistic | str,
         second: Statistic | str,
-        n: int,
-        k: int | None = None,
+        n: object,
+        k: object = None,
         *,
         digits: int | None = None,
         executor: Executor | None = None,
     ) -> Expr:
         """The covariance of two statistics, which are given as for `expect`."""
+        if (general := self._general_moment(n, k, digits, first, second)) is not None:
+            return general
         return self._result(self._statistics(n, k, executor).covariance(first, second, digits))
 
     def distribution(
@@ -139,10 +150,22 @@ class Law(Results):
 
     def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
         """The table that a sum of these statistics goes through, or None if a recursion serves."""
+        if is_symbolic(*_read_counts(n, k)):
+            return None
         law = self._statistics(n, k, None).listed(*statistics)
         return Table(law, n) if law else None
 
-    def _statistics(self, n: int, k: int | None, executor: Executor | None) -> Statistics:
+    def _general_moment(
+        self, n: object, k: object, digits: int | None, *statistics: Statistic | str
+    ) -> Expr | None:
+        """The mean of one statistic or the covariance of two, if n or k is symbolic."""
+        if digits is not None or not is_symbolic(*(counts := _read_counts(n, k))):
+            return None
+        from gemexact.models.statistics.symbolic import general_moment
+
+        return self._result(general_moment(self._law.model, *counts, *statistics))
+
+    def _statistics(self, n: object, k: object, executor: Executor | None) -> Statistics:
         from gemexact.models.statistics.sums import Statistics
 
         return Statistics(self._law, n, k, executor)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, overload
 
+from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.algebra.exact.lazy import Expr, to_sympy
-from gemexact.combinatorics.sizes import read_count
+from gemexact.combinatorics.sizes import read_count, read_size
 from gemexact.combinatorics.user_sizes import exact_pseudo_size_product
 from gemexact.errors import InputError
 from gemexact.formula.latex_names import escape
@@ -85,15 +86,29 @@ class Model(Results, Lacking):
         """The Gibbs weight V_{k:n}, (2.15)."""
         return self._result(self._kernel.gibbs("a weight").checked_weight(n, k))
 
-    def crp(self, sizes: Iterable[object]) -> Probabilities[Move]:
-        """The next customer's moves, from tables in order of appearance: (2.16)-(2.19)."""
-        return self._probabilities(restaurants.crp(self._kernel, self._kernel.sizes(sizes)), "move")
+    def crp(self, sizes: Iterable[object] | Composition) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of appearance: (2.16)-(2.19).
 
-    def ocrp(self, sizes: Iterable[object]) -> Probabilities[Move]:
-        """The next customer's moves, from tables in order of value: (3.3) and (3.4)."""
-        return self._probabilities(
-            restaurants.ocrp(self._kernel, self._kernel.sizes(sizes)), "move"
-        )
+        At `Composition()` there are two, "join" at the position j and "open" at k + 1.
+        """
+        return self._moves(sizes, ordered=False)
+
+    def ocrp(self, sizes: Iterable[object] | Composition) -> Probabilities[Move]:
+        """The next customer's moves, from tables in order of value: (3.3) and (3.4).
+
+        At `Composition()` there are two, "open" and "join", both at the position j.
+        """
+        return self._moves(sizes, ordered=True)
+
+    def _moves(
+        self, sizes: Iterable[object] | Composition, *, ordered: bool
+    ) -> Probabilities[Move]:
+        if is_symbolic_composition(sizes):
+            from gemexact.models.laws.general_formula import general_moves
+
+            return Probabilities(general_moves(self._kernel, sizes, ordered=ordered), "move")
+        moves = restaurants.ocrp if ordered else restaurants.crp
+        return self._probabilities(moves(self._kernel, self._kernel.sizes(sizes)), "move")
 
     def oldest(self, sizes: Iterable[object]) -> Probabilities[int]:
         """Position -> the chance that this block holds the lowest value, Corollary 1.2."""
@@ -105,11 +120,12 @@ class Model(Results, Lacking):
     def blocks(self, n: int, *, digits: int | None = None) -> Probabilities[int]: ...
 
     @overload
-    def blocks(self, n: int, k: int, *, digits: int | None = None) -> Expr: ...
+    def blocks(self, n: object, k: object, *, digits: int | None = None) -> Expr: ...
 
-    def blocks(self, n: int, k: int | None = None, *, digits: int | None = None) -> Any:
+    def blocks(self, n: object, k: object = None, *, digits: int | None = None) -> Any:
         """The law of the number of blocks, k -> P(K_n = k), or with a k that probability alone.
 
+        For one probability, n and k may be symbols, which stand for any 1 <= k <= n.
         With `digits`, here as in other methods, a result is a ball that has so many.
 
         >>> from gemexact import GEM
@@ -118,11 +134,10 @@ class Model(Results, Lacking):
         """
         kernel = self._kernel
         if k is None:
+            if is_symbolic(read_size(n, "n")):
+                raise InputError("the law at a symbolic n has no list. Give k too, as a symbol.")
             return self._probabilities(computed(partial(kernel.blocks, n), digits), "k", digits)
-        n, k = read_count(n), read_count(k, "k")
-        if 0 < k <= n:
-            return self._result(computed(partial(kernel.block_count, n, k), digits))
-        return self._result(computed(lambda numbers: numbers.number(int(n == k)), digits))
+        return self._result(computed(partial(moments.block_count, kernel, n, k), digits))
 
     def blocks_moment(
         self, n: object, r: object = 1, *, equals: object = None, digits: int | None = None
@@ -168,16 +183,27 @@ class Model(Results, Lacking):
         return self._probabilities(law, "value", digits)
 
     def given(
-        self, counts: Iterable[object] | None = None, *, n: object = None, k: object = None
+        self,
+        counts: Iterable[object] | Composition | None = None,
+        *,
+        n: object = None,
+        k: object = None,
     ) -> Posterior:
         """What further draws from a Gibbs model bring, with its parameters taken as known.
 
-        The sample is its counts, or only the numbers n of draws and k of types.
+        The sample is its counts, `Composition()` for any counts, or only the numbers n of draws
+        and k of types, which may be symbols.
         """
         from gemexact.models.posterior.base import read_sample
         from gemexact.models.posterior.exact import Posterior
 
-        kernel, sample = self._kernel.gibbs("a posterior"), read_sample(counts, n, k)
+        kernel = self._kernel.gibbs("a posterior")
+        if is_symbolic_composition(counts) and n is k is None:
+            from gemexact.models.posterior.symbolic import any_counts
+
+            sample = any_counts(counts)
+        else:
+            sample = read_sample(counts, n, k, kernel.index)
         if isinstance(kernel, TwoParameterKernel):
             return self._alike(Posterior(kernel, sample))
         from gemexact.models.posterior.gibbs import GibbsPosterior

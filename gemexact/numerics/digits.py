@@ -85,7 +85,7 @@ class Balls(Arithmetic):
                 f"this takes {steps:,} steps on balls, and the limit is {limits.BALL_STEPS:,}. "
                 "Ask for 24 digits or fewer, or use a smaller size."
             )
-        return recurrence_row(alpha, arb(1), n, k, m, last)
+        return recurrence_row(alpha, arb(1), n - k * alpha, m, last)
 
 
 def _in_doubles(alpha: arb, n: int, k: int, m: int, last: int, error: float) -> list[arb] | None:

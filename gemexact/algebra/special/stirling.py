@@ -21,6 +21,7 @@ from gemexact.algebra.exact.factored import (
     Factored,
     assemble,
     common_denominator,
+    is_symbolic,
     total,
 )
 from gemexact.algebra.exact.factors import split
@@ -37,7 +38,7 @@ class _Row(NamedTuple):
 
 
 def noncentral_row(
-    alpha: Exact, n: int, k: int, m: int, first: Exact = ONE, ratios: Sequence[Exact] = ()
+    alpha: Exact, n: Any, k: Any, m: int, first: Exact = ONE, ratios: Sequence[Exact] = ()
 ) -> list[Exact]:
     """V_j S(m, j; n - k alpha) for j = 0..m, where V_0 = first and V_{j+1}/V_j = ratios[j], or 1.
 
@@ -48,8 +49,8 @@ def noncentral_row(
     >>> print(*noncentral_row(mpq(0), 1, 1, 3))
     6 11 6 1
     """
-    if isinstance(alpha, Factored):
-        row = _by_recurrence(alpha, n, k, m)
+    if is_symbolic(alpha, n, k):
+        row = _by_recurrence(alpha, n - k * alpha, m)
     elif alpha:
         row = _by_differences(alpha, n, k, m)
     else:
@@ -75,11 +76,11 @@ def stirling_number(n: int, k: int, alpha: Exact) -> Exact:
     return sum(map(mul, signed, values)) * content / (alpha**k * fac(k))
 
 
-def recurrence_row(p: Any, q: Any, n: int, k: int, m: int, last: int) -> list[Any]:
-    """q^(m - j) S(m, j; n - k alpha) for j = 0..last at alpha = p/q, on polynomials or balls."""
-    row, shifts = [q**0], [p * (k + j) for j in range(last + 1)]
-    for i in range(n, n + m):
-        row = next_row(row, q * i, shifts)
+def recurrence_row(p: Any, q: Any, start: Any, m: int, last: int) -> list[Any]:
+    """q^(m - j) S(m, j; start/q) for j = 0..last at alpha = p/q, on polynomials or balls."""
+    row, shifts = [q**0], [p * j for j in range(last + 1)]
+    for i in range(m):
+        row = next_row(row, start + q * i, shifts)
     return row
 
 
@@ -105,11 +106,11 @@ def _first_kind(start: int, length: int, count: int) -> list[mpz]:
     return [mpz(int(c)) for c in rising_coefficients(fmpz_poly, start, length, count)]
 
 
-def _by_recurrence(alpha: Factored, n: int, k: int, m: int) -> _Row:
-    below = common_denominator([alpha])
-    ring = Ring(alpha.powers)
-    p, q = ring.expand(*split(alpha * below)), ring.expand(*split(below))
-    row = recurrence_row(p, q, n, k, m, m)
+def _by_recurrence(alpha: Exact, start: Exact, m: int) -> _Row:
+    below = common_denominator([alpha, start])
+    ring = Ring([*split(alpha)[1], *split(start)[1]])
+    p, q, first = (ring.expand(*split(x * below)) for x in (alpha, ONE, start))
+    row = recurrence_row(p, q, first, m, m)
     return _Row([assemble(*ring.factor(entry)) for entry in row], below**-m, [below] * m)
 
 

@@ -1,4 +1,4 @@
-"""Falling moments of the number of blocks, and of the number of blocks of one size."""
+"""The number of blocks: one probability, its falling moments, and those for blocks of one size."""
 
 from __future__ import annotations
 
@@ -17,6 +17,22 @@ from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 _MULTIPLIED_OUT = 60
 
 
+def block_count(model: Kernel, n: object, k: object, numbers: Arithmetic = EXACT) -> Number:
+    """P(K_n = k) at a user's n and k, which may be symbolic."""
+    if numbers.digits:
+        n, k = map(read_count, (n, k), "nk")
+    n, k = model.index(n, "n"), model.index(k, "k")
+    require_own_symbols((n, k), model.symbols)
+    if not (n and k) or (not isinstance(n - k, Factored) and n - k < 0):
+        return numbers.number(int(n == k))
+    if isinstance(n, int) and isinstance(k, int):
+        return model.block_count(n, k, numbers)
+    from gemexact.models.block_counts.symbolic_moments import general_block_count
+
+    model.require_room(n)
+    return general_block_count(model, n, k)
+
+
 def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXACT) -> Number:
     """The rth falling moment of the number of blocks among n points."""
     n, r = read_count(n) if numbers.digits else model.index(n, "n"), read_count(r, "r")
@@ -31,7 +47,9 @@ def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXA
         from gemexact.models.block_counts.symbolic_moments import general_blocks_moment
 
         model.require_room(n)
-        return general_blocks_moment(model.gibbs("a moment at a symbolic n"), n, r)
+        return general_blocks_moment(model, n, r)
+    if (closed := model.closed_blocks_moment(n, r, numbers)) is not None:
+        return closed
     if not isinstance(model, TwoParameterKernel):
         return numbers.total(perm(k, r) * p for k, p in model.blocks(n, numbers).items())
     if numbers.digits:

@@ -12,6 +12,7 @@ from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.errors import InputError
 from gemexact.formula.convert import exact
 from gemexact.formula.twins import joined, opened, rest, size, tail, total
+from gemexact.models.core.moves import merged, split
 
 n, k = sympy.symbols("n k")
 
@@ -82,6 +83,14 @@ class Composition:
     def open(self, j: object) -> Composition:
         """With a new part of size 1 at position j, for 1 <= j <= k + 1."""
         return Composition((*self._moves, (opened, expression(j))))
+
+    def split(self, j: object, m: object) -> Composition:
+        """With part j cut in two, of m points and then the rest, for 1 <= m < n_j."""
+        return Composition((*self._moves, (split, expression(j), expression(m))))
+
+    def merge(self, j: object) -> Composition:
+        """With parts j and j + 1 as one, for 1 <= j < k."""
+        return Composition((*self._moves, (merged, expression(j))))
 
     @property
     def rest(self) -> Composition:

@@ -1,4 +1,4 @@
-"""The parts of the waiting times and decrements that only SymPy can write: those at symbols."""
+"""The parts of formulas that only SymPy can write: those at symbolic counts."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import sympy
 from gemexact import limits
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
-from gemexact.algebra.exact.factored import ZERO, Exact, Factored, variable
+from gemexact.algebra.exact.factored import ONE, ZERO, Exact, Factored, variable
 from gemexact.algebra.exact.factors import unused_name
 from gemexact.algebra.exact.symbols import Symbols, symbols_of
+from gemexact.algebra.special.factorials import factorial, rising
 from gemexact.combinatorics.sizes import Size
 from gemexact.formula.twins import stirling
 from gemexact.models.core.kernel import GemKernel, GibbsKernel, Kernel
@@ -24,6 +25,29 @@ def fresh_name(letter: str, model: Kernel, *sizes: Size) -> str:
 def stirling_term(model: GibbsKernel, n: Size, k: Size) -> Exact:
     """The generalized Stirling number S(n, k) at the model's alpha, for symbolic n or k."""
     return from_sympy(stirling(*map(to_sympy, (n, k, model.alpha))))
+
+
+def falling(x: Exact | int, length: Size) -> Exact:
+    """The falling factorial, whose length may be symbolic."""
+    if isinstance(length, Factored):
+        return from_sympy(sympy.ff(to_sympy(x), to_sympy(length)))
+    return rising(ONE + x - length, length)
+
+
+def has_poles(x: Exact) -> bool:
+    """Whether (x)_m may have a pole at a negative integer m."""
+    return isinstance(x, Factored) or x.denominator == 1
+
+
+def chosen_rising(n: Size, chosen: Size, x: Exact, *, fits: bool) -> Exact:
+    """ff(n, chosen) (x)_{n - chosen}, which is 0 for chosen > n. With `fits`, that cannot be."""
+    others = n - chosen
+    if not isinstance(others, Factored):
+        return falling(n, chosen) * rising(x, others) if others >= 0 else ZERO
+    if fits or not has_poles(x):
+        return falling(n, chosen) * rising(x, others)
+    # The plain form would be 0 times a pole where x is an integer.
+    return factorial(n) * from_sympy(sympy.binomial(to_sympy(x + others - 1), to_sympy(others)))
 
 
 def fewer_blocks(model: GemKernel, n: Size, k: Size) -> Exact:

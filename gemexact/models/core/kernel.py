@@ -103,6 +103,10 @@ class Kernel(ABC):
         """P(K_n = k), for 1 <= k <= n."""
         return numbers.number(self.blocks(n)[k])
 
+    def closed_blocks_moment(self, n: Any, r: int, numbers: Arithmetic = EXACT) -> Number | None:
+        """The rth falling moment of K_n, for r >= 1, if the model has one product for it."""
+        return None
+
     def gibbs(self, job: str) -> GibbsKernel:
         """This model, if it is Gibbs. Otherwise the error says that `job` needs one."""
         if not isinstance(self, GibbsKernel):
@@ -208,6 +212,10 @@ class GibbsKernel(Kernel):
         before = numbers.number(self.weight(n, k))
         return [numbers.number(self.weight(n + m, k + j)) / before for j in range(m + 1)]
 
+    def later_weight(self, n: Size, k: Size, m: Size, j: Size) -> Exact:
+        """V_{k+j:n+m}/V_{k:n}, for 0 <= j <= m. Any of the four may be symbolic."""
+        return self.weight(n + m, k + j) / self.weight(n, k)
+
     def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios | None:
         """The ratios of the weights, if they are short: a law is then much faster."""
         return None
@@ -236,13 +244,16 @@ class TwoParameterKernel(GibbsKernel):
         alpha, theta = self.alpha, self.theta
         return rising(theta + alpha, k - 1, alpha) / rising(theta + 1, n - 1)
 
-    def opening(self, k: int) -> Exact:
+    def opening(self, k: Size) -> Exact:
         """V_{k+1:n}/V_{k:n}."""
         return self.theta + k * self.alpha
 
     def discovery(self, n: Size, k: int) -> Exact:
         """The chance (2.19) that the next customer opens a table."""
         return self.opening(k) / (self.theta + n) if n else ONE
+
+    def later_weight(self, n: Size, k: Size, m: Size, j: Size) -> Exact:
+        return rising(self.opening(k), j, self.alpha) / rising(self.theta + n, m)
 
     def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios:
         return two_parameter_ratios(self.alpha, self.theta, n, k, m, numbers)
@@ -286,7 +297,7 @@ def two_parameter_ratios(
     alpha: Number, theta: Number, n: int, k: int, m: int, numbers: Arithmetic
 ) -> Ratios:
     """The ratios of the weights (2.15). With exact parameters, one that is 0 is exactly so."""
-    openings = [numbers.number(theta + j * alpha) for j in range(k, k + m)]
+    openings = [numbers.number(theta + (k + j) * alpha) for j in range(m)]
     return 1 / numbers.rising(numbers.number(theta + n), m), openings
 
 

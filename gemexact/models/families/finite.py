@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 from gemexact.algebra.exact.factored import ONE, Exact, Factored, product, variable
 from gemexact.algebra.exact.lazy import to_sympy
 from gemexact.algebra.exact.signs import Condition
 from gemexact.algebra.exact.symbols import symbols_of
-from gemexact.algebra.special.factorials import first_true, rising
+from gemexact.algebra.special.factorials import factorial, first_true, rising
 from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
 from gemexact.models.core.kernel import GibbsKernel, Ratios, TwoParameterKernel, impossible
 from gemexact.models.core.parameters import read_parameters, require_domain
 from gemexact.models.model import Model
-from gemexact.numerics.arithmetic import Arithmetic
+from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 from gemexact.numerics.feasibility import can_hold
 
 _SEARCHED = 30
@@ -117,31 +118,43 @@ class _Gnedin(GibbsKernel):
         return last if last <= vertex else None
 
     def _weight(self, n: Size, k: Size) -> Exact:
-        if not self.zeta:  # The same, in factorials.
-            opened = rising(ONE, k - 1) * rising(1 - self.gamma, k - 1)
-            mass = rising(ONE, n - 1) * rising(1 + self.gamma, n - 1)
-        else:
-            opened, mass = self._product(self._opening, k), self._product(self._mass, n)
-        return rising(self.gamma, n - k) * opened / mass
+        return self.later_weight(1, 1, n - 1, k - 1)
 
-    def _product(self, factor: Callable[[Size], Exact], stop: Size) -> Exact:
-        if not isinstance(stop, Factored):
-            return product(map(factor, range(1, int(stop))))
+    def _product(self, factor: Callable[[Size], Exact], start: Size, length: Size) -> Exact:
+        if not isinstance(length, Factored):
+            return product(factor(start + i) for i in range(int(length)))
         import sympy
 
         from gemexact.models.core.general_terms import fresh_name
 
-        i = variable(fresh_name("i", self, stop))
-        return variable(sympy.Product(to_sympy(factor(i)), (to_sympy(i), 1, to_sympy(stop - 1))))
+        i = variable(fresh_name("i", self, start, length))
+        ends = map(to_sympy, (i, start, start + length - 1))
+        return variable(sympy.Product(to_sympy(factor(i)), tuple(ends)))
 
     def discovery(self, n: Size, k: int) -> Exact:
         if k > (self._most_blocks or k) or (not self.gamma and n != k):
             raise impossible(n, k)
         return self._opening(k) / self._mass(n) if n else ONE
 
+    def closed_blocks_moment(self, n: Any, r: int, numbers: Arithmetic = EXACT) -> Number | None:
+        """At zeta = 0, k P(K_n = k) is a term of the Chu-Vandermonde sum."""
+        if self.zeta:
+            return None
+        front = rising(ONE + n - r, r - 1) * rising(1 - self.gamma, r - 1) / factorial(r - 1)
+        below = numbers.rising(numbers.number(1 + self.gamma), n - 1)
+        return numbers.number(front) * numbers.factorial(n) / below
+
+    def later_weight(self, n: Size, k: Size, m: Size, j: Size) -> Exact:
+        if self.zeta:
+            opened, mass = self._product(self._opening, k, j), self._product(self._mass, n, m)
+        else:  # The same, in factorials.
+            opened = rising(ONE * k, j) * rising(k - self.gamma, j)
+            mass = rising(ONE * n, m) * rising(n + self.gamma, m)
+        return rising(self.gamma + n - k, m - j) * opened / mass
+
     def _weight_ratios(self, n: int, k: int, m: int, numbers: Arithmetic) -> Ratios | None:
         if not self.gamma:
             return None
-        same = ((self.gamma + i - k) / self._mass(i) for i in range(n, n + m))
-        more = (self._opening(j) / (self.gamma + n + m - j - 1) for j in range(k, k + m))
+        same = ((self.gamma + n + i - k) / self._mass(n + i) for i in range(m))
+        more = (self._opening(k + j) / (self.gamma + n + m - k - j - 1) for j in range(m))
         return numbers.product(map(numbers.number, same)), list(map(numbers.number, more))

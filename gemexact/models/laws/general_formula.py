@@ -10,6 +10,7 @@ import sympy
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.algebra.exact.factored import Exact, variable
+from gemexact.algebra.exact.factors import unused_name
 from gemexact.algebra.exact.printer import sympy_text
 from gemexact.algebra.special.factorials import factorial
 from gemexact.combinatorics.forms import Suffix
@@ -18,15 +19,19 @@ from gemexact.combinatorics.sizes import Size, read_count, read_sizes
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
 from gemexact.formula.twins import multiplicity, size, tail
-from gemexact.models.core.composition import k, n
-from gemexact.models.core.kernel import GibbsKernel
+from gemexact.models.core.collected import upright
+from gemexact.models.core.composition import Composition, k, n
+from gemexact.models.core.kernel import GibbsKernel, Kernel
 from gemexact.models.laws.base import OrderedLaw
+from gemexact.models.laws.orders import with_values
 from gemexact.models.laws.ranked import RankedLaw
+from gemexact.models.laws.restaurants import Move
 from gemexact.output.latex import latex
 
 i, j, ell = sympy.symbols("i j ell")
 _M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
 _PLACES = {_M: size(i), _NU: tail(i)}
+_USUAL = {_M: 5, _NU: 50, _J: 3}
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,32 @@ def _over_factorial(x: Expr, m: Expr) -> Expr:
     return min(quotients, key=lambda quotient: len(sympy.Mul.make_args(quotient)))
 
 
+def general_moves(model: Kernel, sizes: Composition, *, ordered: bool) -> dict[Move, Expr]:
+    """The next customer's moves at a position j: (2.17) and (2.16), or (3.3) and (3.4)."""
+    job = "the restaurant at a symbolic composition"
+    gibbs = with_values(model, job) if ordered else model.gibbs(job)
+    _require_free_indices(*gibbs.parameters.values())
+    gibbs.require_room(points := variable("n"))
+    taken = {*gibbs.symbols.scope(), *map(str, sizes.at(size(k)).free_symbols)}
+    place, alpha = sympy.Symbol(unused_name("j", taken)), to_sympy(gibbs.alpha)
+    old, new = (to_sympy(gibbs.later_weight(points, variable("k"), 1, more)) for more in (0, 1))
+
+    def drawn_at(m: Expr, blocks: Expr, others: Expr) -> Expr:
+        """By (2.18) in turn: the point goes to one of the later `blocks`, until it makes m at j."""
+        mass = tail(i) + 1 - (blocks + 1) * alpha
+        earlier = sympy.Product((others - blocks * alpha) / mass, (i, 1, place - 1))
+        return (m - alpha) / mass.subs(i, place) * earlier
+
+    if ordered:
+        moves = {
+            Move("open", place): new * drawn_at(1, k - i + 1, tail(i)),
+            Move("join", place): old * (n - k * alpha) * drawn_at(size(place) + 1, k - i, tail(i + 1)),
+        }
+    else:
+        moves = {Move("join", place): old * (size(place) - alpha), Move("open", sizes.k + 1): new}
+    return {move: sizes.at(upright(chance)) for move, chance in moves.items()}
+
+
 def general_formula(law: OrderedLaw) -> Formula:
     """The probability of a composition, as a formula in n, k, size(i) and tail(i)."""
     model, pseudo_size = law.model.gibbs("a general formula"), law.pseudo_size
@@ -143,28 +174,17 @@ def _affine(pseudo_size: PseudoSize) -> Affine | None:
     return Affine(at)
 
 
-def _upright(ratio: Expr) -> Expr:
-    """The same product, with each sum signed so that it is positive for usual blocks."""
-    usual = dict.fromkeys(ratio.free_symbols, sympy.Rational(1, 3)) | {_M: 5, _NU: 50, _J: 3}
-    sign, factors = 1, []
-    for base, exponent in (factor.as_base_exp() for factor in sympy.Mul.make_args(ratio)):
-        if base.is_Add and exponent.is_Integer and base.xreplace(usual).is_negative:
-            base, sign = -base, sign * (-1) ** abs(exponent)
-        factors.append(base**exponent)
-    return sympy.Mul(sign, *factors)
-
-
 def _drawn_first(pseudo_size: PseudoSize) -> Expr:
     """The chance that block i is drawn first among blocks i..k."""
     own = pseudo_size.size(variable(_NU), variable(_M))
     if not isinstance(pseudo_size, Affine):
-        term = _upright(to_sympy(own))
+        term = upright(to_sympy(own), _USUAL)
         return (term / sympy.Sum(term.xreplace({_M: size(ell)}), (ell, i, k))).xreplace(_PLACES)
     # Count the blocks from i on, or those after i, whichever gives the shorter formula.
     forms = []
     for before in (0, 1):
         suffix = Suffix(variable(_NU), variable(_J) + before)
-        ratio = _upright(to_sympy(own / pseudo_size.mass(suffix)))
+        ratio = upright(to_sympy(own / pseudo_size.mass(suffix)), _USUAL)
         ratio = ratio.replace(lambda e: e.is_Add, lambda e: e.collect(sympy.Symbol("alpha")))
         forms.append((ratio.count_ops(), before, ratio.xreplace({_J: k - i + 1 - before})))
     return min(forms)[-1].xreplace(_PLACES)

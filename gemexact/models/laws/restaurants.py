@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gemexact.algebra.exact.factored import ONE, Exact
 from gemexact.combinatorics.sizes import Size, Sizes
@@ -16,7 +16,7 @@ class Move(NamedTuple):
     """Join the table at `position`, or open a new one there. Positions count from 1."""
 
     kind: str
-    position: int
+    position: Any  # An integer, or at a symbolic composition a SymPy expression.
 
     def apply(self, sizes: tuple[int, ...]) -> tuple[int, ...]:
         """The sizes after the move.

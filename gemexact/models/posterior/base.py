@@ -1,11 +1,11 @@
-"""The predictive formulas of the two-parameter models, for exact values and for balls."""
+"""The questions about further draws, and the two-parameter answers, on exact values or balls."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, overload
 
 from gmpy2 import mpq
 
@@ -19,6 +19,7 @@ from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Chances, in_digits
 
 FEWER_DRAWS = "Here n stands for m, the number of further draws."
+WRITTEN_DRAWS = 6  # After a symbolic n or k, a result for more draws keeps its general form.
 Formula = Callable[["Predictive"], Any]
 
 
@@ -33,8 +34,8 @@ def as_counts(counts: Any) -> Counts:
 class Totals:
     """A sample of which only n and k are known. In a Gibbs model, they decide what is new."""
 
-    n: int
-    k: int
+    n: Any
+    k: Any
     shape = "totals"
 
     @property
@@ -49,13 +50,18 @@ class Totals:
         raise InputError("this depends on how often each type was seen. Give the counts.")
 
 
-def read_sample(counts: Any, n: object = None, k: object = None) -> Any:
-    """A user's counts as `Counts`, or else the numbers of draws and of types as `Totals`."""
+def read_sample(
+    counts: Any, n: object = None, k: object = None, read: Callable[..., Any] = read_count
+) -> Any:
+    """A user's counts as `Counts`, or else the numbers of draws and of types as `Totals`.
+
+    `read` checks each of those two numbers, given its name.
+    """
     if (counts is None) != (n is not None) or (n is None) != (k is None):
         raise InputError("give either the counts, or both n and k.")
     if counts is None:
-        require_fillable(n := read_count(n), k := read_count(k, "k"))
-    sample = Totals(n, k) if counts is None else as_counts(counts)  # type: ignore[arg-type]
+        require_fillable(n := read(n, "n"), k := read(k, "k"))
+    sample = Totals(n, k) if counts is None else as_counts(counts)
     if not sample.n:
         raise InputError("the sample is empty. Give a count, or use .blocks(m) of the model.")
     return sample
@@ -125,12 +131,25 @@ class Predictive(ABC):
         sample = repr(self.counts).removeprefix("Totals(").removesuffix(")")
         return f"{self.model_text}.given({sample})"
 
-    def _more(self, m: object) -> Any:
-        return read_count(m, "m")
+    def _more(self, m: object, role: str = "m") -> Any:
+        return read_count(m, role)
 
-    def new_species(self, m: object, *, digits: int | None = None) -> Chances[int]:
-        """j -> the probability of j new types in m more draws."""
-        m = read_count(m, "m")
+    @overload
+    def new_species(self, m: object, *, digits: int | None = None) -> Chances[int]: ...
+
+    @overload
+    def new_species(self, m: object, j: object, *, digits: int | None = None) -> Any: ...
+
+    def new_species(self, m: object, j: object = None, *, digits: int | None = None) -> Any:
+        """j -> the probability of j new types in m more draws, or with a j that one alone."""
+        m = self._more(m)
+        if j is not None:
+            j = self._more(j, "j")
+            return self._evaluate(lambda on: on._chance_of_new(m, j), m, digits)
+        if not isinstance(m, int):
+            raise InputError(
+                "the law at a symbolic m has no list. Give j too, which may be a symbol."
+            )
         law = self._evaluate(lambda on: dict(enumerate(on._law(m))), m, digits)
         return self._table(law, "new") if digits is None else in_digits(law, "new", digits)
 
@@ -141,11 +160,10 @@ class Predictive(ABC):
 
     def discovery(self, m: object = 0, frequency: object = 0, *, digits: int | None = None) -> Any:
         """The probability that draw n + m + 1 is of a type seen so often by then. 0 is new."""
-        if not (times := read_count(frequency, "the frequency")):
-            m = self._more(m)
-            return self._evaluate(lambda on: on._discovery(m), m, digits)
-        more = read_count(m, "with a frequency, m")
-        return self._evaluate(lambda on: on._seen(more, times), more, digits)
+        m, times = self._more(m), self._more(frequency, "the frequency")
+        return self._evaluate(
+            lambda on: on._seen(m, times) if times else on._discovery(m), m, digits
+        )
 
     def coverage(self, m: object = 0, *, digits: int | None = None) -> Any:
         """The mean share of the population whose types have been seen, after m more draws."""
@@ -167,7 +185,7 @@ class Predictive(ABC):
     def rarefaction(self, size: object) -> Any:
         """The mean number of types in a random subsample. It does not depend on the model."""
         size = read_count(size, "the size of a subsample")
-        if size > self.counts.n:
+        if self.counts.frequencies and size > self.counts.n:
             raise InputError(
                 f"a subsample of {quote(size)} is larger than the sample of {self.counts.n:,}. "
                 "Use a smaller one, or predict further draws."
@@ -176,8 +194,8 @@ class Predictive(ABC):
 
     def oldest(self) -> Chances[int]:
         """Position -> the chance that this observed type is the oldest, Corollary 1.2."""
-        limits.FORMULA.require(self.counts.k, remedy="Here n stands for the number of types.")
         by_size = self._evaluate(lambda on: on._oldest())
+        limits.FORMULA.require(self.counts.k, remedy="Here n stands for the number of types.")
         return self._table(enumerate(map(by_size.get, self.counts), 1), "position")
 
     def _opening(self) -> Any:
@@ -186,6 +204,9 @@ class Predictive(ABC):
     def _law(self, m: int) -> list[Any]:
         self._require_law(m)
         return self._new_species(m)
+
+    def _chance_of_new(self, m: int, j: int) -> Any:
+        return self._law(m)[j] if read_count(j, "with digits, j") <= m else 0
 
     def _expected_new(self, m: Any) -> Any:
         alpha, start = self._alpha, self._theta + self.counts.n
@@ -205,13 +226,34 @@ class Predictive(ABC):
     def _seen(self, m: int, times: int) -> Any:
         """Choose the draws among the m that bring a type to this count. The next one joins it."""
         numbers, terms = self._numbers, []
-        for size, types in {0: 1, **self.counts.frequencies}.items():
-            if 0 <= (joining := times - size) <= m:
+        sizes = range(max(read_count(times, "with digits, the frequency") - m, 0), times + 1)
+        for size, types in {0: 1, **self._frequencies(sizes)}.items():
+            if size in sizes:
+                joining = times - size
                 ways = numbers.rising(numbers.number(m - joining + 1), joining)
                 own = numbers.rising(max(size, 1) - self._alpha, joining + bool(size))
                 others = self._elsewhere(m, m - joining, size)
                 terms.append(types * ways / numbers.factorial(joining) * own * others)
         return numbers.total(terms)
+
+    def _frequencies(self, sizes: range) -> Any:
+        """The number of types of each of these sizes, or its mean if only n and k are known."""
+        if not isinstance(self.counts, Totals):
+            return self.counts.frequencies
+        numbers, alpha, n, k = self._numbers, self._alpha, self.counts.n, self.counts.k
+        if k == 1:
+            return {n: 1}
+        sizes = range(max(sizes.start, 1), min(sizes.stop, n - k + 2))
+        if len(sizes) > limits.LISTED_VALUES:
+            raise LimitError(f"this sums over {len(sizes):,} unknown frequencies. Give the counts.")
+        whole = numbers.stirling_number(n, k, alpha)
+        return {
+            size: numbers.rising(numbers.number(n - size + 1), size)
+            * numbers.rising(1 - alpha, size - 1)
+            * numbers.stirling_number(n - size, k - 1, alpha)
+            / (numbers.factorial(size) * whole)
+            for size in sizes
+        }
 
     def _elsewhere(self, m: int, others: int, size: int) -> Any:
         """The weight with which `others` of m + 1 draws avoid a type of this size, or a new one."""

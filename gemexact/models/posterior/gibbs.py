@@ -9,7 +9,7 @@ from typing import Any
 from flint import ctx
 
 from gemexact import limits
-from gemexact.combinatorics.sizes import read_count
+from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.models.core.kernel import GibbsKernel
 from gemexact.models.posterior.balls import BallPosterior
 from gemexact.models.posterior.base import Predictive
@@ -22,9 +22,6 @@ _PRINTED_EXACTLY = 200
 class _FromWeights(Predictive):
     _kernel: GibbsKernel
     _furthest = limits.SEARCHED_DRAWS
-
-    def _more(self, m: object) -> int:
-        return read_count(m, "in this model, m")
 
     def _expected_new(self, m: Any) -> Any:
         return self._total(j * p for j, p in enumerate(self._law(m)))
@@ -70,10 +67,15 @@ class GibbsPosterior(_FromWeights, Posterior):
     def printable(self, length: int, among: int = 1) -> Predictive:
         return self.balls if length > _PRINTED_EXACTLY else super().printable(length, among)
 
+    def _expected_new(self, m: Any) -> Any:
+        return self._further(m).mean() if self._is_general(m) else super()._expected_new(m)
+
+    def _discovery(self, m: Any) -> Any:
+        return self._seen(m, 0) if self._is_general(m) else super()._discovery(m)
+
     def _precision(self) -> int:
         return 128
 
     def _on_balls(self, numbers: Any) -> BallPosterior:
         alpha = numbers.number(self._alpha)
-        balls = _GibbsBalls(alpha, None, self.counts, ctx.prec, self._kernel)
-        return balls
+        return _GibbsBalls(alpha, None, self.counts, ctx.prec, self._kernel)
