@@ -17,10 +17,10 @@ def _one_of(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..
     return click.option(f"--{name}", type=click.Choice([*ALLOWED[name]], False), help=help)
 
 
-def counts_argument(command: Callable[..., None]) -> Callable[..., None]:
+def counts_argument(command: Callable[..., None], *, required: bool = True) -> Callable[..., None]:
     """Give the command a `counts` argument. It goes below `command` or `output_options`."""
 
-    @click.argument("file")
+    @click.argument("file", required=required)
     @_one_of("shape", "What FILE is, if it can be two things. FILE - is standard input.")
     @click.option("--row", metavar="NAME", help="One row of a matrix, by name or number from 1.")
     @click.option("--column", metavar="NAME", help="The column to read, by name or number from 1.")
@@ -38,11 +38,11 @@ def counts_argument(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--header/--no-header", default=None, help="Whether FILE names its columns.")
     @click.option("--ignore-case/--match-case", default=None, help="Whether Oak is oak.")
     @wraps(command)
-    def wrapper(file: str, **others: Any) -> None:
+    def wrapper(file: str | None, **others: Any) -> None:
         from gemexact.readers.counts import read_file
 
         choices = Choices(**{field.name: others.pop(field.name) for field in fields(Choices)})
         require_distinct(inputs=[file], outputs=[others["out"].path, others.get("plot")])
-        command(counts=read_file(file, choices), **others)
+        command(counts=None if file is None else read_file(file, choices), **others)
 
     return wrapper

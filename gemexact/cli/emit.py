@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, NoReturn
 
@@ -84,6 +84,28 @@ class Output:
             from gemexact.algebra.exact.printer import sympy_text
 
             self.expression(sympy_text(value), heading)
+
+    def formulas(self, values: Mapping[str, Any]) -> None:
+        """Write named exact values or SymPy expressions, each in its own form."""
+        from gemexact.algebra.exact.lazy import to_sympy
+        from gemexact.algebra.exact.printer import sympy_text
+        from gemexact.formula.latex_names import escape
+        from gemexact.output.summaries import Summary
+
+        if self.digits:
+            raise InputError("a formula has no digits. Give numbers, or leave out --digits.")
+        forms = {name: to_sympy(x) if isinstance(x, Exact) else x for name, x in values.items()}
+        if self.format == "latex":
+            typeset = ((escape(name), latex(x, rising=self.rising)) for name, x in forms.items())
+            rows = " \\\\\n".join(rf"&\text{{{name}}} && {x}" for name, x in typeset)
+            self.write([f"\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"])
+            return
+        texts = {name: sympy_text(x) for name, x in forms.items()}
+        if self.format == "text":
+            width = max(map(len, texts)) + 2
+            self.write(f"{name:{width}}{x}\n" for name, x in texts.items())
+        else:
+            self.write([Summary([], texts).render(self.format)])
 
     def mapping(self, law: Probabilities[Any]) -> None:
         """Write a law as a table."""

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from gemexact.algebra.exact.factors import unused_name
+from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
 from gemexact.cli.options import command, named_model, plot_option
 from gemexact.combinatorics.counts import Counts, printable
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError
+from gemexact.formula.convert import exact
 from gemexact.models.families.gem import GEM
 from gemexact.output.plots import save
 
 if TYPE_CHECKING:
+    from gemexact.models.model import Model
     from gemexact.models.posterior.base import Predictive
+    from gemexact.models.posterior.exact import Posterior
     from gemexact.output.summaries import Summary
 
 
@@ -89,7 +95,9 @@ def fit(
 
 
 @command("predict xdh_alleles.txt --more 100")
-@counts_argument
+@partial(counts_argument, required=False)
+@click.option("-n", "--n", help="With --k, in place of FILE: the number of draws, or a symbol.")
+@click.option("-k", "--k", help="The number of types among them, or a symbol.")
 @click.option("--more", metavar="M", help="The number of further draws. By default n.")
 @click.option("--level", default="0.95", help="Of the interval. By default 0.95.")
 @click.option("--model", help='Fit pitman-yor (the default) or ewens, or take "Gnedin(1/2)".')
@@ -108,7 +116,9 @@ def fit(
 @click.option("--oldest", is_flag=True, help="Add each type's chance to be the oldest.")
 @plot_option("the discovery curve")
 def predict(
-    counts: Counts,
+    counts: Counts | None,
+    n: str | None,
+    k: str | None,
     more: str | None,
     level: str,
     model: str | None,
@@ -118,19 +128,23 @@ def predict(
     out: Output,
     **wanted: Any,
 ) -> None:
-    """The new types in M more draws, after the counts in FILE."""
+    """The new types in M more draws, after the counts in FILE. With symbols, their formulas."""
     from gemexact.inference import fitting
 
+    if (counts is None) == (n is None and k is None):
+        raise InputError("give either a FILE of counts, or --n and --k.")
     source: Any
-    if theta is not None and model is None:
-        source = GEM(0 if alpha is None else alpha, theta).given(counts)
-    elif alpha is None and theta is None and model and "(" in model:
-        source = named_model(model).given(counts)
-    elif alpha is None and theta is None:
-        source = fitting.fit(counts, model or "pitman-yor")
+    if (known := _known_model(model, alpha, theta, can_fit=counts is not None)) is None:
+        source = fitting.fit(counts, model or "pitman-yor")  # type: ignore[arg-type]
     else:
-        raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
-    prediction = source.predict(counts.n if more is None else more, level)
+        source = known.given(counts, n=n, k=k)
+    m = source.counts.n if more is None else more
+    if known is not None and _has_symbols(source, m, *wanted["frequency"]):
+        if plot or any(map(wanted.get, ("coverage", "rarefy", "oldest", "digits"))):
+            raise InputError("with symbols, only --law and --frequency add a result. Give numbers.")
+        out.formulas(_formulas(source.native(), m, wanted["law"], wanted["frequency"]))
+        return
+    prediction = source.predict(m, level)
     if isinstance(source, fitting.Fit) and any(map(wanted.get, ("law", "coverage", "frequency"))):
         note = "Only the interval allows for the uncertainty of the fit. The rest takes it as true."
         prediction = replace(prediction, notes=(*prediction.notes, note))
@@ -138,6 +152,37 @@ def predict(
     if plot:
         save(prediction.plot(), plot)
     out.write([summary.render(out.format)])
+
+
+def _known_model(
+    model: str | None, alpha: str | None, theta: str | None, *, can_fit: bool
+) -> Model | None:
+    """The model that the options name with its parameters, or None if it is to be fitted."""
+    if model is None and theta is not None:
+        return GEM(0 if alpha is None else alpha, theta)
+    if model is None and not can_fit:
+        return GEM("alpha" if alpha is None else alpha)
+    if alpha is not None or theta is not None:
+        raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
+    if model and "(" in model:
+        return named_model(model)
+    if not can_fit:
+        raise InputError("a fit needs the counts. Give a FILE, or the parameters of the model.")
+    return None
+
+
+def _has_symbols(posterior: Posterior, *counts: object) -> bool:
+    return bool(posterior.symbols) or any(symbols_of(exact(x)) for x in counts)
+
+
+def _formulas(posterior: Any, m: object, law: bool, frequencies: tuple[str, ...]) -> dict[str, Any]:
+    found = {"mean new types": posterior.expected_new(m), "next is new": posterior.discovery(m)}
+    if law and symbols_of(exact(m)):
+        j = unused_name("j", {*posterior.symbols, *dict(symbols_of(exact(m)))})
+        found[f"P({j} new)"] = posterior.new_species(m, j)
+    elif law:
+        found |= {f"P({j} new)": p for j, p in posterior.new_species(m).items()}
+    return found | {f"next seen {x} times": posterior.discovery(m, x) for x in frequencies}
 
 
 def _with_extras(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -72,25 +73,34 @@ def pseudo_size(sizes: str, function: str, model: Model, out: Output) -> None:
     out.value(model.pseudo_size_product(sizes, function))
 
 
+def _moves(moves: Callable[[Any], Any], sizes: str | None, out: Output) -> None:
+    if sizes is not None:
+        out.mapping(moves(sizes))
+        return
+    from gemexact import Composition
+
+    out.formulas({f"{kind} {place}": p for (kind, place), p in moves(Composition()).items()})
+
+
 @command("crp 2,1")
-@_sizes
+@words("sizes", required=False)
 @model_options
-def crp(sizes: str, model: Model, out: Output) -> None:
-    """The next customer's moves in the Chinese restaurant."""
-    out.mapping(model.crp(sizes))
+def crp(sizes: str | None, model: Model, out: Output) -> None:
+    """The next customer's moves in the Chinese restaurant. Without SIZES, for any sizes."""
+    _moves(model.crp, sizes, out)
 
 
 @command("ocrp 2,1 --alpha 0")
-@_sizes
+@words("sizes", required=False)
 @model_options
-def ocrp(sizes: str, model: Model, out: Output) -> None:
-    """The next customer's moves in the ordered restaurant."""
-    out.mapping(model.ocrp(sizes))
+def ocrp(sizes: str | None, model: Model, out: Output) -> None:
+    """The next customer's moves in the ordered restaurant. Without SIZES, for any sizes."""
+    _moves(model.ocrp, sizes, out)
 
 
 @command("blocks 10 --alpha 1/2 --theta 1")
 @_n
-@click.option("-k", "--k", help="Only the chance of K blocks.")
+@click.option("-k", "--k", help="Only the chance of K blocks. N and K may then be symbols.")
 @model_options
 @plot_option("the law")
 def blocks(n: Any, k: Any, model: Model, plot: str | None, out: Output) -> None:

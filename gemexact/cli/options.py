@@ -31,9 +31,11 @@ def example_of(arguments: str) -> str:
     return f"\b\nExample:\n  gemexact {arguments}"
 
 
-def words(name: str) -> Callable[[Command], Command]:
-    """A list that may be typed as one argument, 2,1, or as several."""
-    return click.argument(name, nargs=-1, required=True, callback=lambda c, p, v: " ".join(v))
+def words(name: str, *, required: bool = True) -> Callable[[Command], Command]:
+    """A list that may be typed as one argument, 2,1, or as several. Left out, it is None."""
+    return click.argument(
+        name, nargs=-1, required=required, callback=lambda c, p, v: " ".join(v) if v else None
+    )
 
 
 def digits_option(command: Command) -> Command:

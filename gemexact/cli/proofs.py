@@ -148,3 +148,14 @@ def _find(work: Callable[[], Summation], certificate: str | None, out: Output) -
     else:
         chunks = [json.dumps(record, indent=2) if out.format == "json" else str(found), "\n"]
     out.conclude(chunks, exit_status([found.verdict]))
+
+
+@_command('simplify "rf(theta, n + 1)/rf(theta, n - 1)"')
+@click.argument("expression")
+@_given
+@time_limit_option
+def simplify(expression: str, given: tuple[str, ...], time_limit: float, out: Output) -> None:
+    """A short form of an expression, proved equal to it."""
+    from gemexact.proof.simplification import simplify
+
+    out.value(simplify(expression, given, time_limit=time_limit), "expression")

@@ -29,7 +29,8 @@ def expect(n: Any, statistic: str, k: Any, law: Law, workers: Workers, out: Outp
     """The mean of a statistic of the composition of N.
 
     STATISTIC is a formula in n, k, first, last, max and min. sum(...) and prod(...) run over the
-    block sizes m, and a comparison is 1 or 0.
+    block sizes m, and a comparison is 1 or 0. For a polynomial in k and such sums, N and K may be
+    symbols.
     """
     with workers.executor_for(law.listed(statistic, n=n, k=k), summed=True) as executor:
         out.value(law.expect(statistic, n, k, digits=out.asked, executor=executor), "mean")

@@ -12,16 +12,16 @@ import sympy
 
 from gemexact.algebra.exact.expressions import Expr
 from gemexact.errors import InputError
-from gemexact.formula.nodes import Relation
+from gemexact.formula.nodes import Add, Name, Node, Piecewise, Relation
 from gemexact.formula.parser import parse
-from gemexact.formula.twins import joined, opened, rest, total, tree_to_sympy
+from gemexact.formula.twins import joined, opened, rest, size, total, tree_to_sympy
 from gemexact.models.core.cancelling import cancelled
 from gemexact.models.core.composition import expression as as_sympy
 from gemexact.models.core.moves import written_out
 from gemexact.proof.prove import prove
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
 from gemexact.proof.summation import summation
-from gemexact.proof.verdict import Status
+from gemexact.proof.verdict import Status, Verdict
 
 # What each of these counts for, beside 1 for any other operation.
 _LENGTHS = {sympy.Sum: 30, sympy.Product: 10, total: 100, joined: 999, opened: 999, rest: 999}
@@ -43,13 +43,22 @@ def simplify(expression: object, given: object = None, *, time_limit: float = TI
         raise InputError("this is an equation. Give one side alone, or use prove.")
     conditions = reader.texts(f"{text} == 0")[1]
     search = _Search(monotonic() + seconds, reader.symbols)
+    if (itself := search.verdict(text, text, conditions, 0.2)).status is Status.REFUTED:
+        raise InputError(f"the expression has no value: {itself.method.replace('`', '')}.")
     start = search.read(text) if isinstance(expression, str) else as_sympy(expression)
     for form in sorted(search.forms(start, [conditions]), key=_length):
-        # SymPy changes text as it reads it, so that too needs a proof.
-        if (form == start and not isinstance(expression, str)) or search.proves(text, form, conditions):
+        if form == start and not isinstance(expression, str):
+            break
+        # SymPy changes text as it reads it, so that form is compared too.
+        status = search.verdict(text, form, conditions, 0.7).status
+        if status is Status.PROVED or (
+            form == start and status is itself.status is Status.CONDITIONAL
+        ):
             return form
-    with sympy.evaluate(False):
-        return search.read(text)
+    if isinstance(expression, str):
+        with sympy.evaluate(False):
+            return search.read(text)
+    return start
 
 
 def _length(expr: Expr) -> int:
@@ -65,11 +74,24 @@ class _Search:
         return max(share * (self._deadline - monotonic()), 0.01)
 
     def read(self, text: str) -> Expr:
-        return tree_to_sympy(parse(text), self._symbols)
+        return self._converted(parse(text))
 
-    def proves(self, text: str, form: Expr, given: str) -> bool:
-        verdict = prove((text, form), given, time_limit=self._share(0.7))
-        return verdict.status is Status.PROVED
+    def _converted(self, tree: Node) -> Expr:
+        """As `tree_to_sympy`, but with SymPy's own Piecewise."""
+        if isinstance(tree, Piecewise):
+            pairs = (pair.args for pair in tree.args)
+            return sympy.Piecewise(*((self._converted(x), self._condition(c)) for x, c in pairs))
+        cases = {x: Name(f"cases {i}") for i, x in enumerate(tree.walk()) if type(x) is Piecewise}
+        values = {sympy.Symbol(name.text): self._converted(x) for x, name in cases.items()}
+        return tree_to_sympy(tree.replace({**cases}), self._symbols).xreplace(values)
+
+    def _condition(self, tree: Node) -> Any:
+        if isinstance(tree, Relation):
+            return sympy.Rel(*map(self._converted, tree.args), tree.text)
+        return (sympy.Or if isinstance(tree, Add) else sympy.And)(*map(self._condition, tree.args))
+
+    def verdict(self, left: object, right: object, given: object, share: float) -> Verdict:
+        return prove((left, right), given, time_limit=self._share(share))
 
     def forms(self, expr: Expr, given: list[Any]) -> list[Expr]:
         """Forms that should be equal, and defined wherever the expression is. It comes first."""
@@ -82,6 +104,8 @@ class _Search:
             forms.append(closed)
         elif sums := _outer_sums(plain) - {plain}:
             each = {x: y for x in sums if (y := self._closed(x, given)) is not None}
+            if plain.has(size):  # Cases would ignore that a position lies between 1 and k.
+                each = {x: y for x, y in each.items() if not y.is_Piecewise}
             forms += [plain.xreplace(each), cancelled(plain.xreplace(each))]
         return list(dict.fromkeys(forms))
 
@@ -96,6 +120,8 @@ class _Search:
 
     def _closed(self, expr: Expr, given: list[Any]) -> Expr | None:
         """The closed form from `summation`, with a case for each value that it leaves out."""
+        if expr.xreplace({x: sympy.Dummy() for x in expr.atoms(total)}).has(size):
+            return None
         try:
             found = summation(expr, given, time_limit=self._share(0.3))
         except InputError:
@@ -105,13 +131,27 @@ class _Search:
         closed, cases = self.read(str(found.closed_text)), []
         for condition in found.conditions:
             if (points := self._left_out(condition, expr)) is None:
-                return None
+                return self._from_one(expr, given)
             cases += [x for x in points if self._has_value(expr, [*given, sympy.Eq(*x)])]
         if len(cases) > _MOST_CASES:
             return None
         values = [self._shortest(expr.subs(*x), [*given, sympy.Eq(*x)]) for x in cases]
         closed = min(closed, cancelled(closed), key=_length)
         return sympy.Piecewise(*zip(values, (sympy.Eq(*x) for x in cases)), (closed, True))
+
+    def _from_one(self, expr: Expr, given: list[Any]) -> Expr | None:
+        """A closed form often has a pole only where its sum is empty, as at n = 0."""
+        lengths = {x for s in expr.atoms(sympy.Sum) for x in s.limits[-1][2].free_symbols}
+        if (
+            len(lengths := lengths & expr.free_symbols) != 1
+            or (bound := next(iter(lengths)) >= 1) in given
+        ):
+            return None
+        if (closed := self._closed(expr, [*given, bound])) is None:
+            return None
+        (n,), cases = lengths, closed.args if closed.is_Piecewise else [(closed, True)]
+        first = self._shortest(expr.subs(n, 0), [*given, sympy.Eq(n, 0)])
+        return sympy.Piecewise((first, sympy.Eq(n, 0)), *cases)
 
     def _left_out(self, condition: str, expr: Expr) -> list[tuple[Expr, Expr]] | None:
         """Each symbol with a value at which a condition fails, if there are only a few such."""
@@ -132,7 +172,7 @@ class _Search:
     def _has_value(self, expr: Expr, given: list[Any]) -> bool:
         """Whether it may be defined at some point that `given` admits."""
         try:
-            prove((expr, 0), given, time_limit=self._share(0.1))
+            self.verdict(expr, 0, given, 0.1)
         except InputError:
             return False
         return True

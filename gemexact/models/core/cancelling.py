@@ -30,7 +30,7 @@ def cancelled(expr: Expr) -> Expr:
             cases.append((cancelled(value.subs(*condition.args) if fixed else value), condition))
         return sympy.Piecewise(*cases)
     expr = _on_common_ranges(_on_common_ranges(expr, sympy.Product), sympy.Sum)
-    forms = [expr]
+    forms = [expr := sympy.powsimp(expr, combine="exp") if expr.is_Mul else expr]
     with suppress(InputError):  # Some are too large to multiply out.
         forms.append(_compact(to_sympy(from_sympy(_at_least_lengths(_fewer_tails(expr))))))
     return min(forms[::-1], key=sympy.count_ops)
@@ -38,7 +38,9 @@ def cancelled(expr: Expr) -> Expr:
 
 def _compact(expr: Expr) -> Expr:
     def collected(terms: Expr) -> Expr:
-        symbols = sorted(terms.free_symbols, key=str) if terms.is_polynomial() or terms.has(size) else []
+        symbols = (
+            sorted(terms.free_symbols, key=str) if terms.is_polynomial() or terms.has(size) else []
+        )
         return min([terms, *(terms.collect(x) for x in symbols)], key=sympy.count_ops)
 
     powers = (x.as_base_exp() for x in sympy.Mul.make_args(upright(expr)))
@@ -101,6 +103,8 @@ def _on_common_ranges(expr: Expr, kind: type) -> Expr:
         binder, times = x.as_base_exp() if whole is sympy.Mul else x.as_coeff_Mul()[::-1]
         if isinstance(binder, kind) and times.is_Integer:
             term, index, low, high = outermost(binder)
+            if high + 1 == low:
+                continue
             if _place(low).is_Rational and _place(high).is_Rational and _place(low) <= _place(high):
                 own = term**times if whole is sympy.Mul else term * times
                 groups[term.has(size)].append((x, times > 0, own, index, low, high + 1))

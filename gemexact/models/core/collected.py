@@ -54,17 +54,22 @@ def upright(product: Expr, values: Mapping[Expr, int] = {}) -> Expr:
 
 
 def written(terms: Collected) -> Expr:
-    """The sum in SymPy, with what its terms share in front if that is shorter."""
+    """The sum in SymPy, with what its terms share in front."""
     products = [upright(to_sympy(coefficient)) * special for special, coefficient in terms.items()]
     whole, powers = sympy.Add(*products), [x.as_powers_dict() for x in products]
     if len(products) < 2:
         return whole
-    shared = sympy.S.One
+    shared = []
     for base in powers[0]:
-        exponents = [sympy.S(x.get(base, 0)) for x in powers]
-        if not base.is_Rational and all(e.is_Integer and e * exponents[0] > 0 for e in exponents):
-            shared *= base ** min(exponents, key=abs)
-    return shared * sympy.Add(*(x / shared for x in products))
+        exponents = {sympy.S(x.get(base, 0)) for x in powers}
+        if not base.is_Rational and all(e.is_Integer for e in exponents):
+            if min(exponents) > 0 or len(exponents) == 1:
+                shared.append(base ** min(exponents))
+    rest = [x / sympy.Mul(*shared) for x in products]
+    # One denominator alone would only stack fractions.
+    if len(shared) == 1 and all(sympy.denom(x) != 1 for x in (*shared, sympy.Mul(*rest))):
+        return whole
+    return sympy.Mul(*shared, sympy.Add(*rest))
 
 
 def as_exact(expr: Expr) -> Exact:

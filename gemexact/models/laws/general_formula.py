@@ -128,7 +128,9 @@ def general_moves(model: Kernel, sizes: Composition, *, ordered: bool) -> dict[M
     if ordered:
         moves = {
             Move("open", place): new * drawn_at(1, k - i + 1, tail(i)),
-            Move("join", place): old * (n - k * alpha) * drawn_at(size(place) + 1, k - i, tail(i + 1)),
+            Move("join", place): old
+            * (n - k * alpha)
+            * drawn_at(size(place) + 1, k - i, tail(i + 1)),
         }
     else:
         moves = {Move("join", place): old * (size(place) - alpha), Move("open", sizes.k + 1): new}

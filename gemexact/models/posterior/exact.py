@@ -69,12 +69,17 @@ class Posterior(Predictive, Results):
         from gemexact.algebra.balls import precise
         from gemexact.numerics.digits import Balls
 
-        self._require_numbers(self._kernel.symbols)
+        self._require_numbers()
         with precise(self._precision()):
             return self._on_balls(Balls(0))
 
-    def _require_numbers(self, symbols: Symbols | None = None) -> None:
-        if names := sorted(Symbols(symbols, self.counts.n, self.counts.k).scope()):
+    @property
+    def symbols(self) -> list[str]:
+        """The names of the symbols in the model and the sample."""
+        return sorted(Symbols(self._kernel.symbols, self.counts.n, self.counts.k).scope())
+
+    def _require_numbers(self) -> None:
+        if names := self.symbols:
             raise InputError(f"this needs numbers. Give a value for {' and '.join(names)}.")
 
     def _precision(self) -> int:

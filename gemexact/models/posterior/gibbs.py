@@ -9,7 +9,6 @@ from typing import Any
 from flint import ctx
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.models.core.kernel import GibbsKernel
 from gemexact.models.posterior.balls import BallPosterior
 from gemexact.models.posterior.base import Predictive

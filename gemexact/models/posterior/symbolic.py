@@ -141,12 +141,16 @@ class Further:
     def _avoiding(self, joining: Size, size: Size) -> Exact:
         """The weight with which only so many of the m draws, and the next, are of one type."""
         n, k, m, model, new = self._n, self._k, self._m, self._model, int(not size)
+        fits = (to_sympy(joining) >= 0) & (to_sympy(m) >= to_sympy(joining))
         if isinstance(model, TwoParameterKernel):
-            start = model.theta + n
-            ways = chosen_rising(m, joining, start - size + model.alpha, fits=not joining)
+            # SymPy's binomial is infinite at a negative integer over an index, so there a case serves.
+            start, indexed = model.theta + n, isinstance(size, Factored)
+            ways = chosen_rising(
+                m, joining, start - size + model.alpha, fits=indexed or not joining
+            )
+            ways = _where(fits, ways) if indexed else ways
             return model.opening(k) ** new * ways / factorial(joining) / rising(start, m + 1)
         j, start = self._index("j"), n - size - (k - 1 + new) * model.alpha
         summand = model.later_weight(n, k, m + 1, j + new) * self._noncentral(m - joining, j, start)
         ways = from_sympy(sympy.binomial(to_sympy(m), to_sympy(joining)))
-        fits = (to_sympy(joining) >= 0) & (to_sympy(m) >= to_sympy(joining))
         return _where(fits if joining else sympy.true, ways * _sum(j, summand, 0, m - joining))

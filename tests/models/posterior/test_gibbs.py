@@ -4,7 +4,9 @@ from collections import Counter
 
 import pytest
 from click.testing import CliRunner
+from substitution import value_at
 from sympy import Rational as R
+from sympy import Sum, symbols
 
 import gemexact as g
 from gemexact import GEM, InputError, enclose
@@ -61,6 +63,48 @@ def test_against_the_restaurant(model, counts):
     assert model.given(n=sum(counts), k=len(counts)).new_species(m) == posterior.new_species(m)
 
 
+@pytest.mark.parametrize("model", [GEM(), *MODELS[1:6], MODELS[7]], ids=repr)
+def test_symbolic_counts(model):
+    """Each symbol in turn, against the numbers that the restaurant has confirmed."""
+    point = {"n": 4, "k": 2, "m": 2, "j": 1, "l": 2, "alpha": R(1, 2), "theta": R(1, 2)}
+    known = GEM("1/2", "1/2") if repr(model) == repr(GEM()) else model
+    shapes = known.ordered("ranked").table(4, k=2).items()
+
+    def value(formula, **more):
+        return value_at(formula, point | more, (3, 1))
+
+    def seen(m, times):
+        return sum(p * known.given(c).discovery(m, times) for c, p in shapes)
+
+    shapes, numbers = list(shapes), known.given((3, 1))
+    general = model.given(n="n", k="k")
+    assert value(model.given(n=4, k=2).discovery(2, 2)) == seen(2, 2)
+    assert value(general.new_species(7)[3]) == numbers.new_species(7, 3)
+    assert value(general.expected_new(7)) == numbers.expected_new(7)
+    for m in 2, "m":
+        assert value(general.expected_new(m)) == numbers.expected_new(2)
+        assert value(general.discovery(m)) == numbers.discovery(2)
+        assert value(general.new_species(m, "j")) == value(general.new_species(m, 1))
+        assert value(general.new_species(m, 1)) == numbers.new_species(2)[1]
+        for times in 2, "l":
+            assert value(general.discovery(m, times)) == seen(2, 2)
+            assert value(model.given((3, 1)).discovery(m, times)) == numbers.discovery(2, 2)
+    later, now = general.discovery("m", "l"), general.discovery(0, "l")
+    for times in 0, 3, 5:
+        assert value(later, m=0, l=times) == value(now, l=times) == seen(0, times)
+    for m, times in (0, "l"), ("m", 2), ("m", "l"):
+        formula = value(model.given(g.Composition()).discovery(m, times))
+        assert formula == numbers.discovery(point.get(m, m), 2)
+
+
+def test_prove_accepts_the_formulas():
+    gem = GEM()
+    given, posterior = [gem.domain, "1 <= k <= n"], gem.given(n="n", k="k")
+    i, m = symbols("i m")
+    mean = Sum(posterior.discovery(i), (i, 0, m - 1)), posterior.expected_new(m)
+    assert g.prove(mean, [*given, "integer(n), integer(k)"]).status == "proved"
+
+
 @pytest.mark.parametrize("model", [g.Gnedin("1/2"), g.Dirichlet("1/3", 9)], ids=repr)
 def test_predictions(model):
     posterior = model.given((4, 3, 2, 1))
@@ -78,8 +122,13 @@ def test_what_is_refused_says_why():
         (lambda: mixed.given((2, 1)), "needs a Gibbs model"),
         (lambda: g.Dirichlet(1, 2).given((1, 1, 1)), "probability 0"),
         (lambda: GEM().given((2, 1), n=3, k=2), "either the counts"),
-        (lambda: GEM().given(n=3, k=2).discovery(1, frequency=1), "Give the counts"),
-        (lambda: g.Gnedin(1).given((2, 1)).expected_new("m"), "in this model"),
+        (lambda: GEM().given(n=3, k=2).oldest(), "Give the counts"),
+        (lambda: GEM().given(n="n", k=2).rarefaction(1), "Give the counts"),
+        (lambda: GEM(0, 1).given(n="n", k=2).predict(5), "value for n"),
+        (lambda: GEM(0, 1).given(n="n", k=2).discovery(digits=5), "value for n"),
+        (lambda: GEM(0, 1).given((2, 1)).discovery(1, "l", digits=5), "whole number"),
+        (lambda: GEM().given(n="theta", k=2), "is a parameter"),
+        (lambda: g.Gnedin("1/2").given((2, 1)).new_species("m"), "Give j too"),
         (lambda: g.Gnedin(1).stick_moment, "sticks of GEM"),
         (lambda: g.YuleSimon(2).given, "whole partition"),
         (lambda: g.RAM("(1/3)^r * (2/3)^s").ordered().expect, "other than RAM"),
