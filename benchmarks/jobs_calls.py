@@ -17,11 +17,6 @@ def call(name, point):
     return job(f"`{name}`", point, python(name), peers)
 
 
-def mean(point):
-    peers = [Peer("PARI/GP", gp("mean_of_max"), 2)]
-    return job("`expect(max)`", point, python("mean"), peers)
-
-
 def started(command):
     return lambda size: Timed(None, whole_process(command))
 
@@ -46,7 +41,6 @@ JOBS = [
         for point in (Point(n, *AWKWARD), symbolic(n), Point(n, "sqrt(2)/2", "1"))
         if (name, point) != ("ocrp", Point(10_000, "sqrt(2)/2", "1"))  # Its check takes minutes.
     ),
-    mean(Point(20, *AWKWARD)),
     start_up(),
 ]
 

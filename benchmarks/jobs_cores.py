@@ -26,7 +26,9 @@ def on_two_cores(name, size, small, words, target=1.7, most_seconds=None):
 
 
 def mean(point):
-    return ["expect", str(point.n), "sum(m^2)", "--alpha", point.alpha, "--theta", point.theta]
+    """No recursion sums this statistic, so the rows are listed."""
+    statistic = "sum(m > first)"
+    return ["expect", str(point.n), statistic, "--alpha", point.alpha, "--theta", point.theta]
 
 
 def verify(size):

@@ -124,6 +124,15 @@ JOBS = [
         lambda m: fit(SAMPLE).model.given(SAMPLE).new_species(m),
         most_seconds=5,
     ),
+    Job(
+        "Check of a Yule-Simon fit with the prior (1, 1000), in samples",
+        199,
+        3,
+        lambda size: fit([12, 5, 1, 1], "yule-simon", prior=(1, 1000)).goodness_of_fit(
+            samples=size
+        ),
+        most_seconds=1,
+    ),
     Job("Fit and interval", 10**9, 10, lambda m: fit(SAMPLE).predict(m), most_seconds=0.5),
 ]
 

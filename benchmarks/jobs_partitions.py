@@ -1,4 +1,4 @@
-"""The homozygosity test beside NumPy, and how the samplers' time grows."""
+"""The tests of neutrality beside NumPy, and how the samplers' time grows."""
 
 import math
 import sys
@@ -13,7 +13,7 @@ XDH = (52, 9, 8, 4, 4, 2, 2, *[1] * 8)
 
 def alleles(size):
     """The Xdh sample, or a neutral one."""
-    n, k = (int(word.strip(",")) for word in size.split()[2::3])
+    n, k = (int(word.replace(",", "")) for word in size.split()[2::3])
     return XDH if (n, k) == (89, 15) else GEM(0).ordered("ranked").sample(n, seed=1, k=k)
 
 
@@ -48,14 +48,21 @@ def by_millers_recursion(counts):
 
 def test(size, peers, most_seconds=None):
     return Job(
-        "`neutrality`",
+        "`neutrality`, Watterson's test exactly",
         size,
         "n = 20, k = 6",
-        lambda counts: neutrality(counts).at_least,
+        lambda counts: neutrality(counts, exact=True).at_least,
         peers,
         lambda ours, theirs: math.isclose(ours, theirs, rel_tol=1e-9),
         alleles,
         most_seconds,
+    )
+
+
+def both_tests(size):
+    name = "`neutrality`, both tests"
+    return Job(
+        name, size, "n = 20, k = 6", lambda x: repr(neutrality(x)), prepare=alleles, most_seconds=10
     )
 
 
@@ -72,6 +79,8 @@ MILLER = Peer("NumPy floats, on our recursion", by_millers_recursion, None)
 JOBS = [
     test("n = 89, k = 15", (Peer("NumPy floats, block by block", block_by_block, 2), MILLER)),
     test("n = 300, k = 40", (), 30),
+    both_tests("n = 380, k = 45"),
+    both_tests("n = 4,711, k = 60"),
     seating("appearance"),
     seating("value"),
 ]

@@ -139,9 +139,49 @@ ocrp(c, a, t) = {
 }
 ocrp_calls(n, a, t, order) = concat([ocrp(c, a, t) | c <- inputs(n)]);
 
-\\ The mean of the largest part: the table from shared suffixes, summed by each row's largest part.
-mean_of_max(n, a, t, order) = {
-  my(v = shared_values(n, a, t, order), top = vector(n + 1, i, [0]));
-  for (nu = 1, n, top[nu + 1] = concat(vector(nu, m, [max(m, x) | x <- top[nu - m + 1]])));
-  [v * top[n + 1]~];
+\\ In floats of one word: the law of the blocks that m more points add to k blocks of n points.
+added_blocks(n, k, m, a, t) = {
+  localbitprec(64);
+  my(p = [1.], opens = vector(m + 1, j, 1.*(t + (k + j - 1)*a)), total = 1.);
+  for (i = 1, m,
+    my(s = 1.*(t + n + i - 1), moved = vector(i, j, opens[j] * p[j]));
+    p = concat(s*p - moved, 0) + concat(0, moved); total *= s);
+  p / total;
+}
+float_blocks(n, a, t, order) = added_blocks(1, 1, n - 1, a, t);
+float_new_types(n, a, t, order) = added_blocks(959, 473, n, a, t);
+
+\\ The mean of the first part in value order. Given k, it is that of sum m (m - a) over n - k a, and
+\\ that sum is n (1 - a) times a noncentral Stirling number, which comes from one triangle.
+first_row(n, p, q) = {
+  my(S = [1]);
+  for (i = 2, n, S = vector(i, k, if (k < i, (i*q - k*p) * S[k]) + if (k > 1, S[k - 1])));
+  S;
+}
+mean_of_first(n, a, t, order) = {
+  my(q = denominator(a), S = first_row(n, numerator(a), q), mean = 0);
+  forstep (k = n, 1, -1, mean = mean * (q * (t + k*a)) + S[k] / (n - k*a));
+  [mean * n * (1 - a) / q^(n - 1) / rf(t + 1, n - 1)];
+}
+
+\\ With symbols, the denominator is kept apart, which spares every gcd but the last.
+unreduced_first(n, a, t, order) = {
+  my(S = first_row(n, a, 1), masses = vecprod(vector(n, k, n - k*a)), mean = 0);
+  forstep (k = n, 1, -1, mean = mean * (t + k*a) + S[k] * (masses \ (n - k*a)));
+  [mean * n * (1 - a), masses * rf(t + 1, n - 1)];
+}
+reduced_first(n, a, t, order) = my([above, below] = unreduced_first(n, a, t, order)); [above / below];
+
+\\ P(max <= b) is a coefficient of (1 - a f_b)^(-t/a), by the recurrence for a power of a series.
+\\ Its terms are scaled to integers, and those up to b are the same as with no bound.
+law_of_max(n, a, t, order) = {
+  my(q = lcm(denominator(a), denominator(t)), p = a*q, s = t*q, w = vector(n), free = vector(n + 1));
+  w[1] = free[1] = 1;
+  for (m = 2, n, w[m] = w[m - 1] * ((m - 1)*q - p));
+  for (d = 1, n, free[d + 1] = free[d] * (s + (d - 1)*q));
+  my(step = vector(n, d, my(c = binomial(d)); vector(d, m, c[m + 1] * w[m] * (p*(d - m) + s*m))));
+  my(below = vector(n, b, my(g = free);
+    for (d = b + 1, n, my(row = step[d]); g[d + 1] = sum(m = 1, b, row[m] * g[d - m + 1]) / d);
+    g[n + 1]));
+  vector(n, b, (below[b] - if (b > 1, below[b - 1])) / free[n + 1]);
 }

@@ -78,17 +78,21 @@ def gp_call(function, point, *more):
     return f"{function}({point.n}, {alpha}, {theta}, {texts})"
 
 
-def gp(function):
-    """One of the functions of peers.gp. A short call is repeated, since GP's clock is coarse."""
+def gp(function, shown="v"):
+    """One of the functions of peers.gp. A short call is repeated, since GP's clock is coarse.
+
+    `shown` turns its result v into the values that are compared.
+    """
 
     def run(point, path):
         call = gp_call(function, point)
         script = (
-            f"{call};\n"  # GP has no caches, but its first use of a large stack is slow.
+            # GP has no caches, but its first use of a large stack is slow.
+            f"iferr(alarm(5); {call}; alarm(0), stopped, );\n"
             "runs = 0; start = getwalltime();\n"
             f"until(getwalltime() > start + 50, v = {call}; runs++);\n"
             'print(getwalltime() - start, " ", runs);\n'
-            f'f = fileopen("{path}", "w"); foreach(v, p, filewrite(f, p)); fileclose(f);\n'
+            f'f = fileopen("{path}", "w"); foreach({shown}, p, filewrite(f, p)); fileclose(f);\n'
         )
         milliseconds, runs = map(int, output_of(GP, script).split())
         return milliseconds / 1000 / runs

@@ -10,7 +10,7 @@ from importlib import import_module
 from harness import HEADER, main
 from jobs_cores import misses_memory
 
-MODULES = ("tables", "calls", "cores", "partitions", "kingman", "fitting", "reading")
+MODULES = ("tables", "calls", "cores", "sizes", "partitions", "kingman", "fitting", "reading")
 
 
 def every_job():

@@ -14,6 +14,7 @@ import sympy
 
 import gemexact.algebra.special.stirling
 import gemexact.combinatorics.packed_sum
+import gemexact.models.statistics.sums
 import gemexact.output.latex_sympy  # noqa: F401
 from gemexact import GEM, latex
 from gemexact.formula.convert import exact
@@ -43,7 +44,8 @@ def main(job, n, alpha, theta, order, path):
         "latex": lambda: latex(law().table(n)),
         "total": lambda: [law().total(n)],
         "blocks": lambda: GEM(a, t).blocks(n).values(),
-        "mean": lambda: [law().expect(max, n)],
+        "first": lambda: [law().expect("first", n)],
+        "max": lambda: law().distribution("max", n).values(),
         "pmf": lambda: each(law().pmf),
         "pmf-sympy": lambda: each(lambda c: plain_sympy.pmf(c, a, t)),
         "ocrp": lambda: [p for moves in each(GEM(a, t).ocrp) for p in moves.values()],
@@ -59,6 +61,9 @@ def main(job, n, alpha, theta, order, path):
 
     if job == "streamed":
         result = law().table(n).items()
+    elif job == "first":  # A value with symbols is compared at a point.
+        point = {"alpha": sympy.Rational(1, 3), "theta": sympy.Rational(2, 5)}
+        result = [result[0].xreplace({sympy.Symbol(x): value for x, value in point.items()})]
     # The two sides word their LaTeX differently, so those jobs compare what they typeset.
     elif job == "latex":
         assert result.count(r"\displaystyle") == 2 ** (n - 1)

@@ -26,6 +26,9 @@ def general_block_count(model: Kernel, n: Size, k: Size) -> Exact:
         chances = (to_sympy(w * general_block_count(x, n, k)) for w, x in model.components)
         return as_exact(sympy.Add(*chances))
     gibbs = model.gibbs("a symbolic n or k")
+    if gibbs.alpha == -1:  # The Lah number.
+        ways = from_sympy(sympy.binomial(to_sympy(n), to_sympy(k)))
+        return gibbs.weight(n, k) * ways * factorial(n - 1) / factorial(k - 1)
     return gibbs.weight(n, k) * stirling_term(gibbs, n, k)
 
 

@@ -10,11 +10,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import accumulate, repeat
-from operator import mul
+from itertools import accumulate, count, repeat
+from math import factorial
+from operator import mul, sub
 from typing import Any
 
 from gemexact import limits
+from gemexact.algebra.exact.factored import ONE, is_symbolic
 from gemexact.algebra.special.stirling import next_row
 from gemexact.combinatorics.set_partitions import set_partitions
 from gemexact.errors import LimitError
@@ -22,7 +24,24 @@ from gemexact.models.core.kernel import GibbsKernel, TwoParameterKernel
 from gemexact.models.statistics.features import possible_sizes
 from gemexact.numerics.arithmetic import Arithmetic, Number, Numerators, Series, is_zero
 
-_FEW_TERMS = 4
+_FEW_TERMS, _MOST_DEGREE = 4, 4
+
+
+def _as_polynomial(values: list[Any], alpha: Any) -> list[Any] | None:
+    """From p(1), p(2), ...: its coefficients in 1 and the m (m - alpha)_e, if its degree is low."""
+    newton = []
+    while any(values):
+        if len(newton) > _MOST_DEGREE:
+            return None
+        newton.append(ONE * values[0] / factorial(len(newton)))
+        values = list(map(sub, values[1:], values))
+    # Division by m, m - alpha, m - alpha + 1, ... in turn, in the basis (m - 1) ... (m - d).
+    found = []
+    for root in [0, *(alpha - e for e in range(len(newton)))][: len(newton)]:
+        for d in range(len(newton) - 1, 0, -1):
+            newton[d - 1] += (root - d) * newton[d]
+        found.append(newton.pop(0))
+    return found
 
 
 class Budget:
@@ -120,21 +139,21 @@ class Partitions:
         numbers, done = self.numbers, 0
         if heads is None and self.theta is not None:
             start, weight = self.theta + marked * self.alpha, self.heads[marked]
-            for count in others:
-                weight *= numbers.rising(start + done, count - done) * self.q ** (count - done)
+            for points in others:
+                weight *= numbers.rising(start + done, points - done) * self.q ** (points - done)
                 yield weight
-                done = count
+                done = points
             return
         heads = (heads or self.heads)[marked : marked + others[-1] + 1]
         self.spend(others[-1] * len(heads) / 2, len(others) * len(heads) / 2, len(others))
         ring = self.numerators(heads)
         (q, shifts), weigh = self.stirling(ring, len(heads)), ring.weigher(heads)
         row = [q**0]
-        for count in others:
-            for i in range(done, count):
+        for points in others:
+            for i in range(done, points):
                 row = next_row(row, q * i, shifts)
             yield weigh(row)
-            done = count
+            done = points
 
     def shares(
         self, series: Series, marked: int, heads: Sequence[Number] | None = None
@@ -196,6 +215,9 @@ class Partitions:
         numbers, heads = self.numbers, None
         if of_count is not None:
             heads = [head * numbers.number(x) for head, x in zip(self.heads, of_count)]
+        if len(sums) == 1 and product is None and (heads or self.theta is None):
+            if (mean := self._of_polynomial(sums[0], heads or self.heads)) is not None:
+                return mean
         # Equal sums are one object, so that equal groups are computed once.
         names = [next(i for i, other in enumerate(sums) if other is x) for x in sums]
 
@@ -220,6 +242,32 @@ class Partitions:
             else:
                 later = (heads or self.heads)[len(groups) :]
                 terms.append(times * self._with_product(series(*groups), series(()), later))
+        return numbers.total(terms)
+
+    def _of_polynomial(self, values: Mapping[int, Any], heads: Sequence[Number]) -> Number | None:
+        """The mean of one sum whose term is a polynomial in the sizes below n, and else None.
+
+        With the term m (m - alpha)_e, the block is as if it had 1 + e points before n - 1 more
+        arrive. That is a row of noncentral Stirling numbers, which is quicker than the triangle.
+        """
+        n, numbers, q, alpha = self.n, self.numbers, self.q, self.alpha
+        if self.k is not None or n < 2 or is_symbolic(self.model.alpha, *values.values()):
+            return None
+        coefficients = _as_polynomial([values[m] for m in range(1, n)], self.model.alpha)
+        if coefficients is None:
+            return None
+        alone = q ** (n - 1) * numbers.rising(1 - alpha, n - 1) * numbers.number(values[n])
+        terms, ring = [heads[1] * alone], self.numerators(heads)
+        for points, c in enumerate(coefficients):
+            if c:
+                self.spend(quotients=n)
+                scales = q ** (n - 1), [1 / q] * (n - 1)
+                unit, row = ring.split(numbers.stirling_row(alpha, points or 1, 1, n - 1, *scales))
+                if points:
+                    unit *= n * numbers.rising(1 - alpha, points - 1)
+                else:
+                    row = list(map(mul, row, count(1)))
+                terms.append(numbers.number(c) * unit * ring.weigher(heads[2:])(row[1:]))
         return numbers.total(terms)
 
     def _with_product(self, series: Series, block: Series, heads: Sequence[Number]) -> Number:

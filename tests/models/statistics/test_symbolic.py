@@ -80,7 +80,7 @@ def test_other_models(model):
     law = model.ordered("ranked")
     compare(law, [({n: N}, dict(law.table(N).items())) for N in (1, 3)])
     assert value(model.blocks(n, k=k), {n: 4, k: 2}) == model.blocks(4)[2]
-    assert value(model.blocks(n, k=2), {n: 1}) == 0 == model.blocks(n, k=0)
+    assert model.blocks(n, k=n + 1) == 0 == model.blocks(n, k=0)
 
 
 def test_given_the_number_of_blocks():
