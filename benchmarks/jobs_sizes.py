@@ -80,8 +80,8 @@ JOBS = [
         [Peer("NumPy floats", lambda m: in_numpy(DRAWS, TYPES, m), 0.2)],
         nine_digits,
     ),
-    first(fitted(300), Peer("PARI/GP", gp("mean_of_first"), 2)),
-    first(fitted(1000), Peer("PARI/GP", gp("mean_of_first"), 2)),
+    first(fitted(300), Peer("PARI/GP", gp("mean_of_first"), 0.7)),
+    first(fitted(1000), Peer("PARI/GP", gp("mean_of_first"), 1.2)),
     first(symbolic(16), Peer("PARI/GP", gp("reduced_first", AT_A_POINT), 2), UNREDUCED),
     first(symbolic(60), UNREDUCED)._replace(most_seconds=1),
     job(

@@ -11,6 +11,7 @@ from gemexact.algebra.exact.lazy import Expr
 from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
+from gemexact.models.core.kernel import TwoParameterKernel
 from gemexact.models.core.results import Results
 from gemexact.models.laws.base import OrderedLaw
 from gemexact.models.laws.statistics import Statistic
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
     from gemexact.models.laws.general_formula import Formula
     from gemexact.models.sampler_test.result import SamplerTest
     from gemexact.models.statistics.sums import Statistics
+
+# By whether there are symbols, the n up to which a recursion is quick. It needs no SymPy.
+_BY_RECURSION = {False: 400, True: 40}
 
 
 def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
@@ -94,8 +98,8 @@ class Law(Results):
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
-        if (general := self._general_moment(n, k, digits, statistic)) is not None:
-            return general
+        if (closed := self._closed_moment(n, k, digits, statistic)) is not None:
+            return closed
         return self._result(self._statistics(n, k, executor).mean(statistic, digits))
 
     def variance(
@@ -126,8 +130,8 @@ class Law(Results):
         executor: Executor | None = None,
     ) -> Expr:
         """The covariance of two statistics, which are given as for `expect`."""
-        if (general := self._general_moment(n, k, digits, first, second)) is not None:
-            return general
+        if (closed := self._closed_moment(n, k, digits, first, second)) is not None:
+            return closed
         return self._result(self._statistics(n, k, executor).covariance(first, second, digits))
 
     def distribution(
@@ -150,20 +154,33 @@ class Law(Results):
 
     def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
         """The table that a sum of these statistics goes through, or None if a recursion serves."""
-        if is_symbolic(*_read_counts(n, k)):
+        if is_symbolic(*_read_counts(n, k)) or self._may_be_closed(n, k, statistics):
             return None
         law = self._statistics(n, k, None).listed(*statistics)
         return Table(law, n) if law else None
 
-    def _general_moment(
+    def _closed_moment(
         self, n: object, k: object, digits: int | None, *statistics: Statistic | str
     ) -> Expr | None:
-        """The mean of one statistic or the covariance of two, if n or k is symbolic."""
-        if digits is not None or not is_symbolic(*(counts := _read_counts(n, k))):
-            return None
-        from gemexact.models.statistics.symbolic import general_moment
+        """The mean of one statistic or the covariance of two, where a closed form serves."""
+        model, (n, k) = self._law.model, _read_counts(n, k)
+        if digits is None and is_symbolic(n, k):
+            from gemexact.models.statistics.symbolic import general_moment
 
-        return self._result(general_moment(self._law.model, *counts, *statistics))
+            return self._result(general_moment(model, n, k, *statistics))
+        if self._may_be_closed(n, k, statistics):
+            from gemexact.models.statistics.symbolic import closed_moment
+
+            return self._result(closed_moment(model, n, digits, *statistics))  # type: ignore[arg-type]
+        return None
+
+    def _may_be_closed(self, n: object, k: object, statistics: Iterable[Statistic | str]) -> bool:
+        from gemexact.models.statistics.features import is_in_sums
+
+        model, (n, k) = self._law.model, _read_counts(n, k)
+        if not (isinstance(model, TwoParameterKernel) and isinstance(n, int) and k is None):
+            return False
+        return n > _BY_RECURSION[model.symbolic] and all(map(is_in_sums, statistics))
 
     def _statistics(self, n: object, k: object, executor: Executor | None) -> Statistics:
         from gemexact.models.statistics.sums import Statistics

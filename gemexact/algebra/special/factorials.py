@@ -9,7 +9,7 @@ from math import prod
 from gmpy2 import fac, lcm, mpq, mpz
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import ONE, Exact, Factored, balanced_product, product
+from gemexact.algebra.exact.factored import ONE, Exact, Factored, balanced_product, product, total
 from gemexact.errors import LimitError
 
 
@@ -62,6 +62,14 @@ def _factored_rising(x: Exact, length: int, step: Exact) -> Exact:
         return x**length
     start = length & (length - 1)
     return _factored_rising(x, start, step) * product(x + step * i for i in range(start, length))
+
+
+def reciprocal_powers(x: Exact, length: int, power: int = 1) -> Exact:
+    """The sum of 1/(x + i)^power over 0 <= i < length. By halves, the fractions stay short."""
+    if length <= 50:
+        return total((x + i) ** -power for i in range(length))
+    half = length // 2
+    return reciprocal_powers(x, half, power) + reciprocal_powers(x + half, length - half, power)
 
 
 def factorial(n: Exact | int) -> Exact:

@@ -21,12 +21,13 @@ from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.algebra.exact.factored import ONE, ZERO, Exact, Factored, product, total, variable
 from gemexact.algebra.exact.factors import unused_name
-from gemexact.algebra.special.factorials import factorial, rising
+from gemexact.algebra.special.factorials import factorial, reciprocal_powers, rising
 from gemexact.combinatorics.sizes import Size
 from gemexact.errors import LimitError
 from gemexact.models.core.collected import Collected, added, term, times, written
 from gemexact.models.core.general_terms import chosen_rising, falling, has_poles, stirling_term
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
+from gemexact.numerics.long_gamma import LongPolygamma, LongRising
 
 SIZE, COUNT = sympy.Dummy("m"), sympy.Dummy("k")
 _WRITTEN_OUT = 20
@@ -46,10 +47,22 @@ Polynomial: TypeAlias = Mapping[Marked, Exact]  # A statistic, as such sums with
 
 
 class Means:
-    """Means for n >= 1 points, given k blocks if there is a k. No index has a name in `taken`."""
+    """Means for n >= 1 points, given k blocks if there is a k. No index has a name in `taken`.
 
-    def __init__(self, model: Kernel, n: Size, k: Size | None, taken: Iterable[str]) -> None:
+    With `unevaluated`, products and sums of n terms stay so even if n is a number.
+    """
+
+    def __init__(
+        self,
+        model: Kernel,
+        n: Size,
+        k: Size | None,
+        taken: Iterable[str],
+        *,
+        unevaluated: bool = False,
+    ) -> None:
         self._model, self._n, self._k, self._taken = model, n, k, set(taken)
+        self._unevaluated = unevaluated
         self._known: Size = 1  # n is at least this.
 
     def combined(self, whole: Polynomial, factors: Sequence[Polynomial] = ()) -> Expr:
@@ -113,6 +126,8 @@ class Means:
 
     def _fits(self, points: Size) -> bool:
         """Whether blocks of this total size are known to fit."""
+        if isinstance(spare := self._n - points, int):
+            return spare >= 0
         return points in (0, 1, self._known, self._n, *self._indices(1))
 
     def _closed(self, model: Kernel, marked: Marked, at_zero: bool) -> Collected | None:
@@ -176,8 +191,12 @@ class Means:
         if start == theta and safe:
             ratio = falling(n, points) / rising(theta + n - points, points)
             return _kept(ratio / rising(theta + 1, chosen - 1) if chosen else ratio * theta, points)
-        ratio = chosen_rising(n, points, start, fits=safe) / rising(theta + 1, n - 1)
         scale = term(1 / rising(start, chosen))
+        if self._unevaluated and self._fits(points):
+            sides = (start, n - points), (theta + 1, n - 1)
+            above, below = (LongRising(*map(to_sympy, side)) for side in sides)
+            return times(scale, term(falling(n, points), above / below))
+        ratio = chosen_rising(n, points, start, fits=safe) / rising(theta + 1, n - 1)
         return times(scale, _kept(ratio, n if isinstance(n, int) else points))
 
     def _derivative(self, theta: Exact, points: Size, chosen: int, order: int) -> Collected:
@@ -194,9 +213,14 @@ class Means:
 
         def run(power: int, start: Size, length: Size, *, safe: bool = True) -> Collected:
             if isinstance(length, int) and safe:
-                terms = [(theta + start + j) ** -power for j in range(length)]
-                if length <= _WRITTEN_OUT:
-                    return term(total(terms))
+                if self._unevaluated and length > _WRITTEN_OUT:
+                    first, last = (
+                        LongPolygamma(power - 1, to_sympy(theta + start + j)) for j in (0, length)
+                    )
+                    return term((-1) ** power / factorial(power - 1), first - last)
+                if length <= _WRITTEN_OUT or not isinstance(theta, Factored):
+                    return term(reciprocal_powers(theta + start, length, power))
+                terms = ((theta + start + j) ** -power for j in range(length))
                 return term(ONE, sympy.Add(*map(to_sympy, terms)))
             low = to_sympy(start) if safe else sympy.Max(to_sympy(start), 0)
             ends = to_sympy(i), low, to_sympy(start + length - 1)

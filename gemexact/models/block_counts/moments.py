@@ -17,6 +17,12 @@ from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 _MULTIPLIED_OUT = 60
 
 
+def require_enclosable(n: Any) -> None:
+    """Refuse an n that is too large even for a closed form in digits."""
+    if n > limits.FURTHER_DRAWS:
+        raise LimitError(f"n is over {limits.FURTHER_DRAWS:.0e}. Use a smaller one.")
+
+
 def block_count(model: Kernel, n: object, k: object, numbers: Arithmetic = EXACT) -> Number:
     """P(K_n = k) at a user's n and k, which may be symbolic."""
     if numbers.digits:
@@ -48,13 +54,12 @@ def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXA
 
         model.require_room(n)
         return general_blocks_moment(model, n, r)
+    require_enclosable(n)
     if (closed := model.closed_blocks_moment(n, r, numbers)) is not None:
         return closed
     if not isinstance(model, TwoParameterKernel):
         return numbers.total(perm(k, r) * p for k, p in model.blocks(n, numbers).items())
     if numbers.digits:
-        if n > limits.FURTHER_DRAWS:
-            raise LimitError(f"n is over {limits.FURTHER_DRAWS:.0e}. Use a smaller one.")
         if not model.alpha:
             from gemexact.numerics.coins import falling_moments
 
@@ -97,7 +102,11 @@ def spectrum(model: Kernel, n: object, j: object, r: object, numbers: Arithmetic
     if model.components:
         parts = model.components
         return numbers.total(numbers.number(w) * spectrum(x, n, j, r, numbers) for w, x in parts)
-    model.require_room(n)
+    if numbers.digits and isinstance(model, TwoParameterKernel):
+        require_enclosable(n)
+        model.require_room(r, "r")
+    else:
+        model.require_room(n)
     if not (isinstance(n, int) and isinstance(j, int) and isinstance(r, int)):
         from gemexact.models.block_counts.symbolic_moments import general_spectrum
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from gmpy2 import mpq
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import ONE, Exact, Factored, is_symbolic, total, variable
+from gemexact.algebra.exact.factored import ONE, Exact, Factored, is_symbolic, variable
 from gemexact.algebra.exact.factors import split
 from gemexact.algebra.exact.lazy import to_sympy
 from gemexact.algebra.exact.symbols import Symbols
-from gemexact.algebra.special.factorials import rising
+from gemexact.algebra.special.factorials import reciprocal_powers, rising
 from gemexact.combinatorics.sizes import Size, read_count, require_own_symbols
 from gemexact.errors import InputError
 from gemexact.models.core.kernel import GibbsKernel
@@ -173,7 +173,7 @@ class Posterior(Predictive, Results):
 
     def _harmonic(self, x: Exact, m: Size) -> Exact:
         if isinstance(m, int) and self._is_written(m, 1, x):
-            return _reciprocals(x, m)
+            return reciprocal_powers(x, m)
         from gemexact.numerics.long_gamma import LongPolygamma
 
         return variable(LongPolygamma(0, to_sympy(x + m)) - LongPolygamma(0, to_sympy(x)))
@@ -192,10 +192,3 @@ def _is_written(m: Size, among: int, *values: Exact) -> bool:
         return False
     most = SYMBOLIC_FACTORS_WRITTEN if is_symbolic(*values) else FACTORS_WRITTEN
     return m <= min(most, max(100 * most // among, SYMBOLIC_FACTORS_WRITTEN))
-
-
-def _reciprocals(x: Exact, m: int) -> Exact:
-    """By halves, which keeps the fractions short."""
-    if m <= SYMBOLIC_FACTORS_WRITTEN:
-        return total(1 / (x + i) for i in range(m))
-    return _reciprocals(x, m // 2) + _reciprocals(x + m // 2, m - m // 2)

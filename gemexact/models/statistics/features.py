@@ -57,6 +57,12 @@ def is_symmetric(tree: Node | None) -> bool:
     return tree is not None and not _RANKED.keys() & map(str.lower, tree.names())
 
 
+def is_in_sums(statistic: Statistic | str) -> bool:
+    """Whether it is a formula that names no single block, as first and max do."""
+    tree, single = tree_of(statistic), _PLAIN.keys() - {"k", "len"}
+    return tree is not None and not single & set(map(str.lower, tree.names()))
+
+
 class Features:
     """Reads statistics of n points. `named` holds the features that their names stand for."""
 

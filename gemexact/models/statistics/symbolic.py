@@ -1,4 +1,4 @@
-"""Means and covariances at a symbolic n or k, of polynomials in sums over the blocks."""
+"""Means and covariances of polynomials in sums over the blocks, at a symbolic or a large n."""
 
 from __future__ import annotations
 
@@ -13,17 +13,20 @@ import sympy
 from gemexact import limits
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
-from gemexact.algebra.exact.factored import ONE, Exact, Factored, variable
+from gemexact.algebra.exact.factored import ONE, Exact, Factored, is_symbolic, variable
 from gemexact.algebra.exact.symbols import Symbols
 from gemexact.combinatorics.sizes import Size, require_fillable, require_own_symbols
 from gemexact.errors import InputError, LimitError
+from gemexact.formula.enclosure import enclose
 from gemexact.formula.evaluate import Evaluator, Scope, evaluator
 from gemexact.formula.nodes import RELATIONS, Node
 from gemexact.models.block_counts.marked import COUNT, SIZE, Marked, Means, Polynomial
+from gemexact.models.block_counts.moments import require_enclosable
 from gemexact.models.core.collected import as_exact
-from gemexact.models.core.kernel import Kernel
+from gemexact.models.core.kernel import Kernel, TwoParameterKernel
 from gemexact.models.laws.statistics import FEATURES, Statistic, merged, read_function
 from gemexact.models.statistics.features import tree_of
+from gemexact.numerics.arithmetic import Number
 
 _FEW_SIZES = 3  # A comparison that so few sizes pass, or fail, is written size by size.
 
@@ -36,10 +39,29 @@ def general_moment(model: Kernel, n: Size, k: Size | None, *statistics: Statisti
         require_fillable(n, k)
     model.require_room(n)
     reader = _Reader(model, n, k)
-    values = [reader.read(x) for x in statistics]
-    factors = [reader.expanded(x) for x in values] if len(values) > 1 else []
-    whole = reader.expanded(sympy.Mul(*values))
+    whole, *factors = reader.polynomials(statistics)
     return as_exact(Means(model, n, k, reader.names).combined(whole, factors))
+
+
+def closed_moment(
+    model: TwoParameterKernel, n: int, digits: int | None, *statistics: Statistic | str
+) -> Number | None:
+    """The same at a number n, exactly or in digits. It is None if there is no closed form."""
+    reader = _Reader(model, n, None)
+    try:
+        whole, *factors = reader.polynomials(statistics)
+    except InputError:
+        return None
+    every = [*chain(whole, *factors)]
+    if any(x.others or x.of_count != 1 or is_symbolic(*x.sizes) for x in every):
+        return None
+    if digits is not None:
+        require_enclosable(n)
+    elif any(x.sizes or 0 in x.powers for x in every):
+        limits.MOMENT.require(n, symbolic=model.symbolic)
+    means = Means(model, n, None, reader.names, unevaluated=digits is not None)
+    value = means.combined(whole, factors)
+    return as_exact(value) if digits is None else enclose(value, digits)
 
 
 def _no_polynomial(cause: str) -> InputError:
@@ -79,7 +101,12 @@ class _Reader:
         self._sizes: dict[Size, Expr] = {}  # A symbol for each comparison m == size.
         self._blocks = cache(lambda term: merged(self._split(term)))
 
-    def read(self, statistic: Statistic | str) -> Expr:
+    def polynomials(self, statistics: Sequence[Statistic | str]) -> list[Polynomial]:
+        """The product of the statistics, and if there are several, each of them."""
+        values = list(map(self._read, statistics))
+        return [self._expanded(x) for x in (sympy.Mul(*values), *values * (len(values) > 1))]
+
+    def _read(self, statistic: Statistic | str) -> Expr:
         """A statistic in COUNT and a symbol for each sum."""
         read_function(statistic, self._model.scope)  # It finds any mistake.
         tree: Node | None = tree_of(statistic)
@@ -179,8 +206,8 @@ class _Reader:
             for i, block in enumerate(blocks):
                 yield marked._replace(**{name: blocks[:i] + blocks[i + 1 :]}), formula(block)
 
-    def expanded(self, statistic: Expr) -> Polynomial:
-        """A statistic from `read`, as multiples of sums over lists of distinct blocks."""
+    def _expanded(self, statistic: Expr) -> Polynomial:
+        """A statistic from `_read`, as multiples of sums over lists of distinct blocks."""
         sums = {symbol: term for term, symbol in self._sums.items() if statistic.has(symbol)}
         if sums and not statistic.is_polynomial(*sums):
             raise _no_polynomial("the statistic is no polynomial in its sums")

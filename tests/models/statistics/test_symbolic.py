@@ -102,6 +102,28 @@ def test_any_polynomial_agrees_with_the_recursion(terms, data):
     assert value(law.expect(text, n), {n: size}) == law.expect(text, size)
 
 
+@pytest.mark.parametrize(
+    "model", [GEM("1/3", "2/5"), GEM(0, 1), g.Dirichlet(1, 2), GEM()], ids=repr
+)
+def test_closed_forms_at_a_large_n(model, monkeypatch):
+    law, size = model.ordered("ranked"), 6 if model.domain.free_symbols else 60
+    pairs = [("k", "k"), ("sum(m == 2)", "k^2"), ("sum(m^2)", "sum(m == 55)"), ("sum(1/m)", "k")]
+    expected = [law.covariance(*pair, size) for pair in pairs]
+    monkeypatch.setattr("gemexact.models.law._BY_RECURSION", {False: 0, True: 0})
+    for pair, x in zip(pairs, expected):
+        for point in {alpha: 0, theta: 1}, {alpha: F(1, 2), theta: 0}:
+            assert value(law.covariance(*pair, size), point) == value(x, point)
+        if size == 60:
+            assert law.covariance(*pair, size, digits=20).contains(g.enclose(x, 200))
+
+
+def test_a_billion_points():
+    law = GEM(0, 1).ordered("ranked")  # The fixed points and the cycles of a permutation.
+    assert law.covariance("sum(m == 1)", "k", 10**9, digits=20).overlaps(g.enclose("1 - 1e-9"))
+    assert law.variance("k", 10**9, digits=9).str(9, radius=False) == "19.6555474"
+    assert GEM(0, 1).spectrum(10**9, 4, digits=9).contains(0.25)
+
+
 def test_the_forms_are_short():
     law = GEM().ordered("value")
     assert g.latex(law.variance("k", n)).count(r"\begin{cases}") == 1
