@@ -27,6 +27,7 @@ nav:
   - Computing:
       - python.md
       - partitions.md
+      - deriving.md
       - models.md
       - poisson-kingman.md
       - yule-simon.md

@@ -135,7 +135,7 @@ def predict(
         raise InputError("give either a FILE of counts, or --n and --k.")
     source: Any
     if (known := _known_model(model, alpha, theta, can_fit=counts is not None)) is None:
-        source = fitting.fit(counts, model or "pitman-yor")  # type: ignore[arg-type]
+        source = fitting.fit(counts, model or "pitman-yor")
     else:
         source = known.given(counts, n=n, k=k)
     m = source.counts.n if more is None else more

@@ -83,7 +83,7 @@ class _Search:
             return sympy.Piecewise(*((self._converted(x), self._condition(c)) for x, c in pairs))
         cases = {x: Name(f"cases {i}") for i, x in enumerate(tree.walk()) if type(x) is Piecewise}
         values = {sympy.Symbol(name.text): self._converted(x) for x, name in cases.items()}
-        return tree_to_sympy(tree.replace({**cases}), self._symbols).xreplace(values)
+        return tree_to_sympy(tree.replace(dict(cases.items())), self._symbols).xreplace(values)
 
     def _condition(self, tree: Node) -> Any:
         if isinstance(tree, Relation):

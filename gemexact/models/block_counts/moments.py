@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import perm
+from typing import Any
 
 from gemexact import limits
 from gemexact.algebra.exact.factored import ONE, Exact, Factored, total
@@ -29,7 +30,7 @@ def block_count(model: Kernel, n: object, k: object, numbers: Arithmetic = EXACT
         n, k = map(read_count, (n, k), "nk")
     n, k = model.index(n, "n"), model.index(k, "k")
     require_own_symbols((n, k), model.symbols)
-    if not (n and k) or (not isinstance(n - k, Factored) and n - k < 0):
+    if not (n and k) or (not isinstance(spare := n - k, Factored) and spare < 0):
         return numbers.number(int(n == k))
     if isinstance(n, int) and isinstance(k, int):
         return model.block_count(n, k, numbers)

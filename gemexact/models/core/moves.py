@@ -119,7 +119,7 @@ def merged(formula: Expr, j: Expr) -> Expr:
 
 def written_out(formula: Expr) -> Expr:
     """The same formula without joined, opened and rest."""
-    edits: dict[type, Callable[..., Expr]] = {
+    edits: dict[type, Any] = {
         joined: lambda f, j: Edit(j, 1, (size(j) + 1,))(f),
         opened: lambda f, j: Edit(j, 0, (_ONE,))(f),
         rest: Edit(_ONE, 1, ()),

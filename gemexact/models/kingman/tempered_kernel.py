@@ -71,4 +71,4 @@ class StirlingNumber(Unevaluated):
 @lru_cache(maxsize=4)
 def _stirling_row(n: int, alpha: Expr, bits: int) -> list[arb]:
     with precise(bits + 2 * n.bit_length()):
-        return recurrence_row(ball(alpha), arb(1), 1, 1, n - 1, n - 1)
+        return recurrence_row(ball(alpha), arb(1), 1 - ball(alpha), n - 1, n - 1)

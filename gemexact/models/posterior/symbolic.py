@@ -143,7 +143,7 @@ class Further:
         n, k, m, model, new = self._n, self._k, self._m, self._model, int(not size)
         fits = (to_sympy(joining) >= 0) & (to_sympy(m) >= to_sympy(joining))
         if isinstance(model, TwoParameterKernel):
-            # SymPy's binomial is infinite at a negative integer over an index, so there a case serves.
+            # SymPy takes a negative integer's binomial over an index for infinite, hence a case.
             start, indexed = model.theta + n, isinstance(size, Factored)
             ways = chosen_rising(
                 m, joining, start - size + model.alpha, fits=indexed or not joining

@@ -29,7 +29,7 @@ _FEW_TERMS, _MOST_DEGREE = 4, 4
 
 def _as_polynomial(values: list[Any], alpha: Any) -> list[Any] | None:
     """From p(1), p(2), ...: its coefficients in 1 and the m (m - alpha)_e, if its degree is low."""
-    newton = []
+    newton: list[Any] = []
     while any(values):
         if len(newton) > _MOST_DEGREE:
             return None

@@ -143,9 +143,9 @@ class _Reader:
     def _compared(self, relation: str, sides: list[Evaluator], scope: Scope) -> Exact:
         left, right = (side(scope) for side in sides)
         holds = RELATIONS[relation]
-        if not isinstance(left - right, Factored):
-            return ONE * holds(left - right, 0)
-        gap = to_sympy(left - right)
+        if not isinstance(difference := left - right, Factored):
+            return ONE * holds(difference, 0)
+        gap = to_sympy(difference)
         slope = gap.diff(SIZE) if gap.is_polynomial(SIZE) else sympy.S.Zero
         if slope.is_Rational and slope and not gap.has(COUNT, *self._sizes.values()):
             root, later = -gap.subs(SIZE, 0) / slope, bool(holds(slope, 0))
@@ -204,7 +204,8 @@ class _Reader:
         formulas = partial(sympy.ff, SIZE), self._sizes.__getitem__, sympy.S
         for name, blocks, formula in zip(marked._fields, marked, formulas):
             for i, block in enumerate(blocks):
-                yield marked._replace(**{name: blocks[:i] + blocks[i + 1 :]}), formula(block)
+                fewer: dict[str, Any] = {name: blocks[:i] + blocks[i + 1 :]}
+                yield marked._replace(**fewer), formula(block)
 
     def _expanded(self, statistic: Expr) -> Polynomial:
         """A statistic from `_read`, as multiples of sums over lists of distinct blocks."""

@@ -1,4 +1,4 @@
-"""Formulas at a symbolic n or k against sums over listed outcomes, and what `prove` says of them."""
+"""Formulas at a symbolic n or k against listed outcomes, and what `prove` says of them."""
 
 from fractions import Fraction as F
 
