@@ -8,12 +8,18 @@ from processes import COMMAND, Point, gp, job, output_of, python, symbolic, whol
 AWKWARD = ("9973/10007", "-1/7")
 
 
+# Beside SymPy and PARI/GP at n = 10,000. docs/benchmarks.md shows what stops those under 2.
+TARGETS = {"pmf": (1.5, 0.9), "ocrp": (2, 0.25)}
+
+
 def call(name, point):
     """GP has no factored form, so it is a peer for rational values only."""
-    peers = [Peer("SymPy", python(f"{name}-sympy"), 2)]
-    if point.alpha == AWKWARD[0]:
-        # At n = 8 a call is a few dozen operations, and costs what Python's interpreter costs.
-        peers.append(Peer("PARI/GP", gp(f"{name}_calls"), 2 if point.n > 8 else None))
+    # At n = 8 a call is a few dozen operations, and costs what Python's interpreter costs.
+    beside_sympy, beside_gp = TARGETS[name] if point.n > 8 else (2, None)
+    rational = point.alpha == AWKWARD[0]
+    peers = [Peer("SymPy", python(f"{name}-sympy"), 2 if rational else beside_sympy)]
+    if rational:
+        peers.append(Peer("PARI/GP", gp(f"{name}_calls"), beside_gp))
     return job(f"`{name}`", point, python(name), peers)
 
 

@@ -50,7 +50,7 @@ def misses_memory():
 
 
 CSV = [
-    Peer(ONE_CORE, our_csv("--jobs", "1"), 1.7),
+    Peer(ONE_CORE, our_csv("--jobs", "1"), 1.5),
     Peer(SHARING, gp_csv("shared_csv"), 3),
     Peer(OUR_WAY, gp_csv("joined_csv"), 2),
 ]

@@ -22,7 +22,7 @@ def rows(template, *columns):
     return (template.format(i + 1, *cells) for i, cells in enumerate(zip(*columns)))
 
 
-def job(name, header, lines, tally, options=None, target=0.333, **theirs):
+def job(name, header, lines, tally, options=None, target=0.25, **theirs):
     """`tally` takes pandas' frame to the number of types with each count."""
 
     def prepare(size):

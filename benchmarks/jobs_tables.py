@@ -38,8 +38,8 @@ JOBS = [
         for order in ("value", "regenerative")
     ),
     *(
-        job("`blocks`", point, python("blocks"), [Peer("PARI/GP", gp("blocks"), 2)])
-        for point in (Point(2000), Point(2000, "0"), Point(2000, *AWKWARD))
+        job("`blocks`", point, python("blocks"), [Peer("PARI/GP", gp("blocks"), target)])
+        for point, target in ((Point(2000), 2), (Point(2000, "0"), 2), (Point(2000, *AWKWARD), 1.1))
     ),
     # The peers list partitions in orders of their own.
     *(

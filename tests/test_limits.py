@@ -40,7 +40,7 @@ CALLS = {
     "KINGMAN_BLOCKS": "trimmed.blocks(n)",
     "SHAPES": "trimmed.sample_labels(n)",
     "MOMENT_ORDER": "gem.blocks_moment(n, n)",
-    "GENERAL_MOMENT_ORDER": "g.GEM(0).blocks_moment('n', n)",
+    "GENERAL_DEGREE": "law.expect(f'k^{n}', 'n')",
     "CUSTOMERS": "law.sample(1, size=n)",
     "YULE_DRAWS": "g.YuleSimon(1000).sample(size=n)",
     "DIGITS": "g.enclose(sympy.pi, n)",

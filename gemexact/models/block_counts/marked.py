@@ -16,14 +16,21 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
-from gemexact import limits
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
-from gemexact.algebra.exact.factored import ONE, ZERO, Exact, Factored, product, total, variable
+from gemexact.algebra.exact.factored import (
+    ONE,
+    ZERO,
+    Exact,
+    Factored,
+    is_symbolic,
+    product,
+    total,
+    variable,
+)
 from gemexact.algebra.exact.factors import unused_name
 from gemexact.algebra.special.factorials import factorial, reciprocal_powers, rising
 from gemexact.combinatorics.sizes import Size
-from gemexact.errors import LimitError
 from gemexact.models.core.collected import Collected, added, term, times, written
 from gemexact.models.core.general_terms import chosen_rising, falling, has_poles, stirling_term
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
@@ -31,6 +38,7 @@ from gemexact.numerics.long_gamma import LongPolygamma, LongRising
 
 SIZE, COUNT = sympy.Dummy("m"), sympy.Dummy("k")
 _WRITTEN_OUT = 20
+_MOST_POWER_SUMS = 6  # A polynomial in more is longer than the sum over the number of blocks.
 
 
 class Marked(NamedTuple):
@@ -140,8 +148,11 @@ class Means:
         if not (sizes or others or 0 in powers):  # The points that are chosen form these blocks.
             return term(falling(self._n, sum(powers)) * model.eppf(powers))
         if isinstance(model, TwoParameterKernel):
+            alpha, in_symbols = ZERO if at_zero else model.alpha, is_symbolic(self._n, model.theta)
+            if not alpha and powers.count(0) > _MOST_POWER_SUMS and (at_zero or in_symbols):
+                return None
             given = (*sizes, *self._indices(len(others)))
-            found = self._two_parameter(model, powers, given, ZERO if at_zero else model.alpha)
+            found = self._two_parameter(model, powers, given, alpha)
             return times(term(self._at(others)), found)
         if not (sizes or others or any(powers)):
             if (moment := model.closed_blocks_moment(self._n, len(powers))) is not None:
@@ -204,11 +215,6 @@ class Means:
 
         It is that of the 1/(theta + i) with chosen <= i < n - points.
         """
-        if order > limits.GENERAL_MOMENT_ORDER:
-            raise LimitError(
-                f"at a symbolic n and alpha = 0, the order r is over {limits.GENERAL_MOMENT_ORDER}."
-                " Use a smaller r, or a number for n."
-            )
         n, i, safe = self._n, self._index("i"), self._fits(points) or not has_poles(theta)
 
         def run(power: int, start: Size, length: Size, *, safe: bool = True) -> Collected:

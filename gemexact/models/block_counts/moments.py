@@ -70,8 +70,7 @@ def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXA
         if model.symbolic and n > _MULTIPLIED_OUT:
             from gemexact.models.block_counts.symbolic_moments import general_blocks_moment
 
-            if not model.alpha_may_vanish or r <= limits.GENERAL_MOMENT_ORDER:
-                return general_blocks_moment(model, n, r)
+            return general_blocks_moment(model, n, r)
     if model.alpha:
         front, terms = model.moment_differences(n, r, numbers)
         return front * numbers.total(terms)

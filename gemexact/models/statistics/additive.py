@@ -7,14 +7,14 @@ f^k/k!, and those of GEM a power of 1 - alpha f.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any
 
 from gmpy2 import comb, mpq, mpz
 
 from gemexact import limits
-from gemexact.algebra.exact.factored import ONE, Exact, common_denominator, is_symbolic
+from gemexact.algebra.exact.factored import ONE, ZERO, Exact, common_denominator, is_symbolic
 from gemexact.algebra.exact.symbols import Symbols
 from gemexact.algebra.special.factorials import progression
 from gemexact.algebra.special.stirling import stirling_number
@@ -37,9 +37,12 @@ def additive_law(parts: Partitions, g: dict[int, Exact]) -> dict[Any, Number] | 
     """The law of the sum of g over the block sizes, or None if these recursions do not suit g."""
     model, n, k, numbers = parts.model, parts.n, parts.k, parts.numbers
     rational, counted = not is_symbolic(model.alpha, *g.values()), [m for m in g if g[m]]
-    if len(set(g.values())) == 1:
+    if len(slopes := {y - x for x, y in pairwise(g.values())} or {ZERO}) == 1:  # g is affine.
+        (slope,), least = slopes, parts.sizes[0]
         law = {k: numbers.number(1)} if k else model.blocks(n, numbers)
-        return merged(({j * g[parts.sizes[0]]: p} for j, p in law.items()), numbers)
+        return merged(
+            ({j * g[least] + (n - j * least) * slope: p} for j, p in law.items()), numbers
+        )
     if len(set(map(g.get, counted))) == 1 and not (k and rational):
         return {x * g[counted[0]]: p for x, p in one_feature.count(parts, counted).items()}
     if not rational or (not k and parts.theta is None and n > limits.ADDITIVE.symbolic):

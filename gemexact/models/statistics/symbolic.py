@@ -82,9 +82,9 @@ def _degree(expr: Expr, symbols: Sequence[Expr]) -> int:
 
 
 def _require_size(degree: int, terms: int = 0) -> None:
-    if degree > limits.GENERAL_MOMENT_ORDER or terms > limits.GENERAL_TERMS:
+    if degree > limits.GENERAL_DEGREE or terms > limits.GENERAL_TERMS:
         raise LimitError(
-            f"at a symbolic n, a statistic may have the degree {limits.GENERAL_MOMENT_ORDER}, and "
+            f"at a symbolic n, a statistic may have the degree {limits.GENERAL_DEGREE}, and "
             f"{limits.GENERAL_TERMS:,} terms once it is multiplied out. Use lower powers."
         )
 

@@ -36,6 +36,7 @@ SYMMETRIC = {
     "(k - 2)^3": lambda c: (len(c) - 2) ** 3,
     "max - min": lambda c: max(c) - min(c),
     "max/k": lambda c: F(max(c), len(c)),
+    "sum(2*m - 3)": lambda c: 2 * N - 3 * len(c),
     "sum(m == 1)": lambda c: c.count(1),
     "sum(3*(m > 2))^3": lambda c: sum(3 * (m > 2) for m in c) ** 3,
     "(sum(m^2/n) - k)^2": lambda c: (F(sum(m * m for m in c), N) - len(c)) ** 2,

@@ -117,6 +117,13 @@ def test_closed_forms_at_a_large_n(model, monkeypatch):
             assert law.covariance(*pair, size, digits=20).contains(g.enclose(x, 200))
 
 
+def test_high_moments():
+    for size, point in (n, {n: 9}), (61, {}):
+        for a, t in POINTS[:2]:
+            found = value(GEM().blocks_moment(size, 8), {alpha: a, theta: t} | point)
+            assert found == GEM(a, t).blocks_moment(point.get(n, size), 8)
+
+
 def test_a_billion_points():
     law = GEM(0, 1).ordered("ranked")  # The fixed points and the cycles of a permutation.
     assert law.covariance("sum(m == 1)", "k", 10**9, digits=20).overlaps(g.enclose("1 - 1e-9"))
