@@ -47,18 +47,24 @@ def simplify(expression: object, given: object = None, *, time_limit: float = TI
         raise InputError(f"the expression has no value: {itself.method.replace('`', '')}.")
     start = search.read(text) if isinstance(expression, str) else as_sympy(expression)
     for form in sorted(search.forms(start, [conditions]), key=_length):
-        if form == start and not isinstance(expression, str):
+        if form == start:
             break
-        # SymPy changes text as it reads it, so that form is compared too.
-        status = search.verdict(text, form, conditions, 0.7).status
-        if status is Status.PROVED or (
-            form == start and status is itself.status is Status.CONDITIONAL
-        ):
+        if search.verdict(text, form, conditions, 0.7).status is Status.PROVED:
             return form
-    if isinstance(expression, str):
+    if isinstance(expression, str):  # SymPy changes text as it reads it: s - s is 0 for any s.
         with sympy.evaluate(False):
-            return search.read(text)
+            typed = search.read(text)
+        status = search.verdict(text, start, conditions, 0.7).status
+        if status is Status.REFUTED or (
+            status is not Status.PROVED and _ranges(start) < _ranges(typed)
+        ):
+            return typed
     return start
+
+
+def _ranges(expr: Expr) -> int:
+    kinds = sympy.Sum | sympy.Product | sympy.Integral | sympy.Limit
+    return sum(isinstance(x, kinds) for x in sympy.preorder_traversal(expr))
 
 
 def _length(expr: Expr) -> int:

@@ -1,6 +1,6 @@
 """Cancelling what the factors of a quotient, or the terms of a difference, have in common.
 
-Nothing here is trusted: `simplify` proves each result. No step adds a pole.
+No step adds a pole. `simplify` does not rely on these steps: it proves its result.
 """
 
 from __future__ import annotations

@@ -11,17 +11,21 @@ import sympy
 from gemexact.algebra.exact.conversion import from_sympy
 from gemexact.algebra.exact.expressions import Expr, to_sympy
 from gemexact.algebra.exact.factored import ONE, Exact, assemble, total, variable
-from gemexact.algebra.exact.factors import split
+from gemexact.algebra.exact.factors import Factor, split
 
 # From a product of special terms, such as rf(theta, n), to its coefficient.
 Collected: TypeAlias = dict[Expr, Exact]
 _USUAL = {"n": 100, "N": 100, "M": 50, "m": 30, "k": 10, "j": 3}
 
 
+def _is_special(factor: Factor) -> bool:
+    return factor.opaque and any(not (g.name or g.key.is_number) for g in factor.generators)
+
+
 def term(coefficient: Exact, special: Expr = sympy.S.One) -> Collected:
-    """One term. The opaque factors of the coefficient join the special ones."""
+    """One term. The factors of the coefficient that hold a function of symbols are special."""
     constant, powers = split(coefficient)
-    opaque = assemble(ONE, {factor: e for factor, e in powers.items() if factor.opaque})
+    opaque = assemble(ONE, {factor: e for factor, e in powers.items() if _is_special(factor)})
     number, special = (special * to_sympy(opaque)).as_coeff_Mul()
     scale = coefficient / opaque * from_sympy(number)
     return {special: scale} if constant and scale else {}

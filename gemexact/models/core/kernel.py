@@ -209,6 +209,8 @@ class GibbsKernel(Kernel):
         if ratios := self._weight_ratios(n, k, m, numbers):
             return list(accumulate(ratios[1], mul, initial=ratios[0]))
         limits.BLOCKS.require(m, remedy="This model's weights come one by one. Use fewer points.")
+        if is_symbolic(n, k):
+            return [self.later_weight(n, k, m, j) for j in range(m + 1)]
         before = numbers.number(self.weight(n, k))
         return [numbers.number(self.weight(n + m, k + j)) / before for j in range(m + 1)]
 

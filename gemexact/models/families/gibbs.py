@@ -117,6 +117,11 @@ class _LastRow(_Checked):
             )
         return self._rows[n - 1][k - 1]
 
+    def require_room(self, n: Size, role: str = "") -> None:
+        super().require_room(n, role)
+        if isinstance(n, Factored):
+            self._weight(n, 1)  # It says that the row ends.
+
 
 class _OwnWeights(_Checked):
     def __init__(self, alpha: object, weight: Any) -> None:
@@ -173,6 +178,11 @@ class _OwnWeights(_Checked):
             self._raw(n, 1)  # A function that takes no symbol says so.
             if not (self._ratios and self._ratios.always_valid()):
                 raise InputError(f"the weights cannot be shown to be valid for all n. {_REMEDY}")
+
+    def later_weight(self, n: Size, k: Size, m: Size, j: Size) -> Exact:
+        from gemexact.models.core.cancelling import cancelled
+
+        return exact(cancelled(to_sympy(super().later_weight(n, k, m, j))))
 
     @cached_property
     def _ratios(self) -> WeightRatios | None:

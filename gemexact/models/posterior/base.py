@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -128,7 +129,7 @@ class Predictive(ABC):
         return self.balls
 
     def __repr__(self) -> str:
-        sample = repr(self.counts).removeprefix("Totals(").removesuffix(")")
+        sample = re.sub(r"^Totals\((.*)\)$", r"\1", repr(self.counts))
         return f"{self.model_text}.given({sample})"
 
     def _more(self, m: object, role: str = "m") -> Any:

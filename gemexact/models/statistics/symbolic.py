@@ -23,7 +23,7 @@ from gemexact.formula.nodes import RELATIONS, Node
 from gemexact.models.block_counts.marked import COUNT, SIZE, Marked, Means, Polynomial
 from gemexact.models.block_counts.moments import require_enclosable
 from gemexact.models.core.collected import as_exact
-from gemexact.models.core.kernel import Kernel, TwoParameterKernel
+from gemexact.models.core.kernel import Kernel, TwoParameterKernel, impossible
 from gemexact.models.laws.statistics import FEATURES, Statistic, merged, read_function
 from gemexact.models.statistics.features import tree_of
 from gemexact.numerics.arithmetic import Number
@@ -38,6 +38,8 @@ def general_moment(model: Kernel, n: Size, k: Size | None, *statistics: Statisti
     if k is not None:
         require_fillable(n, k)
     model.require_room(n)
+    if isinstance(k, int) and not model.gibbs("a symbolic n, given k,").weight(n, k):
+        raise impossible(n, k)
     reader = _Reader(model, n, k)
     whole, *factors = reader.polynomials(statistics)
     return as_exact(Means(model, n, k, reader.names).combined(whole, factors))

@@ -63,7 +63,7 @@ def test_against_the_restaurant(model, counts):
     assert model.given(n=sum(counts), k=len(counts)).new_species(m) == posterior.new_species(m)
 
 
-@pytest.mark.parametrize("model", [GEM(), *MODELS[1:6], MODELS[7]], ids=repr)
+@pytest.mark.parametrize("model", [GEM(), *MODELS[1:8]], ids=repr)
 def test_symbolic_counts(model):
     """Each symbol in turn, against the numbers that the restaurant has confirmed."""
     point = {"n": 4, "k": 2, "m": 2, "j": 1, "l": 2, "alpha": R(1, 2), "theta": R(1, 2)}

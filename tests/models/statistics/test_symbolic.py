@@ -188,6 +188,10 @@ def test_limits_and_clashes():
             law.expect(text, n)
     with pytest.raises(InputError, match="is a parameter"):
         law.expect("k", theta)
+    with pytest.raises(InputError, match="probability 0"):
+        g.Dirichlet(1, 2).ordered("ranked").expect("sum(m^2)", n, k=3)
+    with pytest.raises(InputError, match="ends at n = 3"):
+        g.Gibbs.from_row(0, ["1/6"] * 3).ordered("value").expect("sum(m^2)", n)
     with pytest.raises(InputError, match="Give k too"):
         GEM().blocks(n)
 
