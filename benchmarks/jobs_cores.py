@@ -56,7 +56,7 @@ CSV = [
 ]
 JOBS = [
     job("CSV file, whole process, `--jobs 2`", Point(24), our_csv("--jobs", "2"), CSV),
-    on_two_cores("`gemexact expect`", Point(24), Point(6), mean),
+    on_two_cores("`gemexact expect`", Point(23), Point(6), mean),
     on_two_cores("`gemexact verify`", EVERY, "2.14", verify, None, most_seconds=10),
 ]
 

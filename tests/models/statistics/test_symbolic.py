@@ -148,7 +148,7 @@ def test_prove_accepts_them():
     ones = Sum(KroneckerDelta(c.size(j), 1), (j, 1, k)) * law.pmf(c)
     for left, right in [
         (Sum(chance, (k, 1, n)), 1),
-        (Sum(k**2 * chance, (k, 1, n)) - Sum(k * chance, (k, 1, n)) ** 2, law.variance("k", n)),
+        (Sum(k**2 * chance, (k, 1, n)) - law.expect("k", n) ** 2, law.variance("k", n)),
         (c.total(pairs), law.expect("sum(m^2)", n)),
         (c.total(ones), law.expect("sum(m == 1)", n)),
     ]:
