@@ -35,7 +35,7 @@ def simplify(expression: object, given: object = None, *, time_limit: float = TI
     which it has a pole and the expression has none.
 
     >>> simplify("rf(x, n + 1)/rf(x, n)"), simplify("Sum(x^k, (k, 0, n))")
-    (n + x, Piecewise((n + 1, Eq(x, 1)), ((x**(n + 1) - 1)/(x - 1), True)))
+    (n + x, Piecewise((n + 1, Eq(x, 1)), ((1 - x**(n + 1))/(1 - x), True)))
     """
     reader, seconds = Input(given), read_seconds(time_limit)
     text = reader.side(expression)
