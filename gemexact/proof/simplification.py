@@ -25,6 +25,7 @@ from gemexact.proof.verdict import Status, Verdict
 
 # What each of these counts for, beside 1 for any other operation.
 _LENGTHS = {sympy.Sum: 30, sympy.Product: 10, total: 100, joined: 999, opened: 999, rest: 999}
+_LENGTHS |= dict.fromkeys((sympy.Integral, sympy.Limit, sympy.Derivative), 30)
 _MOST_CASES = 3
 
 
@@ -185,6 +186,6 @@ class _Search:
 
 
 def _outer_sums(expr: Expr) -> set[Expr]:
-    if isinstance(expr, sympy.Sum | sympy.Product | total):
+    if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral | total):
         return {expr}
     return set().union(*map(_outer_sums, expr.args))

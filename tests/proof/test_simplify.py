@@ -90,6 +90,7 @@ def test_conditions_are_never_assumed():
     series = Sum(x**k, (k, 0, sympy.oo))
     assert simplify(series) == simplify("Sum(x^k, (k, 0, oo))") == series
     assert simplify("Sum(x^k, (k, 0, oo)) - Sum(x^k, (k, 0, oo))").has(Sum)
+    assert simplify("Integral(t^2, (t, 0, x))", "x > 0") == x**3 / 3
     assert simplify(series, "-1 < x < 1") == 1 / (1 - x)
     assert simplify("sqrt(x^2)") != x == simplify("sqrt(x^2)", "x > 0")
     assert (
