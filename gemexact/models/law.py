@@ -180,7 +180,9 @@ class Law(Results):
         model, (n, k) = self._law.model, _read_counts(n, k)
         if not (isinstance(model, TwoParameterKernel) and isinstance(n, int) and k is None):
             return False
-        return n > _BY_RECURSION[model.symbolic] and all(map(is_in_sums, statistics))
+        return n > _BY_RECURSION[model.symbolic] and all(
+            is_in_sums(x, model.scope) for x in statistics
+        )
 
     def _statistics(self, n: object, k: object, executor: Executor | None) -> Statistics:
         from gemexact.models.statistics.sums import Statistics

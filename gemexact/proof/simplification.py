@@ -12,9 +12,9 @@ import sympy
 
 from gemexact.algebra.exact.expressions import Expr
 from gemexact.errors import InputError
-from gemexact.formula.nodes import Add, Name, Node, Piecewise, Relation
+from gemexact.formula.nodes import Relation
 from gemexact.formula.parser import parse
-from gemexact.formula.twins import joined, opened, rest, size, total, tree_to_sympy
+from gemexact.formula.twins import fit_to_paste, joined, opened, rest, size, total, tree_to_sympy
 from gemexact.models.core.cancelling import cancelled
 from gemexact.models.core.composition import expression as as_sympy
 from gemexact.models.core.moves import written_out
@@ -39,8 +39,8 @@ def simplify(expression: object, given: object = None, *, time_limit: float = TI
     (n + x, Piecewise((n + 1, Eq(x, 1)), ((1 - x**(n + 1))/(1 - x), True)))
     """
     reader, seconds = Input(given), read_seconds(time_limit)
-    text = reader.side(expression)
-    if isinstance(expression, str) and isinstance(parse(expression), Relation):
+    text = reader.formula(expression) if isinstance(expression, str) else reader.side(expression)
+    if isinstance(expression, str) and isinstance(parse(text), Relation):
         raise InputError("this is an equation. Give one side alone, or use prove.")
     conditions = reader.texts(f"{text} == 0")[1]
     search = _Search(monotonic() + seconds, reader.symbols)
@@ -51,7 +51,7 @@ def simplify(expression: object, given: object = None, *, time_limit: float = TI
         if form == start:
             break
         if search.verdict(text, form, conditions, 0.7).status is Status.PROVED:
-            return form
+            return fit_to_paste(form)
     if isinstance(expression, str):  # SymPy changes text as it reads it: s - s is 0 for any s.
         with sympy.evaluate(False):
             typed = search.read(text)
@@ -81,21 +81,7 @@ class _Search:
         return max(share * (self._deadline - monotonic()), 0.01)
 
     def read(self, text: str) -> Expr:
-        return self._converted(parse(text))
-
-    def _converted(self, tree: Node) -> Expr:
-        """As `tree_to_sympy`, but with SymPy's own Piecewise."""
-        if isinstance(tree, Piecewise):
-            pairs = (pair.args for pair in tree.args)
-            return sympy.Piecewise(*((self._converted(x), self._condition(c)) for x, c in pairs))
-        cases = {x: Name(f"cases {i}") for i, x in enumerate(tree.walk()) if type(x) is Piecewise}
-        values = {sympy.Symbol(name.text): self._converted(x) for x, name in cases.items()}
-        return tree_to_sympy(tree.replace(dict(cases.items())), self._symbols).xreplace(values)
-
-    def _condition(self, tree: Node) -> Any:
-        if isinstance(tree, Relation):
-            return sympy.Rel(*map(self._converted, tree.args), tree.text)
-        return (sympy.Or if isinstance(tree, Add) else sympy.And)(*map(self._condition, tree.args))
+        return tree_to_sympy(parse(text), self._symbols)
 
     def verdict(self, left: object, right: object, given: object, share: float) -> Verdict:
         return prove((left, right), given, time_limit=self._share(share))

@@ -91,6 +91,7 @@ def test_conditions_are_never_assumed():
     assert simplify(series) == simplify("Sum(x^k, (k, 0, oo))") == series
     assert simplify("Sum(x^k, (k, 0, oo)) - Sum(x^k, (k, 0, oo))").has(Sum)
     assert simplify("Integral(t^2, (t, 0, x))", "x > 0") == x**3 / 3
+    assert simplify(r"\frac{(x)_{n+1}}{(x)_n}") == x + n
     assert simplify(series, "-1 < x < 1") == 1 / (1 - x)
     assert simplify("sqrt(x^2)") != x == simplify("sqrt(x^2)", "x > 0")
     assert (

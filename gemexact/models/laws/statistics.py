@@ -62,7 +62,7 @@ def _uses_parts(tree: Node) -> bool:
 
 
 def _from_text(source: str, scope: Scope) -> Statistic:
-    tree = read(source, (*_FEATURES, *scope))
+    tree = read(source, (*FEATURES, *scope))
     names, whole = tree.names(), _uses_parts(tree)
     features = {name: FEATURES[name.lower()] for name in names if name.lower() in FEATURES}
     others = names - features.keys() - scope.keys() - {*GREEK.values()}

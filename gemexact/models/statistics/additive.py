@@ -22,7 +22,7 @@ from gemexact.combinatorics.packed_powers import PackedPowers
 from gemexact.errors import InputError, located, quote
 from gemexact.formula.convert import exact
 from gemexact.formula.evaluate import evaluator
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.models.core.kernel import Kernel, TwoParameterKernel
 from gemexact.models.laws.statistics import merged
 from gemexact.models.statistics import one_feature
@@ -67,7 +67,7 @@ def read_values(
 ) -> dict[int, Exact]:
     """A user's function of the block size, at these sizes."""
     if isinstance(g, str):
-        if "m" not in (tree := parse(g)).names() and tree.names():
+        if "m" not in (tree := read(g, ("m", "n", *model.scope))).names() and tree.names():
             raise InputError(f'{quote(g)} is no formula in the block size m, such as "m^2".')
         formula, scope = evaluator(tree), model.scope | {"n": mpq(n)}
         return read_values(lambda m: formula(scope | {"m": mpq(m)}), model, n, sizes)

@@ -14,7 +14,7 @@ from gemexact import limits
 from gemexact.algebra.exact.factored import Exact
 from gemexact.formula.evaluate import Scope, evaluator
 from gemexact.formula.nodes import ONE, Add, Binder, Mul, Name, Neg, Node, Power, natural
-from gemexact.formula.parser import parse
+from gemexact.formula.reading import read
 from gemexact.models.laws.statistics import FEATURES, Statistic, is_over_parts
 
 _BUILT_IN = ((max, "max"), (min, "min"), (len, "k"), (sum, "n"))
@@ -45,10 +45,10 @@ def whole_if_possible(value: Any) -> Any:
     return int(value) if getattr(value, "denominator", 0) == 1 else value
 
 
-def tree_of(statistic: Statistic | str) -> Node | None:
+def tree_of(statistic: Statistic | str, scope: Scope) -> Node | None:
     """The formula of a statistic. A Python function has none, unless it is such as `max`."""
     if isinstance(statistic, str):
-        return parse(statistic)
+        return read(statistic, (*FEATURES, *scope))
     return next((Name(name) for function, name in _BUILT_IN if function is statistic), None)
 
 
@@ -57,9 +57,9 @@ def is_symmetric(tree: Node | None) -> bool:
     return tree is not None and not _RANKED.keys() & map(str.lower, tree.names())
 
 
-def is_in_sums(statistic: Statistic | str) -> bool:
+def is_in_sums(statistic: Statistic | str, scope: Scope) -> bool:
     """Whether it is a formula that names no single block, as first and max do."""
-    tree, single = tree_of(statistic), _PLAIN.keys() - {"k", "len"}
+    tree, single = tree_of(statistic, scope), _PLAIN.keys() - {"k", "len"}
     return tree is not None and not single & set(map(str.lower, tree.names()))
 
 

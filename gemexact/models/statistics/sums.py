@@ -108,7 +108,7 @@ class Statistics:
         trees = []
         for statistic in statistics:
             read_function(statistic, self._law.model.scope)  # It finds any mistake.
-            trees.append(tree_of(statistic))
+            trees.append(tree_of(statistic, self._law.model.scope))
         symmetric = all(map(is_symmetric, trees))
         if not self._n or None in trees:
             return None, symmetric

@@ -19,7 +19,7 @@ from gemexact.combinatorics.sizes import Size, require_fillable, require_own_sym
 from gemexact.errors import InputError, LimitError
 from gemexact.formula.enclosure import enclose
 from gemexact.formula.evaluate import Evaluator, Scope, evaluator
-from gemexact.formula.nodes import RELATIONS, Node
+from gemexact.formula.nodes import RELATIONS
 from gemexact.models.block_counts.marked import COUNT, SIZE, Marked, Means, Polynomial
 from gemexact.models.block_counts.moments import require_enclosable
 from gemexact.models.core.collected import as_exact
@@ -111,7 +111,7 @@ class _Reader:
     def _read(self, statistic: Statistic | str) -> Expr:
         """A statistic in COUNT and a symbol for each sum."""
         read_function(statistic, self._model.scope)  # It finds any mistake.
-        tree: Node | None = tree_of(statistic)
+        tree = tree_of(statistic, self._model.scope)
         if tree is None:
             raise _no_polynomial("a Python function can only be called on listed outcomes")
         scope = self._scope.copy()
