@@ -31,9 +31,11 @@ def example_of(arguments: str) -> str:
     return f"\b\nExample:\n  gemexact {arguments}"
 
 
-def words(name: str) -> Callable[[Command], Command]:
-    """A list that may be typed as one argument, 2,1, or as several."""
-    return click.argument(name, nargs=-1, required=True, callback=lambda c, p, v: " ".join(v))
+def words(name: str, *, required: bool = True) -> Callable[[Command], Command]:
+    """A list that may be typed as one argument, 2,1, or as several. Left out, it is None."""
+    return click.argument(
+        name, nargs=-1, required=required, callback=lambda c, p, v: " ".join(v) if v else None
+    )
 
 
 def digits_option(command: Command) -> Command:
@@ -62,6 +64,11 @@ def _model(source: str | None, **parameters: str | None) -> Model:
             f"--{min(given)} is for GEM, and --model names the model with its parameters, as in "
             '"NormalizedGamma(1/2, 1)". Leave one of them out.'
         )
+    return named_model(source)
+
+
+def named_model(source: str) -> Model:
+    """The model of a partition that the text of --model names."""
     from gemexact.models.named import read_model
 
     if not isinstance(model := read_model(source), Model):

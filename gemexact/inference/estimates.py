@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from flint import arb
 from gmpy2 import mpq
@@ -14,6 +15,7 @@ from gemexact.errors import LimitError
 from gemexact.inference.likelihoods import Ewens, Likelihood, PitmanYor, Yule
 from gemexact.inference.roots import Uncertain, certify, inverted
 from gemexact.models.posterior.balls import BallPosterior
+from gemexact.models.posterior.base import read_sample
 
 FLAT = mpq(1), mpq(0)
 _ACCURACY = 110  # Bits that 30 digits need, and a few more.
@@ -33,9 +35,10 @@ class Estimate(NamedTuple):
         """The discount, which is 0 where it is not estimated."""
         return self.parameters.get("alpha", arb(0))
 
-    def given(self, counts: object) -> BallPosterior:
+    def given(self, counts: object = None, *, n: object = None, k: object = None) -> BallPosterior:
         """What further draws bring after these counts, with the parameters taken as known."""
-        return BallPosterior(self.alpha, self.parameters["theta"], counts, self.bits)
+        sample = read_sample(counts, n, k)
+        return BallPosterior(self.alpha, self.parameters["theta"], sample, self.bits)
 
 
 def estimate(
@@ -56,13 +59,31 @@ def estimate(
     )
 
 
-def _likelihood(counts: Counts, model: str, prior: tuple[mpq, mpq] | None, bits: int) -> Likelihood:
+def rough_estimate(counts: Counts, model: str, prior: tuple[mpq, mpq] | None) -> Estimate:
+    """A point near a maximum, for a simulation. It proves nothing, and has no errors or value."""
+    bits = 64 + (0 if model == "yule-simon" else 3 * counts.n.bit_length())
+    try:
+        with precise(bits):
+            likelihood = _likelihood(counts, model, prior, bits, lambda at, guess: guess)
+            point = [x.mid() for x in likelihood.guess()]
+    except Uncertain:
+        return estimate(counts, model, prior)
+    return Estimate(likelihood, bits, dict(zip(likelihood.names, point)), {}, arb.nan())
+
+
+def _likelihood(
+    counts: Counts,
+    model: str,
+    prior: tuple[mpq, mpq] | None,
+    bits: int,
+    root: Callable[[Any, list[arb]], list[arb]] = certify,
+) -> Likelihood:
     if model == "yule-simon":
         return Yule(counts, bits, *(prior or FLAT))
     edge = Ewens(counts, bits)
     if model == "ewens":
         return edge
-    (theta,) = certify(edge.at, edge.guess())
+    (theta,) = root(edge.at, edge.guess())
     inwards = edge.whole(arb(0), theta).gradient[0]
     if inwards < 0:
         return edge
