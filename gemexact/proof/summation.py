@@ -227,7 +227,8 @@ def _unfolded(claim: Claim) -> tuple[Zero, Proof]:
         if not (step := next((x for x in total_steps(claim) if x["value"] != "0"), None)):
             raise Obstacle("no closed form was found for the sum over compositions")
         claim = apply(claim, step)[-1]  # type: ignore[assignment]
-    goal, *others = apply(claim, unfolding := Hints(claim).step())
+    goals = apply(claim, unfolding := Hints(claim).step())
+    goal, *others = goals or [Zero((), claim.region, claim.free)]
     if claim.context.marks and others:
         raise Obstacle("the products over the parts do not telescope")
     assert isinstance(goal, Zero)

@@ -119,3 +119,7 @@ def test_closed_forms_beyond_hypergeometric_terms(typed, given, closed):
     found = summation(typed, given)
     assert found.verdict.status == "proved"
     assert (found.closed_form - tree_to_sympy(parse(closed), {})).expand() == 0
+
+
+def test_products_over_the_parts_that_cancel():
+    assert summation("Product(size(i),(i,1,k)) - Product(size(i),(i,1,k))").closed_text == "0"
