@@ -10,10 +10,12 @@ from itertools import groupby
 from typing import Any
 
 from gemexact.errors import InputError
+from gemexact.formula.functions import FUNCTION_NAMES
 from gemexact.formula.latex_names import LETTERS
 from gemexact.formula.nodes import Applied, Node
-from gemexact.formula.parser import parse, parse_list
+from gemexact.formula.parser import GREEK, parse, parse_list
 from gemexact.formula.tex import Translation, translate, translate_conditions
+from gemexact.formula.tex.constants import constrained, pi_is_taken
 
 # Plain text has no braces, and its only commands are Greek letters.
 _ONLY_LATEX = re.compile(rf"[{{}}$]|\\(?!(?:{'|'.join(LETTERS)})(?![A-Za-z]))")
@@ -22,6 +24,7 @@ _ONLY_PLAIN = re.compile(r"\*|==|[A-Za-z][0-9]|[0-9][eE][-+][0-9]|(?<![\\A-Za-z]
 _POWER_BEFORE_FACTOR = re.compile(r"\^\s*\w[\w(]|\^\s*\w\s+[\w(]")
 _KEYWORD = re.compile(r"(\w+\s*=)(.*)()", re.DOTALL)
 _ENCLOSED = re.compile(r"((?:[A-Za-z][\w.-]+)?[(\[])(.*)([)\]])", re.DOTALL)
+_PI = re.compile(r"π(?![_\d])|\\pi(?!\w)")
 _DECLARATION = re.compile(r"\s*(integer|real|function|forall)\s*\(", re.IGNORECASE)
 
 
@@ -51,19 +54,60 @@ def _either(text: str, own: frozenset[str], latex: Callable[[str], Translation])
     return Translation(text)
 
 
-def plain(text: str, *, functions: Iterable[str] = (), symbols: Iterable[str] = ()) -> Translation:
+def _constrained(given: str) -> set[str]:
+    """Those of pi and e that plain conditions are about."""
+    with suppress(InputError):  # Whoever reads the conditions says what is wrong with them.
+        return constrained(parse_list(given)) if re.search(r"\b(pi|π|e)\b", given) else set()
+    return set()
+
+
+def _functions(given: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(re.findall(r"(?i)\bfunction\(([^()]*)\)", given))))
+
+
+def plain(
+    text: str, *, functions: Iterable[str] = (), symbols: Iterable[str] = (), given: str = ""
+) -> Translation:
     r"""Formula text in the plain language, whichever language it was typed in.
+
+    The conditions in `given`, which are plain text, name further functions and symbols.
 
     >>> plain(r"\frac{n(n+1)}2").text, plain("n*(n + 1)/2").text
     ('n*(n + 1)/2', 'n*(n + 1)/2')
     """
-    own = frozenset(functions)
-    return _either(text, own, partial(translate, functions=own, symbols=symbols))
+    own = frozenset({*functions, *_functions(given)})
+    names = re.findall(r"[A-Za-z]\w*\b(?!\()", given.translate(str.maketrans(GREEK)))
+    known = {*symbols, *{*names} - own - {"and", "pi"}, *_constrained(given)}
+    found = _either(text, own, partial(translate, functions=own, symbols=known))
+    if "pi" in known and found.text == text and _PI.search(text):
+        raise pi_is_taken()
+    return found
 
 
 def read(text: str, symbols: Iterable[str] = ()) -> Node:
     """The tree of plain text or LaTeX, in which these names are known to be symbols."""
-    return parse(plain(text, symbols=symbols).text)
+    return parse(plain(text, symbols={*symbols} - {"pi"}).text)  # The caller's scope settles pi.
+
+
+def is_format_1(text: str) -> bool:
+    r"""Whether a statement file holds this as plain text, where a backslash may start any name.
+
+    >>> is_format_1(r"\log(x) < \theta + ab"), is_format_1(r"0\le\alpha<1")
+    (True, False)
+    """
+    try:
+        parse_list(text)
+    except InputError:
+        return not re.search(r"[\\{$|]", text)
+    for name, bracket in re.findall(r"\\([A-Za-z]+)(\s*\()?", text):
+        if name not in LETTERS and not (bracket and name.lower() in (*FUNCTION_NAMES, "ln")):
+            try:
+                translate("\\" + name)
+            except InputError as error:
+                if "unknown command" in str(error):
+                    continue
+            return False
+    return True
 
 
 def items(text: str) -> Iterator[str]:
@@ -94,7 +138,9 @@ def plain_list(text: str) -> str:
     return translate(text).text.replace(" ", "")
 
 
-def plain_conditions(text: str) -> Translation:
+def plain_conditions(
+    text: str, *, functions: Iterable[str] = (), symbols: Iterable[str] = ()
+) -> Translation:
     r"""The text of `given` in the plain language. Items in either language may stand together.
 
     >>> plain_conditions(r"integer(n), 0 \le \alpha < 1").text
@@ -103,8 +149,8 @@ def plain_conditions(text: str) -> Translation:
     if not re.search(r"[\\{$]", text):
         return Translation(text)
     parts = []
-    own = frozenset(re.findall(r"(?i)function\(\s*(\w+)", text))
-    latex = partial(translate_conditions, functions=own)
+    own, known = frozenset({*functions, *_functions(text)}), {*symbols}
+    latex = partial(translate_conditions, functions=own, symbols=known)
     for is_plain, run in groupby(
         items(text),
         lambda x: bool(_DECLARATION.match(x) or (_ONLY_PLAIN.search(x) and not is_latex(x))),
@@ -112,7 +158,12 @@ def plain_conditions(text: str) -> Translation:
         joined = ",".join(run).strip()
         parts.append(Translation(joined) if is_plain else _either(joined, own, latex))
     notes = dict.fromkeys(note for part in parts for note in part.notes)
-    return Translation(", ".join(part.text for part in parts if part.text), tuple(notes))
+    whole = ", ".join(part.text for part in parts if part.text)
+    if "pi" in (named := _constrained(whole)) and _PI.search(text):
+        raise pi_is_taken()
+    if named - known:  # One item may show that a letter in another is a symbol.
+        return plain_conditions(text, functions=own, symbols=known | named)
+    return Translation(whole, tuple(notes))
 
 
 def from_latex(
@@ -138,8 +189,11 @@ def from_latex(
     if not isinstance(latex, str):
         raise InputError("from_latex takes text. In Python, write it as a raw string: r'\\frac12'.")
     known = _by_name(symbols)
-    found = translate(latex, functions=_by_name(functions), symbols=known, pochhammer=pochhammer)
+    names = known.keys() - {"pi"}  # SymPy can tell a symbol pi from the number, unlike plain text.
+    found = translate(latex, functions=_by_name(functions), symbols=names, pochhammer=pochhammer)
     own = {name: x for name, x in known.items() if isinstance(x, sympy.Symbol)}
+    if isinstance(known.get("pi"), str):
+        own["pi"] = sympy.Symbol("pi")
     return tree_to_sympy(parse(found.text, _by_name(functions)), own)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -19,6 +19,8 @@ from gemexact.checker.statement import given_items, parse_statement
 from gemexact.errors import AmbiguityError, InputError, LimitError, located, quote
 from gemexact.formula.nodes import Name, Node
 from gemexact.formula.parser import parse
+from gemexact.formula.reading import is_format_1, plain, plain_conditions
+from gemexact.formula.tex import Translation
 from gemexact.formula.unparse import unparse
 from gemexact.manuscript.definitions import (
     Definition,
@@ -51,6 +53,7 @@ class Part:
     own: tuple[str, ...]
     shared: tuple[str, ...]
     definitions: Mapping[str, Definition]
+    notes: tuple[str, ...] = ()  # The conventions by which its LaTeX was read.
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "texts"}
@@ -217,11 +220,30 @@ def _formulas(table: Mapping[str, Any], key: str) -> dict[str, str]:
     return {name: _text(found, name) for name in found}
 
 
+def _in_plain_text(part: Part) -> Part:
+    """The part with the LaTeX of its claim and conditions translated."""
+    functions = {name for name, x in part.definitions.items() if x.parameters}
+    symbols = {*part.definitions, *part.lets} - functions
+    notes: list[str] = []
+
+    def read(text: str, reader: Callable[..., Translation] = plain_conditions) -> str:
+        if is_format_1(text):
+            return text
+        found = reader(text, functions=functions, symbols=symbols)
+        notes.extend(found.notes)
+        return found.text
+
+    own, shared = tuple(map(read, part.own)), tuple(map(read, part.shared))
+    claim = read(part.claim, partial(plain, given=", ".join((*shared, *own))))
+    return Part(claim, part.lets, own, shared, part.definitions, tuple(notes))
+
+
 def _part(value: object, shared: tuple[str, ...], source: Source) -> Part:
     table = _table({"claim": value} if isinstance(value, str) else value, _PART_KEYS)
     lets, own = _formulas(table, "let"), _texts(table, "given")
     part = Part(_text(table, "claim"), lets, own, shared, source.definitions)
     if not source.prefix:  # A user's mistakes are all found before any proof is begun.
+        part = _in_plain_text(part)
         with suppress(AmbiguityError, *GIVING_UP), briefly():
             admitted(read_statement(*part.texts))
     return part
@@ -240,10 +262,13 @@ def _entry(value: object, given: tuple[str, ...], source: Source, *, remark: boo
         )
     with located("printed"):
         printed = _part(table["printed"], given, source) if "printed" in table else None
-    lists = (_texts(table, key) for key in ("assumes", "uses", "compare"))
+        if printed and printed.notes:  # The verdict on a misprint has no place for assumptions.
+            raise InputError(f"its LaTeX assumes that {printed.notes[0]}. Write plain text.")
+    assumes, *lists = (_texts(table, key) for key in ("assumes", "uses", "compare"))
+    assumes += tuple(f"in the LaTeX, {x}".replace("`", "") for part in parts for x in part.notes)
     also, note, topic = _texts(table, "also"), _text(table, "note"), _text(table, "topic")
     return Entry(
-        source, source.full_label(label), also, note, remark, topic, parts, printed, *lists
+        source, source.full_label(label), also, note, remark, topic, parts, printed, assumes, *lists
     )
 
 

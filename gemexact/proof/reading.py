@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from gemexact import limits
 from gemexact.checker.statement import parse_statement
 from gemexact.errors import InputError, quote
-from gemexact.formula.parser import GREEK
 from gemexact.formula.reading import plain, plain_conditions
 from gemexact.proof.verdict import Verdict
 
@@ -73,12 +71,8 @@ class Input:
 
     def formula(self, text: str) -> str:
         """Plain text or LaTeX as plain text. The conditions tell functions from symbols."""
-        given = ", ".join(self._given)
-        declared = re.findall(r"(?i)\bfunction\(([^()]*)\)", given)
-        functions = set(re.findall(r"\w+", " ".join(declared)))
-        functions |= self._reader.functions if self._reader else set()
-        names = re.findall(r"[A-Za-z]\w*\b(?!\()", given.translate(str.maketrans(GREEK)))
-        found = plain(text, functions=functions, symbols=set(names) - functions - {"and"})
+        functions = self._reader.functions if self._reader else ()
+        found = plain(text, functions=functions, given=", ".join(self._given))
         self._notes += found.notes
         return found.text
 

@@ -7,6 +7,7 @@ import re
 from gemexact.formula.functions import CONSTANTS, lookup
 from gemexact.formula.latex_names import PARTS, SELDOM_FUNCTIONS, USUAL_FUNCTIONS
 from gemexact.formula.nodes import Applied, Listed, Name, Node, Number, natural
+from gemexact.formula.tex.brackets import is_tight
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import BRACKETS, STATISTICS, letter, name_of, symbol, word
 from gemexact.formula.tex.tokens import THIN, Token, spelled, split, texts
@@ -30,7 +31,9 @@ _CALLS = {
 
 def arguments(cursor: Cursor, *marks: str) -> list[Node]:
     """Pass a bracket, and read what stands between its commas."""
-    return [cursor.read(part) for part in split(cursor.pop().inside, ",", *marks)]
+    if is_tight(cursor, group := cursor.pop()):
+        return [cursor.read([group])]
+    return [cursor.read(part) for part in split(group.inside, ",", *marks)]
 
 
 def is_redundant(cursor: Cursor, group: Token) -> bool:
@@ -50,16 +53,19 @@ def _order(cursor: Cursor) -> tuple[Token, ...] | None:
     return inside[0].inside
 
 
+def _in_line(rows: list[tuple[Token, ...]], group: Token) -> list[Token]:
+    return [token for row in rows for token in (Token(";", group.place), *row)][1:]
+
+
 def hypergeometric(cursor: Cursor, upper: str = "", lower: str = "") -> Node:
     """Pass the bracket after F, which holds (a, b; c; z) or a matrix of the two lists."""
     group = cursor.pop()
     inside = group.inside
     if texts(inside[:1]) == ["{"] and r"\atop" in texts(inside[0].inside):
-        above, below = split(inside[0].inside, r"\atop")[:2]
-        inside = (*above, Token(";", group.place), *below, *inside[1:])
+        inside = (*_in_line(split(inside[0].inside, r"\atop"), group), *inside[1:])
     if inside and inside[0].text.startswith(r"\begin"):
         rows = split(inside[0].inside[inside[0].text == r"\begin{array}" :], "\\\\")
-        inside = (*rows[0], Token(";", group.place), *rows[-1], *inside[1:])
+        inside = (*_in_line([*rows[:2], *filter(None, rows[2:])], group), *inside[1:])
     parts = split(inside, ";", "|", r"\mid")
     if (
         len(parts) == 1

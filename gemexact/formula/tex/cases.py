@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gemexact.formula.nodes import ONE, TRUE, ZERO, Add, Listed, Node, Piecewise
+from gemexact.formula.tex.conditions import refuse_words
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.tokens import RELATION_SIGNS, ROW, Token, split, texts
 from gemexact.formula.tex.trees import product_of
@@ -43,7 +44,7 @@ def _condition(cursor: Cursor, tokens: Sequence[Token]) -> Node:
                 inner.pop()
                 token = replace(token, text=said)
         worded.append(token)
-    worded = [x for x in worded if x.text not in ("if", "for", "when")]
+    worded = worded[texts(worded[:1]) in (["if"], ["for"], ["when"]) :]
     while texts(worded[-1:]) in ([","], ["."], [";"]):
         worded.pop()
     if texts(worded) in (["otherwise"], ["else"]):
@@ -56,4 +57,5 @@ def _condition(cursor: Cursor, tokens: Sequence[Token]) -> Node:
         return _condition(cursor, worded[0].inside)
     if not RELATION_SIGNS.keys() & {*texts(worded)}:
         cursor.fail("the condition of a case must be a comparison.", (tokens or [cursor.end])[0])
+    refuse_words(cursor, worded)
     return cursor.relations(worded)

@@ -6,17 +6,61 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from string import ascii_lowercase
 
+from gemexact.formula.functions import FUNCTION_NAMES
 from gemexact.formula.nodes import ONE, ZERO, Applied, Name, Node, Relation, gap, is_infinite
 from gemexact.formula.parser import unchained
+from gemexact.formula.tex.constants import constrained, pi_is_taken
 from gemexact.formula.tex.cursor import Cursor
-from gemexact.formula.tex.letters import variable
-from gemexact.formula.tex.tokens import DOTS, RELATION_SIGNS, WIDE, Token, spelled, split, texts
+from gemexact.formula.tex.letters import FONTS, variable, word
+from gemexact.formula.tex.tokens import (
+    DOTS,
+    RELATION_SIGNS,
+    TOUCHING,
+    WIDE,
+    Token,
+    spelled,
+    split,
+    texts,
+)
 from gemexact.formula.tex.trees import integer_value, shifted
 
-_LINKING = re.compile(r"((and|for|all|every|any|each|if|where|with|when|whenever)|[,.;:])*")
+# Between two conditions, "if" and "when" would make the first depend on the second.
+_LINKING = r"(and|for|all|every|any|each|where|with|[,.;:])*"
+_OPENING = rf"{_LINKING}(if|when|whenever)?{_LINKING}"
+_SHORT_WORDS = ("or", "no", "if", "is", "in", "as", "at", "on", "to", "so", "of", "by")
+_SIGNS = {*RELATION_SIGNS, *"+-/,;^_|", "", r"\cdot", r"\in"}
 _SET = re.compile(r"\\math(?:bb|bf)\{?([NZR])\}?(?:[_^]\{?(\+|0|>0|>=0|>=1|\\cdot)\}?)?")
 _LEAST = {"+": (">", ZERO), r"\cdot": (">", ZERO), ">0": (">", ZERO), ">=1": (">=", ONE)}
+
+
+def refuse_words(cursor: Cursor, tokens: Sequence[Token]) -> None:
+    """Refuse what may be a word among conditions, which TeX would set as a product or a symbol."""
+    inner, known = cursor.over(tokens), cursor.attempt.symbols | cursor.attempt.functions
+    while (first := inner.peek()) is not inner.end:
+        before, said = inner.peek(-1).text, inner.pop().text
+        if said in FONTS:
+            said = word(inner.argument())
+            beside = {before, inner.peek().text} - _SIGNS
+            is_word = bool(said[1:] and beside and not first.gap == inner.peek().gap == TOUCHING)
+            is_word = is_word or said.lower() in ("not", "or", "iff")
+        else:
+            while re.fullmatch("[A-Za-z]{2,}", said + inner.peek().text) and not inner.peek().gap:
+                if inner.peek() is inner.end:
+                    break
+                said += inner.pop().text
+            spoken = re.fullmatch("(?i)(?=.*[aeiou])[a-z]{3,}", said)
+            is_word = said.lower() in _SHORT_WORDS or bool(spoken and said not in ascii_lowercase)
+        if before in ("^", "_") and first.text in ("{", *FONTS):
+            continue
+        if is_word and said not in known and said.lower() not in (*FUNCTION_NAMES, "ln"):
+            cursor.fail(
+                f"{said} may be a word that changes the conditions. Write only comparisons that "
+                "all hold, with \\cdot between factors.",
+                first,
+            )
+        refuse_words(cursor, first.inside)
 
 
 def _items(tokens: Sequence[Token]) -> list[tuple[Token, ...]]:
@@ -24,7 +68,9 @@ def _items(tokens: Sequence[Token]) -> list[tuple[Token, ...]]:
     marked: list[Token] = []
     skip = False
     for token, after in zip(tokens, [*tokens[1:], tokens[-1]]):
-        linking = token.text == r"\text" and _LINKING.fullmatch("".join(texts(after.inside)))
+        said = "".join(texts(after.inside)).lower()
+        words = _OPENING if {*texts(marked)} <= {","} or said.startswith("and") else _LINKING
+        linking = token.text in FONTS[:2] and after.text == "{" and re.fullmatch(words, said)
         if skip or linking or token.text in (";", r"\forall", r"\land", r"\wedge"):
             marked.append(replace(token, text=","))
         else:
@@ -40,7 +86,7 @@ def _listed(cursor: Cursor, name: Name, values: Sequence[Sequence[Token]]) -> It
     """name = 1, 2, ..., n, or with no end."""
     place = [texts(x) for x in values].index([DOTS])
     before, after = (list(map(cursor.read, x)) for x in (values[:place], values[place + 1 :]))
-    if not before or any(y != shifted(x, 1) for x, y in pairwise(before)):
+    if not before or any(y != shifted(x, 1) for x, y in (*pairwise(before), *pairwise(after))):
         cursor.fail("only consecutive integers are read as a list.", values[place][0])
     if integer_value(before[0]) is None and after and integer_value(after[-1]) is not None:
         before, after = after[-1:], before[:1]
@@ -53,6 +99,8 @@ def _member(cursor: Cursor, name: Name, tokens: Sequence[Token]) -> Iterator[Nod
     """name in N, Z, R, an interval or a list with dots."""
     parts = split(tokens[0].inside, ",") if len(tokens) == 1 else []
     if match := _SET.fullmatch(spelled(tokens).replace(" ", "")):
+        if match[2] == "0" and match[1] != "N":
+            cursor.fail(f"{spelled(tokens)} may hold 0 or leave it out. Write inequalities.")
         yield Applied("real" if match[1] == "R" else "integer", name)
         if not match[2] and match[1] == "N":
             cursor.attempt.note("the natural numbers start at 1")
@@ -85,6 +133,8 @@ def conditions(cursor: Cursor, tokens: Sequence[Token]) -> list[Node]:
     found: list[Node] = []
     waiting: list[Sequence[Token]] = []
     items = _items(tokens) if tokens else []
+    for item in items:
+        refuse_words(cursor, item)
     while items:
         item = items.pop(0)
         subject, *others = split(item, r"\in", *RELATION_SIGNS)
@@ -117,4 +167,10 @@ def conditions(cursor: Cursor, tokens: Sequence[Token]) -> list[Node]:
         waiting = []
     if waiting:
         cursor.fail(f"{spelled(waiting[0])} is no condition. Write a comparison.", waiting[0][0])
+    named = constrained(found)
+    if "pi" in named:
+        raise pi_is_taken()
+    if any("pi" in x.names() for x in found):
+        cursor.attempt.note("π in a condition is the number 3.14...")
+    cursor.attempt.symbols |= named | {"gamma"}
     return found

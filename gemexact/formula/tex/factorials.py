@@ -57,11 +57,14 @@ def pochhammer(cursor: Cursor, x: Node, bracket: str, script: Sequence[Token]) -
     """What (x)_n, [x]_n, (x)_{n↑α}, (x)_{(n)} or (x)_+ means."""
     attempt = cursor.attempt
     if texts(script) == ["+"]:
+        attempt.note("a bracket with + as its script is the positive part")
         return table("max", x, ZERO)
     if texts(script[:2]) == [r"\text", "{"] and bracket == "[":
         if move := _MOVES.get("".join(texts(script[1].inside))):
             return table(move, x, *[cursor.read(script[2:]) for _ in script[2:3]])
     length, *steps = split(script, *_ARROWS)
+    if steps[1:]:
+        cursor.fail("a factorial has one arrow.", script[0])
     if steps:
         rises = r"\uparrow" in texts(script)
         n, step = cursor.read(length), cursor.read(steps[0]) if steps[0] else ONE

@@ -94,7 +94,7 @@ def _base(cursor: Cursor) -> str:
         return f"{base}_{token.text[1:]}{mark}{index}"
     name, typed = word(inside), f"{token.text}{{{spelled(inside)}}}"
     if token.text in (r"\mathcal", r"\mathscr") and name[:1].isalpha():
-        return f"{name}_cal"
+        return f"{name}_{token.text[-3:]}"
     if token.text == r"\mathrm" and (
         name == "i" or (name == "e" and name in cursor.attempt.symbols)
     ):
@@ -137,8 +137,8 @@ def _indices(cursor: Cursor, tokens: Sequence[Token], base: str) -> list[Node]:
         return []
     parts = split(tokens, ",", ":")
     if len(parts) == 1 and word(tokens) and not word(tokens).isdigit():
-        if len(tokens) > 2:
-            return [Name(name) for name in map(letter, tokens) if name in cursor.attempt.bound]
+        if len(tokens) > 2 and not {*map(letter, tokens)} & {*cursor.attempt.bound}:
+            return []
         if tokens[1:] and (base == "delta" or not tokens[0].text.isdigit()):
             parts = [(token,) for token in tokens]
     alone = set(cursor.attempt.survey.alone)

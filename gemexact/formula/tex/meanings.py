@@ -22,6 +22,7 @@ from gemexact.formula.nodes import (
     Sum,
     natural,
 )
+from gemexact.formula.tex.constants import pi_is_taken
 from gemexact.formula.tex.cursor import Attempt
 from gemexact.formula.tex.trees import Dots, Indexed, fresh, shifted, sum_of, table
 from gemexact.formula.unparse import unparse
@@ -185,6 +186,8 @@ def settled(attempt: Attempt, tree: Node) -> Node:
     """The formula with a meaning for each subscripted letter, and with its constants."""
     if Dots() in tree.walk():
         raise InputError("dots must stand between the terms of a sum or the factors of a product.")
+    if "pi" in _plain_names(tree) & (attempt.symbols | _indices(tree)):
+        raise pi_is_taken()
     tree = _with_euler(attempt, _Meanings(attempt, tree).resolved(tree, frozenset()))
     _refuse_imaginary(attempt, tree)
     return _with_euler_gamma(attempt, tree)

@@ -27,7 +27,7 @@ from gemexact.formula.nodes import (
 from gemexact.formula.substitution import substituted
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.letters import letter, starts_name, symbol_name, variable
-from gemexact.formula.tex.ranges import completed, ranges
+from gemexact.formula.tex.ranges import completed, limit_of, ranges
 from gemexact.formula.tex.tokens import (
     THIN,
     Token,
@@ -41,6 +41,8 @@ from gemexact.formula.unparse import unparse
 
 OPERATORS = (r"\sum", r"\prod", r"\int", r"\lim")
 _USUAL_VARIABLES = {*"xyztuv"}
+_DECORATIONS = {*"^_'!"}
+_PLAIN_VARIABLE = "only an integral in a plain variable is read. Write dx, or substitute a letter."
 
 
 def _is_operator(x: Node) -> bool:
@@ -95,7 +97,7 @@ def sum_or_product(cursor: Cursor) -> list[Node]:
     kind = Sum if sign.text == r"\sum" else Product
     if not below:
         cursor.fail(f"{sign.text} names no index. Write it as {sign.text}_{{k=0}}^n.", sign)
-    if kind is Sum and texts(below[1:]) in ([r"\models", "n"], [r"\vDash", "n"]):
+    if kind is Sum and texts(below[1:]) in ([r"\models", "n"], [r"\vDash", "n"]) and not above:
         return [table("total", product_of(cursor.factors()))]
     found = ranges(cursor, below, above)
     term, outside = _reach(cursor, [x.name for x in found], kind.__name__.lower())
@@ -129,14 +131,19 @@ def _differentials(cursor: Cursor, tokens: Sequence[Token]) -> list[tuple[int, i
             found.append((start, start + length + 1, name))
         elif starts_name(rest.peek()) and not _d_length(rest.tokens):
             name = symbol_name(rest)
-            if rest.peek().text in ("^", "(") and not rest.peek().gap and start:
-                cursor.fail("only an integral in a plain variable is read.", tokens[start])
+            if rest.peek().text == "^" or (
+                rest.peek().text == "(" and not rest.peek().gap and start
+            ):
+                cursor.fail(_PLAIN_VARIABLE, tokens[start])
             found.append((start, start + length + rest.position, name))
         elif rest.peek().text in ("(", "["):
             if tokens[start].text != "d" or tokens[start].gap >= THIN:
                 found.append((start, start + length + 1, ""))
         elif tokens[start].text != "d":
             cursor.fail("this differential has no variable. Write it as dx.", tokens[start])
+    for start, end, _ in found:
+        if {*texts(tokens[end : end + 1])} & _DECORATIONS:
+            cursor.fail(_PLAIN_VARIABLE, tokens[start])
     upright = [x for x in found if tokens[x[0]].text != "d"]
     return upright if len(upright) > texts(tokens).count(r"\int") else found
 
@@ -165,6 +172,9 @@ def _lift_differential(cursor: Cursor) -> None:
             if len(found := _differentials(cursor, above)) == 1:
                 start, end, _ = found[0]
                 if not _differentials(cursor, rest[:place]):
+                    scripted = {*texts(rest[place + 3 : place + 4])} & _DECORATIONS
+                    if scripted or {*texts(above[end:])} & {"+", "-"}:
+                        cursor.fail("write this differential after the fraction.", above[start])
                     others = (*above[:start], *above[end:]) or (Token("1", token.place),)
                     rest[place + 1] = replace(rest[place + 1], inside=others)
                     cursor.tokens[cursor.position : stop] = [*above[start:end], *rest]
@@ -209,6 +219,8 @@ def integral(cursor: Cursor) -> list[Node]:
     scale: list[Node] = []
     if not name:
         name, scale = _inner_derivative(cursor, rest[end - 1], low.names() | high.names())
+    for script in filter(None, (below, above)):
+        limit_of(cursor, script, [name])
     attempt.survey.integrated.add(name)
     cursor.position += end
     outside: list[Node] = []
@@ -227,14 +239,17 @@ def integral(cursor: Cursor) -> list[Node]:
 def limit(cursor: Cursor) -> list[Node]:
     """Pass \\lim with its variable, its point and its term."""
     sign = cursor.pop()
-    parts = split(cursor.scripts()[0] or (), r"\to", r"\uparrow", r"\downarrow")
-    if len(parts) != 2 or not (name := variable(cursor, parts[0])):
+    below, above = cursor.scripts()
+    parts = split(below or (), r"\to", r"\uparrow", r"\downarrow")
+    if above or len(parts) != 2 or not (name := variable(cursor, parts[0])):
         cursor.fail("write a limit as \\lim_{n \\to \\infty}.", sign)
-    arrow, point, side = texts(cursor.peek(-1).inside), parts[1], None
+    arrow, point, side = texts(below or ()), parts[1], None
     if point[1:] and (mark := texts(argument(point[-1]))) in (["+"], ["-"]):
         side, point = SIDES[mark[0]], point[: -2 if point[-2].text in ("^", "_") else -1]
-    elif r"\to" not in arrow:
-        side = 1 if r"\downarrow" in arrow else -1
+    if r"\to" not in arrow:
+        written, side = side, 1 if r"\downarrow" in arrow else -1
+        if written not in (None, side):
+            cursor.fail("the arrow and the sign name opposite sides. Remove one.", sign)
     at = cursor.read(point)
     term, outside = _reach(cursor, [name], "limit")
     side = None if is_infinite(at) else side
@@ -276,6 +291,8 @@ def derivative(cursor: Cursor) -> list[Node]:
             if not cursor.attempt.doubt("Put brackets around all that is differentiated."):
                 outside, others = others, []
         term = product_of([first, *others])
+        if cursor.peek().text in ("+", "-") and not outside and (others or not bracket):
+            cursor.attempt.note("the derivative ends at the next + or - outside brackets")
     if name not in term.names():
         cursor.fail(f"{unparse(term)} is an unknown function of {name}. Write it out.", sign)
     if term.names() != {name}:
@@ -309,7 +326,7 @@ def evaluated(cursor: Cursor, x: Node) -> Node:
             names = {min(names, default="x")}
             attempt.note(f"the bracket with two limits is evaluated in `{min(names)}`")
     subscripted = {name for y in x.walk() if isinstance(y, Indexed) for name in y.names()}
-    if len(names) != 1 or names & {"", *subscripted}:
+    if len(names) != 1 or names & {"", *subscripted} or any(end[2:] for end in ends):
         cursor.fail("name the variable of these limits, as in [F(x)]_{x=a}^{b}.", mark)
     attempt.survey.alone.add(name := min(names))
     values = [

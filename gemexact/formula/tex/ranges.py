@@ -79,6 +79,14 @@ def _chain(cursor: Cursor, below: Sequence[Token], high: Node | None) -> list[Ra
     return found
 
 
+def limit_of(cursor: Cursor, script: Sequence[Token], names: Sequence[str]) -> Sequence[Token]:
+    """A limit without the `x =` that may stand before it, where x must be one of the names."""
+    *heads, value = split(script, "=")
+    if heads[1:] or any(variable(cursor, head) not in names for head in heads):
+        cursor.fail(f"the limit {spelled(script)} is not one of {', '.join(names)}.", script[0])
+    return value
+
+
 def ranges(cursor: Cursor, below: Sequence[Token], above: Sequence[Token] | None) -> list[Range]:
     """The ranges that the scripts of a sum or product state, the outermost first."""
     high = cursor.read(split(above, "=")[-1]) if above else None
@@ -88,7 +96,8 @@ def ranges(cursor: Cursor, below: Sequence[Token], above: Sequence[Token] | None
     if all(names) and not right:
         found = None if high else [Range(name, None, None) for name in names]
     elif all(names) and r"\in" in texts(below):
-        if spelled(right[0]).replace(" ", "") in (r"\mathbb{Z}", r"\mathbbZ"):
+        integers = spelled(right[0]).replace(" ", "") in (r"\mathbb{Z}", r"\mathbbZ")
+        if integers and not (high or right[1:]):
             found = [Range(name, Neg(_INFINITY), _INFINITY) for name in names]
     elif all(names) and len(right) == 1:
         first, *others = split(right[0], ",")
@@ -110,6 +119,7 @@ def ranges(cursor: Cursor, below: Sequence[Token], above: Sequence[Token] | None
             "\\sum_{k=0}^n or \\sum_{0 \\le k < n}.",
             below[0],
         )
+    limit_of(cursor, above or (), [x.name for x in found])
     return found
 
 

@@ -14,7 +14,6 @@ from gemexact.formula.nodes import (
     Add,
     Applied,
     Inverse,
-    Mul,
     Name,
     Neg,
     Node,
@@ -23,9 +22,8 @@ from gemexact.formula.nodes import (
     Product,
     Relation,
     Sum,
-    natural,
 )
-from gemexact.formula.tex import calls, cases, factorials, letters, operators
+from gemexact.formula.tex import brackets, calls, cases, factorials, letters, operators
 from gemexact.formula.tex.cursor import Cursor
 from gemexact.formula.tex.ellipsis import written_out
 from gemexact.formula.tex.letters import BRACKETS
@@ -201,18 +199,18 @@ class Reader(Cursor):
         """A bracket with a subscript is a factorial, or with two limits a difference."""
         start = self.position
         below, above = self.scripts()
+        end = self.position
         is_move = texts(below or ())[:1] == [r"\text"]
         if below and not is_move and ("=" in texts(below) or (above and group.text != "(")):
             self.position = start
             return operators.evaluated(self, x)
         self.position = start
-        if not below:
+        if not below and texts(above or ()) != ["+"]:
             return x
-        if self.peek().text == "^":
-            self.tokens[start : start + 4] = [
-                *self.tokens[start + 2 : start + 4],
-                *self.tokens[start : start + 2],
-            ]
+        if below and self.take("^"):
+            self.script()
+            power, self.position = self.tokens[start : self.position], start
+            self.tokens[start:end] = [*self.tokens[start + len(power) : end], *power]
         self.pop()
         return factorials.pochhammer(self, x, group.text, self.script())
 
@@ -266,6 +264,8 @@ class Reader(Cursor):
             return self.function(name)
         if letters.starts_name(token):
             return calls.named(self)
+        if name in ("overset", "underset", "stackrel"):
+            self.fail(f"{token.text} may change the meaning. Write an accent, or remove it.")
         if name.isalpha() and name not in _NOT_FACTORS:
             self.fail(f"{token.text} is an unknown command. Write out what it stands for.")
         self.finish()
@@ -287,9 +287,8 @@ class Reader(Cursor):
             and ("." in text or text == "1")
         ):
             self.fail("in LaTeX this e is a factor. Write \\cdot 10^{...}.")
-        if self.peek().text == r"\frac" and self.peek().gap < THIN and text.isdigit():
-            parts = [letters.word(self.peek(i).inside or [self.peek(i)]) for i in (1, 2)]
-            if all(map(str.isdigit, parts)) and self.attempt.doubt("Write + or \\cdot."):
+        if text.isdigit() and _is_common_fraction(self.tokens[self.position : self.position + 3]):
+            if self.attempt.doubt("Write + or \\cdot."):
                 return Add(Number(text), self.atom())
         return Number(text)
 
@@ -307,11 +306,16 @@ class Reader(Cursor):
     def prescripted(self) -> Node:
         """{}_2F_1(a, b; c; z)."""
         start = self.take("{") or self.peek()
-        upper = letters.word(self.scripts()[0] or ())
+        below, above = self.scripts()
+        upper = "" if above else letters.word(below or ())
         self.take(r"\mathrm")
         if letters.word(self.argument()) == "F" and upper.isdigit():
-            lower = letters.word(self.scripts()[0] or ())
-            if lower.isdigit() and self.peek().text in BRACKETS:
+            below, above = self.scripts()
+            if (
+                not above
+                and (lower := letters.word(below or ())).isdigit()
+                and self.peek().text in BRACKETS
+            ):
                 return calls.hypergeometric(self, upper, lower)
         self.fail("a script stands before its letter. Only {}_pF_q(...) is read so.", start)
 
@@ -332,20 +336,7 @@ class Reader(Cursor):
             self.fail(f"{group} is a list or an interval, and no number.", group)
         if text + group.closing in ("(]", "[)"):
             self.fail("these brackets do not match.", group)
-        x = self.read(group.inside)
-        if text in BRACKETS[1:] and self.peek().text != "_":
-            monomial = isinstance(x, Power) and isinstance(x.args[0], Name) and self.has_factor()
-            halved = isinstance(x, Mul) and len(x.args) == 2 and isinstance(x.args[1], Inverse)
-            halved = halved and bool(natural(x.args[1].args[0]))
-            if isinstance(x, Name) or monomial or (halved and text != "["):
-                self.fail(
-                    f"{group} may be a set, a part of a number or a coefficient. Write round "
-                    "brackets, or \\lfloor and \\rfloor.",
-                    group,
-                )
-            if halved and self.attempt.doubt("Write round brackets, or \\lfloor and \\rfloor."):
-                return table("floor", x)
-        return x
+        return brackets.enclosed(self, group)
 
     def function(self, name: str) -> Node:
         """Pass what follows the name of a function: its base or power, and its arguments."""
@@ -408,6 +399,15 @@ class Reader(Cursor):
 
     def starts_function(self) -> bool:
         return self.peek().text in operators.OPERATORS or _is_function(letters.operator_name(self))
+
+
+def _is_common_fraction(tokens: Sequence[Token]) -> bool:
+    """Whether a numeral over a numeral stands first, as in a mixed number."""
+    while texts(tokens[:1]) == ["{"]:
+        tokens = tokens[0].inside
+    is_frac = texts(tokens[:1]) == [r"\frac"]
+    parts = list(map(argument, tokens[1:3])) if is_frac else split(tokens, r"\over")
+    return len(parts) == 2 and all(letters.word(part).isdigit() for part in parts)
 
 
 def _is_one_factor(tokens: Sequence[Token]) -> bool:

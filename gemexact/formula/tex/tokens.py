@@ -88,6 +88,8 @@ _DECORATIONS = {
         _commands("substack boxed smash mathclap ensuremath underbrace overbrace"), (1, 0)
     ),
 }
+_STACKED = _commands("overset underset stackrel")
+_OTHER_RELATION = re.compile(r"(?i)d|l|law|dist\w*|def\w*|not|delta|(big)?triangle(up)?|sim|mod\w*")
 _STACKS = {"(": r"\binom", "[": r"\cycles", r"\{": r"\subsets"}
 _GENFRAC = re.compile(r"\{?(\(|\[|\\\{)\}?\s*\{?(?:\)|\]|\\\})\}?\s*\{0\w*\}\s*(\{\d?\}|\d)")
 _LENGTH = re.compile(r"[-+]?[0-9.]+ ?(pt|mu|em|ex|cm|mm|in)")
@@ -190,6 +192,13 @@ def _closing(opening: Token) -> str:
     return _CLOSING.get(opening.text) or opening.text.replace("begin", "end", 1)
 
 
+def _is_remark(mark: Token, sign: Token) -> bool:
+    """Whether a mark over or under a sign only comments on a relation, and leaves its meaning."""
+    said = re.sub(r"\\(text|math)[a-z]*|\\rm|[\\{}. ]", "", str(mark))
+    signs = texts(argument(sign))
+    return len(signs) == 1 and signs[0] in RELATION_SIGNS and not _OTHER_RELATION.fullmatch(said)
+
+
 def _tidy(items: Sequence[Token], *, rows: bool) -> tuple[Token, ...]:
     """Without what is only layout, and with the signs of several characters as one token each."""
     waiting, done, gap = list(items[::-1]), list[Token](), TOUCHING
@@ -204,7 +213,10 @@ def _tidy(items: Sequence[Token], *, rows: bool) -> tuple[Token, ...]:
             gap = max(gap, WIDE * (text in _SPACES))
         elif text in _DECORATIONS and len(waiting) >= _DECORATIONS[text][0]:
             count, place = _DECORATIONS[text]
-            shown = [waiting.pop() for _ in range(count)][place]
+            arguments = [waiting.pop() for _ in range(count)]
+            shown = arguments[place]
+            if text in _STACKED and not _is_remark(*arguments):
+                done.append(token)  # The reader refuses it.
             if text.endswith("brace") and texts(waiting[-1:]) in (["_"], ["^"]):
                 del waiting[-2:]
                 shown = replace(shown, text="(", closing=")") if shown.inside[1:] else shown
