@@ -137,7 +137,8 @@ def _indices(cursor: Cursor, tokens: Sequence[Token], base: str) -> list[Node]:
         return []
     parts = split(tokens, ",", ":")
     if len(parts) == 1 and word(tokens) and not word(tokens).isdigit():
-        if len(tokens) > 2 and not {*map(letter, tokens)} & {*cursor.attempt.bound}:
+        is_label = len(tokens) > 2 and not word(tokens[:-1]).isdigit()
+        if is_label and not {*map(letter, tokens)} & {*cursor.attempt.bound}:
             return []
         if tokens[1:] and (base == "delta" or not tokens[0].text.isdigit()):
             parts = [(token,) for token in tokens]

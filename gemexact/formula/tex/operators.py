@@ -26,7 +26,7 @@ from gemexact.formula.nodes import (
 )
 from gemexact.formula.substitution import substituted
 from gemexact.formula.tex.cursor import Cursor
-from gemexact.formula.tex.letters import letter, starts_name, symbol_name, variable
+from gemexact.formula.tex.letters import letter, name_of, starts_name, symbol_name, variable
 from gemexact.formula.tex.ranges import completed, limit_of, ranges
 from gemexact.formula.tex.tokens import (
     THIN,
@@ -104,7 +104,8 @@ def sum_or_product(cursor: Cursor) -> list[Node]:
     for x in reversed(found):
         low, high = completed(cursor, x, term if kind is Sum else ONE, sign)
         if x.low is not None and x.low is x.high:
-            term = substituted(term, {x.name: low})
+            named = {y: Name(x.name) for y in term.walk() if name_of(y) == x.name}
+            term = substituted(term.replace(named), {x.name: low})
         else:
             term = _unclosed(cursor, kind(term, Name(x.name), low, high), outside)[0]
     return [term, *outside]
