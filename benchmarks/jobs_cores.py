@@ -26,7 +26,9 @@ def on_two_cores(name, size, small, words, target=1.7, most_seconds=None):
 
 
 def mean(point):
-    return ["expect", str(point.n), "sum(m^2)", "--alpha", point.alpha, "--theta", point.theta]
+    """No recursion sums this statistic, so the rows are listed."""
+    statistic = "sum(m > first)"
+    return ["expect", str(point.n), statistic, "--alpha", point.alpha, "--theta", point.theta]
 
 
 def verify(size):
@@ -48,13 +50,13 @@ def misses_memory():
 
 
 CSV = [
-    Peer(ONE_CORE, our_csv("--jobs", "1"), 1.7),
+    Peer(ONE_CORE, our_csv("--jobs", "1"), 1.5),
     Peer(SHARING, gp_csv("shared_csv"), 3),
     Peer(OUR_WAY, gp_csv("joined_csv"), 2),
 ]
 JOBS = [
     job("CSV file, whole process, `--jobs 2`", Point(24), our_csv("--jobs", "2"), CSV),
-    on_two_cores("`gemexact expect`", Point(24), Point(6), mean),
+    on_two_cores("`gemexact expect`", Point(23), Point(6), mean),
     on_two_cores("`gemexact verify`", EVERY, "2.14", verify, None, most_seconds=10),
 ]
 

@@ -10,7 +10,17 @@ from importlib import import_module
 from harness import HEADER, main
 from jobs_cores import misses_memory
 
-MODULES = ("tables", "calls", "cores", "partitions", "kingman", "fitting", "reading", "manuscripts")
+MODULES = (
+    "tables",
+    "calls",
+    "cores",
+    "sizes",
+    "partitions",
+    "kingman",
+    "fitting",
+    "reading",
+    "manuscripts",
+)
 
 
 def every_job():

@@ -4,37 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from gemexact.algebra.exact.factors import unused_name
+from gemexact.algebra.exact.symbols import symbols_of
 from gemexact.cli.count_files import counts_argument
 from gemexact.cli.emit import Output
-from gemexact.cli.options import command, plot_option
+from gemexact.cli.options import command, named_model, plot_option
 from gemexact.combinatorics.counts import Counts, printable
 from gemexact.combinatorics.sizes import read_count
 from gemexact.errors import InputError
+from gemexact.formula.convert import exact
 from gemexact.models.families.gem import GEM
 from gemexact.output.plots import save
 
 if TYPE_CHECKING:
+    from gemexact.models.model import Model
     from gemexact.models.posterior.base import Predictive
+    from gemexact.models.posterior.exact import Posterior
     from gemexact.output.summaries import Summary
 
 
-def _series(key: str, label: str, values: Mapping[Any, Any]) -> Summary:
-    from gemexact.output.summaries import Summary, readable
+_LONG_LAW = 5_000
 
-    return Summary([(label.format(i), readable(x)) for i, x in values.items()], {key: values})
+
+def _series(key: str, label: str, values: Mapping[Any, Any], digits: int | None = None) -> Summary:
+    from gemexact.output.summaries import DIGITS_READ, Summary, readable
+
+    rows = [(label.format(i), readable(x, digits or DIGITS_READ)) for i, x in values.items()]
+    return Summary(rows, {key: values})
 
 
 @command("neutrality xdh_alleles.txt")
 @counts_argument
-def neutrality(counts: Counts, out: Output) -> None:
-    """The exact Ewens-Watterson homozygosity test of the allele counts in FILE."""
+@click.option("--simulations", metavar="N", help="The samples for an estimate. By default 100,000.")
+@click.option("--seed", default=1, help="For an estimate. By default 1.")
+@click.option("--exact", is_flag=True, help="Never estimate Watterson's test.")
+def neutrality(counts: Counts, simulations: Any, seed: int, exact: bool, out: Output) -> None:
+    """Watterson's and Slatkin's tests of the allele counts in FILE."""
     from gemexact.inference.neutrality import neutrality
 
-    out.write([neutrality(counts).summary().render(out.format)])
+    result = neutrality(counts, samples=simulations, seed=seed, exact=exact)
+    out.write([result.summary().render(out.format)])
 
 
 @command("fit xdh_alleles.txt --model ewens")
@@ -81,19 +95,30 @@ def fit(
 
 
 @command("predict xdh_alleles.txt --more 100")
-@counts_argument
+@partial(counts_argument, required=False)
+@click.option("-n", "--n", help="With --k, in place of FILE: the number of draws, or a symbol.")
+@click.option("-k", "--k", help="The number of types among them, or a symbol.")
 @click.option("--more", metavar="M", help="The number of further draws. By default n.")
 @click.option("--level", default="0.95", help="Of the interval. By default 0.95.")
-@click.option("--model", help="What to fit: pitman-yor (the default) or ewens.")
+@click.option("--model", help='Fit pitman-yor (the default) or ewens, or take "Gnedin(1/2)".')
 @click.option("--alpha", help="With --theta, a known value. By default 0.")
 @click.option("--theta", help="A known value. Nothing is fitted then.")
 @click.option("--coverage", metavar="SHARE", help="Add the further draws that reach this coverage.")
 @click.option("--rarefy", metavar="SIZE", multiple=True, help="Add a subsample's mean types.")
 @click.option("--law", is_flag=True, help="Add the chance of each number of new types.")
+@click.option(
+    "--frequency",
+    metavar="L",
+    multiple=True,
+    help="Add the chance that the next draw is of a type seen L times.",
+)
+@click.option("--digits", type=click.IntRange(1, 30), metavar="D", help="Of --law and --frequency.")
 @click.option("--oldest", is_flag=True, help="Add each type's chance to be the oldest.")
 @plot_option("the discovery curve")
 def predict(
-    counts: Counts,
+    counts: Counts | None,
+    n: str | None,
+    k: str | None,
     more: str | None,
     level: str,
     model: str | None,
@@ -103,35 +128,77 @@ def predict(
     out: Output,
     **wanted: Any,
 ) -> None:
-    """The new types in M more draws, after the counts in FILE."""
+    """The new types in M more draws, after the counts in FILE. With symbols, their formulas."""
     from gemexact.inference import fitting
 
+    if (counts is None) == (n is None and k is None):
+        raise InputError("give either a FILE of counts, or --n and --k.")
     source: Any
-    if theta is not None and model is None:
-        source = GEM(0 if alpha is None else alpha, theta).given(counts)
-    elif alpha is None and theta is None:
+    if (known := _known_model(model, alpha, theta, can_fit=counts is not None)) is None:
         source = fitting.fit(counts, model or "pitman-yor")
     else:
-        raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
-    prediction = source.predict(counts.n if more is None else more, level)
-    if theta is None and (wanted["law"] or wanted["coverage"]):
+        source = known.given(counts, n=n, k=k)
+    m = source.counts.n if more is None else more
+    if known is not None and _has_symbols(source, m, *wanted["frequency"]):
+        if plot or any(map(wanted.get, ("coverage", "rarefy", "oldest", "digits"))):
+            raise InputError("with symbols, only --law and --frequency add a result. Give numbers.")
+        out.formulas(_formulas(source.native(), m, wanted["law"], wanted["frequency"]))
+        return
+    prediction = source.predict(m, level)
+    if isinstance(source, fitting.Fit) and any(map(wanted.get, ("law", "coverage", "frequency"))):
         note = "Only the interval allows for the uncertainty of the fit. The rest takes it as true."
         prediction = replace(prediction, notes=(*prediction.notes, note))
-    summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, **wanted)
+    summary = _with_extras(prediction.summary(), prediction.posterior, prediction.m, out, **wanted)
     if plot:
         save(prediction.plot(), plot)
     out.write([summary.render(out.format)])
+
+
+def _known_model(
+    model: str | None, alpha: str | None, theta: str | None, *, can_fit: bool
+) -> Model | None:
+    """The model that the options name with its parameters, or None if it is to be fitted."""
+    if model is None and theta is not None:
+        return GEM(0 if alpha is None else alpha, theta)
+    if model is None and not can_fit:
+        return GEM("alpha" if alpha is None else alpha)
+    if alpha is not None or theta is not None:
+        raise InputError("give --alpha and --theta if both are known, or --model to fit them.")
+    if model and "(" in model:
+        return named_model(model)
+    if not can_fit:
+        raise InputError("a fit needs the counts. Give a FILE, or the parameters of the model.")
+    return None
+
+
+def _has_symbols(posterior: Posterior, *counts: object) -> bool:
+    return bool(posterior.symbols) or any(symbols_of(exact(x)) for x in counts)
+
+
+def _formulas(posterior: Any, m: object, law: bool, frequencies: tuple[str, ...]) -> dict[str, Any]:
+    found = {"mean new types": posterior.expected_new(m), "next is new": posterior.discovery(m)}
+    if law and symbols_of(exact(m)):
+        j = unused_name("j", {*posterior.symbols, *dict(symbols_of(exact(m)))})
+        found[f"P({j} new)"] = posterior.new_species(m, j)
+    elif law:
+        found |= {f"P({j} new)": p for j, p in posterior.new_species(m).items()}
+    return found | {f"next seen {x} times": posterior.discovery(m, x) for x in frequencies}
 
 
 def _with_extras(
     summary: Summary,
     posterior: Predictive,
     m: int,
+    out: Output,
     coverage: str | None,
     rarefy: tuple[str, ...],
     law: bool,
+    frequency: tuple[str, ...],
+    digits: int | None,
     oldest: bool,
 ) -> Summary:
+    from gemexact.output.summaries import DIGITS_READ
+
     counts = posterior.counts
     if coverage is not None:
         draws = posterior.draws_for_coverage(coverage)
@@ -142,8 +209,18 @@ def _with_extras(
         means = {size: posterior.printable(size, among).rarefaction(size) for size in sizes}
         summary = summary.joined(_series("rarefaction", "types in {:,}", means))
     if law:
-        chances = posterior.printable(m, m + 1).new_species(m)
-        summary = summary.joined(_series("new_species", "P({} new)", chances))
+        shown = posterior.printable(m, m + 1)
+        if shown is posterior.balls and not digits:  # Further digits would take far longer.
+            digits = DIGITS_READ if out.format in ("text", "latex") or m > _LONG_LAW else None
+        chances = (posterior if digits else shown).new_species(m, digits=digits)
+        summary = summary.joined(_series("new_species", "P({} new)", chances, digits))
+    if frequency:
+        shown = posterior if digits else posterior.printable(m)
+        seen = {
+            times: shown.discovery(m, times, digits=digits)
+            for times in (read_count(x, "L") for x in frequency)
+        }
+        summary = summary.joined(_series("seen", "next seen {:,} times", seen, digits))
     if oldest:
         by_place = posterior.printable(0).oldest()
         names = [printable(str(label)) for label in counts.labels or ()]

@@ -6,9 +6,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from gemexact.algebra.exact.factored import is_symbolic
 from gemexact.algebra.exact.lazy import Expr
+from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
+from gemexact.models.core.kernel import TwoParameterKernel
 from gemexact.models.core.results import Results
 from gemexact.models.laws.base import OrderedLaw
 from gemexact.models.laws.statistics import Statistic
@@ -24,12 +27,20 @@ if TYPE_CHECKING:
     from gemexact.models.core.composition import Composition
     from gemexact.models.laws.general_formula import Formula
     from gemexact.models.sampler_test.result import SamplerTest
+    from gemexact.models.statistics.sums import Statistics
+
+# By whether there are symbols, the n up to which a recursion is quick. It needs no SymPy.
+_BY_RECURSION = {False: 400, True: 40}
 
 
 def is_symbolic_composition(sizes: object) -> TypeIs[Composition]:
     """Its class needs SymPy, so if that is not loaded, this is none."""
     module = sys.modules.get("gemexact.models.core.composition")
     return module is not None and isinstance(sizes, module.Composition)
+
+
+def _read_counts(n: object, k: object) -> tuple[Size, Size | None]:
+    return read_size(n, "n"), None if k is None else read_size(k, "k")
 
 
 class Law(Results):
@@ -71,18 +82,57 @@ class Law(Results):
     def expect(
         self,
         statistic: Statistic | str,
-        n: int,
-        k: int | None = None,
+        n: object,
+        k: object = None,
         *,
+        digits: int | None = None,
         executor: Executor | None = None,
     ) -> Expr:
         """The mean of a function of the composition of n, given K_n = k if there is a k.
+
+        Text such as "first" or "sum(m^2)" is summed by a recursion, and so are max, min and len.
+        Any other function is called on every outcome. With `digits`, the result is a ball.
+        For a polynomial in k and in sums over the blocks, n and k may be symbols.
 
         >>> from gemexact import GEM
         >>> GEM("1/3", "2/5").ordered("value").expect(len, n=2)
         32/21
         """
-        return self._result(self._law.given(n, k).expect(statistic, n, executor))
+        if (closed := self._closed_moment(n, k, digits, statistic)) is not None:
+            return closed
+        return self._result(self._statistics(n, k, executor).mean(statistic, digits))
+
+    def variance(
+        self,
+        statistic: Statistic | str,
+        n: object,
+        k: object = None,
+        *,
+        digits: int | None = None,
+        executor: Executor | None = None,
+    ) -> Expr:
+        """The variance of a statistic, which is given as for `expect`.
+
+        >>> from gemexact import GEM
+        >>> GEM(0, 1).ordered("value").variance("k", n=3)
+        17/36
+        """
+        return self.covariance(statistic, statistic, n, k, digits=digits, executor=executor)
+
+    def covariance(
+        self,
+        first: Statistic | str,
+        second: Statistic | str,
+        n: object,
+        k: object = None,
+        *,
+        digits: int | None = None,
+        executor: Executor | None = None,
+    ) -> Expr:
+        """The covariance of two statistics, which are given as for `expect`."""
+        if (closed := self._closed_moment(n, k, digits, first, second)) is not None:
+            return closed
+        return self._result(self._statistics(n, k, executor).covariance(first, second, digits))
 
     def distribution(
         self,
@@ -90,17 +140,54 @@ class Law(Results):
         n: int,
         k: int | None = None,
         *,
+        digits: int | None = None,
         executor: Executor | None = None,
     ) -> Probabilities[Any]:
-        """The law of any function of the composition of n, given K_n = k if there is a k.
+        """The law of a statistic, which is given as for `expect`, but need not be a number.
 
         >>> from gemexact import GEM
         >>> GEM(0, 1).ordered("ranked").distribution(max, n=4, k=2)
         {2: 3/11, 3: 8/11}
         """
-        return self._probabilities(
-            self._law.given(n, k).distribution(statistic, n, executor), "value"
+        law = self._statistics(n, k, executor).distribution(statistic, digits)
+        return self._probabilities(law, "value", digits)
+
+    def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
+        """The table that a sum of these statistics goes through, or None if a recursion serves."""
+        if is_symbolic(*_read_counts(n, k)) or self._may_be_closed(n, k, statistics):
+            return None
+        law = self._statistics(n, k, None).listed(*statistics)
+        return Table(law, n) if law else None
+
+    def _closed_moment(
+        self, n: object, k: object, digits: int | None, *statistics: Statistic | str
+    ) -> Expr | None:
+        """The mean of one statistic or the covariance of two, where a closed form serves."""
+        model, (n, k) = self._law.model, _read_counts(n, k)
+        if digits is None and is_symbolic(n, k):
+            from gemexact.models.statistics.symbolic import general_moment
+
+            return self._result(general_moment(model, n, k, *statistics))
+        if self._may_be_closed(n, k, statistics):
+            from gemexact.models.statistics.symbolic import closed_moment
+
+            return self._result(closed_moment(model, n, digits, *statistics))  # type: ignore[arg-type]
+        return None
+
+    def _may_be_closed(self, n: object, k: object, statistics: Iterable[Statistic | str]) -> bool:
+        from gemexact.models.statistics.features import is_in_sums
+
+        model, (n, k) = self._law.model, _read_counts(n, k)
+        if not (isinstance(model, TwoParameterKernel) and isinstance(n, int) and k is None):
+            return False
+        return n > _BY_RECURSION[model.symbolic] and all(
+            is_in_sums(x, model.scope) for x in statistics
         )
+
+    def _statistics(self, n: object, k: object, executor: Executor | None) -> Statistics:
+        from gemexact.models.statistics.sums import Statistics
+
+        return Statistics(self._law, n, k, executor)
 
     def sample(
         self, n: int, size: int | None = None, *, seed: object = None, k: int | None = None

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Self, TypeVar
 
 from gemexact.algebra.exact.factored import Exact
 from gemexact.algebra.exact.lazy import Expr, to_sympy
-from gemexact.output.mappings import Probabilities, probabilities
+from gemexact.numerics.arithmetic import EXACT, Arithmetic
+from gemexact.output.mappings import Probabilities, in_digits, probabilities, public_keys
 
 K = TypeVar("K")
+T = TypeVar("T")
 R = TypeVar("R", bound="Results")
+
+
+def computed(compute: Callable[[Arithmetic], T], digits: object, cancelling: int = 0) -> T:
+    """An exact value or a dictionary of them, or if a user asked for digits, balls in their place.
+
+    `cancelling` is a guess at the bits that are lost on the way.
+    """
+    if digits is None:
+        return compute(EXACT)
+    from gemexact.numerics.digits import with_digits
+
+    return with_digits(compute, digits, cancelling)
 
 
 class Results:
@@ -37,7 +51,11 @@ class Results:
     def _result(self, value: Any) -> Expr:
         return value if self._native or not isinstance(value, Exact | int) else to_sympy(value)
 
-    def _probabilities(self, values: Mapping[K, Exact], heading: str) -> Probabilities[K]:
+    def _probabilities(
+        self, values: Mapping[K, Any], heading: str, digits: int | None = None
+    ) -> Probabilities[K]:
+        if digits is not None:
+            return in_digits(values if self._native else public_keys(values), heading, digits)
         return Probabilities(values, heading) if self._native else probabilities(values, heading)
 
     def _alike(self, other: R) -> R:
