@@ -22,9 +22,11 @@ from gemexact.formula import numbers
 from gemexact.formula.functions import EXP, Member, call
 from gemexact.formula.lowering import Lowering
 from gemexact.formula.nodes import (
+    INFINITY,
     ONE,
     Add,
     Binder,
+    Calculus,
     Index,
     Inverse,
     Mul,
@@ -231,6 +233,8 @@ class Tail:
         return top._replace(unit=sum((self.values(x.times(scale)) for x in sizes), top.unit))
 
     def _written_out(self, x: Binder) -> Size:
+        if isinstance(x, Calculus) or x.args[-1] is INFINITY:
+            raise Unknown
         low, high = (
             integer(v) if (v := self.constant(y)) is not None else None for y in x.args[2:]
         )

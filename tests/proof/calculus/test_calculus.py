@@ -201,6 +201,17 @@ def test_an_integral_that_has_two_forms_gets_both():
     assert (found.verdict.status, found.conditions) == ("proved", ())
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Sum(Integral(x^2/(1 + x^x + k^2)/2^k, (x, 0, 1)), (k, 0, oo)) > 0",
+        "Sum(Sum(k^n/k!*z^k, (k, 1, oo))*t^n/n!, (n, 0, oo)) == exp(z*exp(t)) - 1",
+    ],
+)
+def test_a_tail_that_holds_no_finite_sum_has_no_bound(statement):
+    assert prove(statement, time_limit=1).scope.startswith("no case")
+
+
 def test_a_recurrence_is_proved():
     found = integrate("Integral(x^n*exp(-x), (x, 0, 1))")
     assert found.recurrence_text == "I(n + 1) - (n + 1)*I(n) == -exp(-1)"
