@@ -85,8 +85,8 @@ class Output:
 
             self.expression(sympy_text(value), heading)
 
-    def formulas(self, values: Mapping[str, Any]) -> None:
-        """Write named exact values or SymPy expressions, each in its own form."""
+    def formulas(self, values: Mapping[str, Any], model: str = "") -> None:
+        """Write named exact values or SymPy expressions, under the name of their model if any."""
         from gemexact.algebra.exact.lazy import to_sympy
         from gemexact.algebra.exact.printer import sympy_text
         from gemexact.formula.latex_names import escape
@@ -95,12 +95,14 @@ class Output:
         if self.digits:
             raise InputError("a formula has no digits. Give numbers, or leave out --digits.")
         forms = {name: to_sympy(x) if isinstance(x, Exact) else x for name, x in values.items()}
+        heading = {"model": model} if model else {}
         if self.format == "latex":
-            typeset = ((escape(name), latex(x, rising=self.rising)) for name, x in forms.items())
+            typeset = [(name, rf"\text{{{escape(x)}}}") for name, x in heading.items()]
+            typeset += ((escape(name), latex(x, rising=self.rising)) for name, x in forms.items())
             rows = " \\\\\n".join(rf"&\text{{{name}}} && {x}" for name, x in typeset)
             self.write([f"\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"])
             return
-        texts = {name: sympy_text(x) for name, x in forms.items()}
+        texts = heading | {name: sympy_text(x) for name, x in forms.items()}
         if self.format == "text":
             width = max(map(len, texts)) + 2
             self.write(f"{name:{width}}{x}\n" for name, x in texts.items())

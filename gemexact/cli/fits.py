@@ -142,7 +142,8 @@ def predict(
     if known is not None and _has_symbols(source, m, *wanted["frequency"]):
         if plot or any(map(wanted.get, ("coverage", "rarefy", "oldest", "digits"))):
             raise InputError("with symbols, only --law and --frequency add a result. Give numbers.")
-        out.formulas(_formulas(source.native(), m, wanted["law"], wanted["frequency"]))
+        formulas = _formulas(source.native(), m, wanted["law"], wanted["frequency"])
+        out.formulas(formulas, source.model_text)
         return
     prediction = source.predict(m, level)
     if isinstance(source, fitting.Fit) and any(map(wanted.get, ("law", "coverage", "frequency"))):

@@ -104,7 +104,13 @@ def law_options(command: Command) -> Command:
     )
     @wraps(command)
     def wrapper(model: Model, order: str, **others: Any) -> None:
-        command(law=model.ordered(order), **others)
+        try:
+            law = model.ordered(order)
+        except InputError as error:
+            if order != "value":
+                raise
+            raise InputError(f"{error} Choose one with --order, as in --order ranked.") from error
+        command(law=law, **others)
 
     return wrapper
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gemexact.algebra.exact.factored import is_symbolic
@@ -12,7 +12,7 @@ from gemexact.combinatorics.sizes import Size, read_size
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
 from gemexact.models.core.kernel import TwoParameterKernel
-from gemexact.models.core.results import Results
+from gemexact.models.core.results import Results, count_for_digits
 from gemexact.models.laws.base import OrderedLaw
 from gemexact.models.laws.statistics import Statistic
 from gemexact.models.table import Table
@@ -154,7 +154,7 @@ class Law(Results):
 
     def listed(self, *statistics: Statistic | str, n: int, k: int | None = None) -> Table | None:
         """The table that a sum of these statistics goes through, or None if a recursion serves."""
-        if is_symbolic(*_read_counts(n, k)) or self._may_be_closed(n, k, statistics):
+        if self._is_general(n, k, statistics) or self._may_be_closed(n, k, statistics):
             return None
         law = self._statistics(n, k, None).listed(*statistics)
         return Table(law, n) if law else None
@@ -164,7 +164,10 @@ class Law(Results):
     ) -> Expr | None:
         """The mean of one statistic or the covariance of two, where a closed form serves."""
         model, (n, k) = self._law.model, _read_counts(n, k)
-        if digits is None and is_symbolic(n, k):
+        if digits is not None:
+            count_for_digits(n, "n")
+            count_for_digits(k or 0, "k")
+        elif self._is_general(n, k, statistics):
             from gemexact.models.statistics.symbolic import general_moment
 
             return self._result(general_moment(model, n, k, *statistics))
@@ -173,6 +176,17 @@ class Law(Results):
 
             return self._result(closed_moment(model, n, digits, *statistics))  # type: ignore[arg-type]
         return None
+
+    def _is_general(self, n: object, k: object, statistics: Sequence[Statistic | str]) -> bool:
+        """Whether a count is a symbol: n, k, or one that a statistic compares with."""
+        from gemexact.models.statistics.features import compares_with_symbol, is_in_sums
+
+        scope, (n, k) = self._law.model.scope, _read_counts(n, k)
+        return is_symbolic(n, k) or (
+            n != 0
+            and all(is_in_sums(x, scope) for x in statistics)
+            and any(compares_with_symbol(x, scope) for x in statistics)
+        )
 
     def _may_be_closed(self, n: object, k: object, statistics: Iterable[Statistic | str]) -> bool:
         from gemexact.models.statistics.features import is_in_sums

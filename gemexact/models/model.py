@@ -106,7 +106,7 @@ class Model(Results, Lacking):
         if is_symbolic_composition(sizes):
             from gemexact.models.laws.general_formula import general_moves
 
-            return Probabilities(general_moves(self._kernel, sizes, ordered=ordered), "move")
+            return general_moves(self._kernel, sizes, ordered=ordered)
         moves = restaurants.ocrp if ordered else restaurants.crp
         return self._probabilities(moves(self._kernel, self._kernel.sizes(sizes)), "move")
 

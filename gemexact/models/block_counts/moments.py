@@ -11,6 +11,7 @@ from gemexact.algebra.special.factorials import factorial
 from gemexact.combinatorics.sizes import read_count, require_own_symbols
 from gemexact.errors import LimitError
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
+from gemexact.models.core.results import count_for_digits
 from gemexact.models.laws import ordered_law
 from gemexact.numerics.arithmetic import EXACT, Arithmetic, Number
 
@@ -27,7 +28,7 @@ def require_enclosable(n: Any) -> None:
 def block_count(model: Kernel, n: object, k: object, numbers: Arithmetic = EXACT) -> Number:
     """P(K_n = k) at a user's n and k, which may be symbolic."""
     if numbers.digits:
-        n, k = map(read_count, (n, k), "nk")
+        n, k = map(count_for_digits, (n, k), "nk")
     n, k = model.index(n, "n"), model.index(k, "k")
     require_own_symbols((n, k), model.symbols)
     if not (n and k) or (not isinstance(spare := n - k, Factored) and spare < 0):
@@ -42,7 +43,7 @@ def block_count(model: Kernel, n: object, k: object, numbers: Arithmetic = EXACT
 
 def blocks_moment(model: Kernel, n: object, r: object, numbers: Arithmetic = EXACT) -> Number:
     """The rth falling moment of the number of blocks among n points."""
-    n, r = read_count(n) if numbers.digits else model.index(n, "n"), read_count(r, "r")
+    n, r = count_for_digits(n, "n") if numbers.digits else model.index(n, "n"), read_count(r, "r")
     if not r or (isinstance(n, int) and r > n):
         return numbers.number(int(not r))
     if r > limits.MOMENT_ORDER:
@@ -93,7 +94,7 @@ def _elementary(model: TwoParameterKernel, low: int, high: int, r: int) -> list[
 def spectrum(model: Kernel, n: object, j: object, r: object, numbers: Arithmetic = EXACT) -> Number:
     """The rth falling moment of the number of blocks of size j among n points."""
     if numbers.digits:
-        n, j, r = map(read_count, (n, j, r), "njr")
+        n, j, r = map(count_for_digits, (n, j, r), "njr")
     n, j, r = model.index(n, "n"), model.index(j, "j", least=1), model.index(r, "r")
     require_own_symbols((n, j, r), model.symbols)
     others = n - r * j

@@ -12,7 +12,13 @@ from gemexact.algebra.special.factorials import factorial
 from gemexact.combinatorics.sizes import Size
 from gemexact.models.block_counts.marked import Marked, Means
 from gemexact.models.core.collected import as_exact
-from gemexact.models.core.general_terms import falling, fresh_name, has_poles, stirling_term
+from gemexact.models.core.general_terms import (
+    falling,
+    fresh_name,
+    has_poles,
+    is_block_size,
+    stirling_term,
+)
 from gemexact.models.core.kernel import GibbsKernel, Kernel, TwoParameterKernel
 
 
@@ -51,8 +57,8 @@ def general_spectrum(model: GibbsKernel, n: Size, j: Size, r: Size) -> Exact:
         k = variable(fresh_name("k", model, n, j, r))
         term = model.weight(n, k + r) * stirling_term(model, others, k)
         rest, plain = variable(_sum(k, term, 0, others)), chosen == 1
-    if plain and isinstance(r, int):
+    fits = is_block_size(j, n) & (plain or to_sympy(n) >= to_sympy(chosen))
+    if fits is sympy.true and isinstance(r, int):
         return ways * blocks * rest
-    fits = plain or to_sympy(n) >= to_sympy(chosen)
     none = (1, sympy.Eq(to_sympy(r), 0))  # There is no weight at k = 0.
     return from_sympy(sympy.Piecewise(none, (to_sympy(ways * blocks * rest), fits), (0, True)))

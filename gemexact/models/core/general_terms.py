@@ -34,6 +34,18 @@ def falling(x: Exact | int, length: Size) -> Exact:
     return rising(ONE + x - length, length)
 
 
+def is_block_size(size: Size, *counts: Size) -> Expr:
+    """The condition that it is an integer from 1, without what its assumptions or `counts` show.
+
+    The counts are such integers themselves.
+    """
+    known = {to_sympy(x): sympy.Dummy(integer=True, positive=True) for x in counts}
+    value = to_sympy(size)
+    shown = value.xreplace({x: d for x, d in known.items() if not x.is_number})
+    whole = shown.is_integer or sympy.Eq(sympy.floor(value), value)
+    return sympy.And(whole, shown.is_positive or value >= 1)
+
+
 def has_poles(x: Exact) -> bool:
     """Whether (x)_m may have a pole at a negative integer m."""
     return isinstance(x, Factored) or x.denominator == 1

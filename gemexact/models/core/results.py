@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Self, TypeVar
 
-from gemexact.algebra.exact.factored import Exact
+from gemexact.algebra.exact.factored import Exact, Factored
 from gemexact.algebra.exact.lazy import Expr, to_sympy
+from gemexact.combinatorics.sizes import read_size
+from gemexact.errors import InputError
 from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Probabilities, in_digits, probabilities, public_keys
 
@@ -26,6 +28,16 @@ def computed(compute: Callable[[Arithmetic], T], digits: object, cancelling: int
     from gemexact.numerics.digits import with_digits
 
     return with_digits(compute, digits, cancelling)
+
+
+def count_for_digits(value: object, role: str) -> int:
+    """A user's whole number, for a result in digits. `role` names it in errors."""
+    if isinstance(count := read_size(value, role), Factored):
+        raise InputError(
+            f"with digits, {role} must be a whole number, not the formula {count}. Give a number, "
+            "or leave out digits= (--digits on the command line)."
+        )
+    return count
 
 
 class Results:

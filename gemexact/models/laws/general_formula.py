@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import sympy
 
@@ -15,7 +16,7 @@ from gemexact.algebra.exact.printer import sympy_text
 from gemexact.algebra.special.factorials import factorial
 from gemexact.combinatorics.forms import Suffix
 from gemexact.combinatorics.pseudo_sizes import Affine, OfSize, PseudoSize
-from gemexact.combinatorics.sizes import Size, read_count, read_sizes
+from gemexact.combinatorics.sizes import Size, read_count, read_size, read_sizes
 from gemexact.errors import InputError
 from gemexact.formula.latex_notation import Rising
 from gemexact.formula.twins import multiplicity, size, tail
@@ -27,6 +28,7 @@ from gemexact.models.laws.orders import with_values
 from gemexact.models.laws.ranked import RankedLaw
 from gemexact.models.laws.restaurants import Move
 from gemexact.output.latex import latex
+from gemexact.output.mappings import Probabilities
 
 i, j, ell = sympy.symbols("i j ell")
 _M, _NU, _J = sympy.symbols("_m _nu _j", cls=sympy.Dummy)
@@ -109,7 +111,37 @@ def _over_factorial(x: Expr, m: Expr) -> Expr:
     return min(quotients, key=lambda quotient: len(sympy.Mul.make_args(quotient)))
 
 
-def general_moves(model: Kernel, sizes: Composition, *, ordered: bool) -> dict[Move, Expr]:
+class GeneralMoves(Probabilities[Move]):
+    """The moves from any composition. One at the general position can be looked up at any other."""
+
+    parts: Expr = k  # Their number.
+
+    def __missing__(self, key: Any) -> Expr:
+        keys = " and ".join(f"[{kind!r}, {place}]" for kind, place in self)
+        missing = KeyError(f"{key} is no move. Use {keys}; a lone symbol takes any position.")
+        try:
+            kind, position = key
+            place = next(move.position for move in self if move.kind == kind)
+            position = to_sympy(read_size(position, "a position", least=1))
+        except (InputError, TypeError, ValueError, StopIteration):
+            raise missing from None
+        chance = self[Move(kind, place)]
+        own = {x.name: x for x in (n, k, *chance.free_symbols) if x != place}
+        position = position.xreplace({x: own.get(x.name, x) for x in position.free_symbols})
+        if position == place:
+            return chance
+        if (
+            not sympy.S(place).is_Symbol
+            or (position - self.parts - int(kind == "open")).is_positive
+        ):
+            raise missing
+        taken = {x.name for x in chance.atoms(sympy.Symbol) | position.free_symbols}
+        if i.name in map(str, position.free_symbols):  # The index of the products.
+            chance = chance.xreplace({i: sympy.Symbol(unused_name("i", taken))})
+        return chance.subs(place, position)
+
+
+def general_moves(model: Kernel, sizes: Composition, *, ordered: bool) -> GeneralMoves:
     """The next customer's moves at a position j: (2.17) and (2.16), or (3.3) and (3.4)."""
     job = "the restaurant at a symbolic composition"
     gibbs = with_values(model, job) if ordered else model.gibbs(job)
@@ -134,7 +166,9 @@ def general_moves(model: Kernel, sizes: Composition, *, ordered: bool) -> dict[M
         }
     else:
         moves = {Move("join", place): old * (size(place) - alpha), Move("open", sizes.k + 1): new}
-    return {move: sizes.at(upright(chance)) for move, chance in moves.items()}
+    table = GeneralMoves({move: sizes.at(upright(x)) for move, x in moves.items()}, "move")
+    table.parts = sizes.k
+    return table
 
 
 def general_formula(law: OrderedLaw) -> Formula:

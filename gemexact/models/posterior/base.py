@@ -16,6 +16,9 @@ from gemexact.combinatorics.counts import Counts
 from gemexact.combinatorics.sizes import read_count, read_sizes, require_fillable
 from gemexact.errors import InputError, LimitError, quote
 from gemexact.formula.convert import exact
+from gemexact.models.core.kernel import GibbsKernel
+from gemexact.models.core.results import count_for_digits
+from gemexact.models.laws.orders import with_values
 from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Chances, in_digits
 
@@ -85,6 +88,7 @@ class Predictive(ABC):
 
     _table: type[Chances[int]] = Chances
     _numbers: Arithmetic = EXACT
+    _kernel: GibbsKernel | None = None
     _furthest = limits.FURTHER_DRAWS  # The most draws that a search for a coverage tries.
 
     def __init__(self, alpha: Any, theta: Any, sample: Any) -> None:
@@ -195,6 +199,8 @@ class Predictive(ABC):
 
     def oldest(self) -> Chances[int]:
         """Position -> the chance that this observed type is the oldest, Corollary 1.2."""
+        if self._kernel:
+            with_values(self._kernel, "the oldest type")
         by_size = self._evaluate(lambda on: on._oldest())
         limits.FORMULA.require(self.counts.k, remedy="Here n stands for the number of types.")
         return self._table(enumerate(map(by_size.get, self.counts), 1), "position")
@@ -207,7 +213,7 @@ class Predictive(ABC):
         return self._new_species(m)
 
     def _chance_of_new(self, m: int, j: int) -> Any:
-        return self._law(m)[j] if read_count(j, "with digits, j") <= m else 0
+        return self._law(m)[j] if count_for_digits(j, "j") <= m else 0
 
     def _expected_new(self, m: Any) -> Any:
         alpha, start = self._alpha, self._theta + self.counts.n
@@ -227,7 +233,7 @@ class Predictive(ABC):
     def _seen(self, m: int, times: int) -> Any:
         """Choose the draws among the m that bring a type to this count. The next one joins it."""
         numbers, terms = self._numbers, []
-        sizes = range(max(read_count(times, "with digits, the frequency") - m, 0), times + 1)
+        sizes = range(max(count_for_digits(times, "the frequency") - m, 0), times + 1)
         for size, types in {0: 1, **self._frequencies(sizes)}.items():
             if size in sizes:
                 joining = times - size

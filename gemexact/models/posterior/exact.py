@@ -14,10 +14,10 @@ from gemexact.algebra.exact.factors import split
 from gemexact.algebra.exact.lazy import to_sympy
 from gemexact.algebra.exact.symbols import Symbols
 from gemexact.algebra.special.factorials import reciprocal_powers, rising
-from gemexact.combinatorics.sizes import Size, read_count, require_own_symbols
+from gemexact.combinatorics.sizes import Size, require_own_symbols
 from gemexact.errors import InputError
 from gemexact.models.core.kernel import GibbsKernel
-from gemexact.models.core.results import Results, computed
+from gemexact.models.core.results import Results, computed, count_for_digits
 from gemexact.models.posterior.base import FEWER_DRAWS, WRITTEN_DRAWS, Formula, Predictive
 from gemexact.numerics.arithmetic import EXACT, Arithmetic
 from gemexact.output.mappings import Probabilities
@@ -41,6 +41,7 @@ class Posterior(Predictive, Results):
     """
 
     _table = Probabilities[int]
+    _kernel: GibbsKernel
 
     def __init__(self, kernel: GibbsKernel, sample: Any) -> None:
         super().__init__(kernel.alpha, getattr(kernel, "theta", None), sample)
@@ -106,7 +107,7 @@ class Posterior(Predictive, Results):
         cancelling = 0
         if digits is not None:
             self._require_numbers()
-            cancelling = (read_count(m, "with digits, m") * self.counts.n).bit_length()
+            cancelling = (count_for_digits(m, "m") * self.counts.n).bit_length()
         value = computed(compute, digits, cancelling)
         if isinstance(value, dict):
             return {key: self._result(item) for key, item in value.items()}

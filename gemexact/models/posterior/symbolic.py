@@ -66,21 +66,30 @@ class Further:
     def _index(self, letter: str) -> Factored:
         return variable(unused_name(letter, self._taken))
 
-    def _noncentral(self, m: Size, j: Size, start: Exact) -> Exact:
-        """S(m, j; start): some of m points form j blocks, and the others join earlier ones."""
+    def _noncentral(self, m: Size, j: Size, start: Exact, last: Size) -> Exact:
+        """S(m, j; start): some of m points form j blocks, and the others join earlier ones.
+
+        It holds for j up to `last`, which is m or more.
+        """
+
+        def left(taken: Size) -> Expr:
+            """Past m a binomial coefficient is 0, and a negative length could give a pole."""
+            return to_sympy(m - taken) if last == m else sympy.Max(to_sympy(m - taken), 0)
+
         if not j:
             return rising(start, m)
         if self._model.alpha == -1:  # The noncentral Lah number.
             ways = from_sympy(sympy.binomial(to_sympy(m), to_sympy(j)))
-            return ways * from_sympy(sympy.rf(to_sympy(start + j), to_sympy(m - j)))
+            return ways * from_sympy(sympy.rf(to_sympy(start + j), left(j)))
         s = self._index("s")
         ways = from_sympy(sympy.binomial(to_sympy(m), to_sympy(s)))
-        return _sum(s, ways * stirling_term(self._model, s, j) * rising(start, m - s), 0, m)
+        rest = from_sympy(sympy.rf(to_sympy(start), left(s)))
+        return _sum(s, ways * stirling_term(self._model, s, j) * rest, 0, last)
 
     def new(self, j: Size) -> Exact:
         """The chance of j new types, for 0 <= j <= m."""
         n, k, m, model = self._n, self._k, self._m, self._model
-        return model.later_weight(n, k, m, j) * self._noncentral(m, j, n - k * model.alpha)
+        return model.later_weight(n, k, m, j) * self._noncentral(m, j, n - k * model.alpha, m)
 
     def mean(self) -> Exact:
         """The mean number of new types."""
@@ -135,7 +144,8 @@ class Further:
         elif isinstance(sample, AnyCounts):
             terms = [_sum(i, each(one), 1, k)]
         else:
-            terms = [_sum(i, by_totals(i) * each(i), 1, n)]
+            r = self._index("r")  # A weight may hold a product over i.
+            terms = [_sum(r, by_totals(r) * each(r), 1, n)]
         return as_exact(written(added(map(term, [each(0), *terms]))))
 
     def _avoiding(self, joining: Size, size: Size) -> Exact:
@@ -151,6 +161,9 @@ class Further:
             ways = _where(fits, ways) if indexed else ways
             return model.opening(k) ** new * ways / factorial(joining) / rising(start, m + 1)
         j, start = self._index("j"), n - size - (k - 1 + new) * model.alpha
-        summand = model.later_weight(n, k, m + 1, j + new) * self._noncentral(m - joining, j, start)
+        # SymPy does inner sums first, and may search without end if a range holds an outer index.
+        last = m if isinstance(size, Factored) else m - joining
+        others = self._noncentral(m - joining, j, start, last)
+        summand = model.later_weight(n, k, m + 1, j + new) * others
         ways = from_sympy(sympy.binomial(to_sympy(m), to_sympy(joining)))
-        return _where(fits if joining else sympy.true, ways * _sum(j, summand, 0, m - joining))
+        return _where(fits if joining else sympy.true, ways * _sum(j, summand, 0, last))

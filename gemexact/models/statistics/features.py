@@ -13,7 +13,7 @@ from gmpy2 import mpq
 from gemexact import limits
 from gemexact.algebra.exact.factored import Exact
 from gemexact.formula.evaluate import Scope, evaluator
-from gemexact.formula.nodes import ONE, Add, Binder, Mul, Name, Neg, Node, Power, natural
+from gemexact.formula.nodes import ONE, RELATIONS, Add, Binder, Mul, Name, Neg, Node, Power, natural
 from gemexact.formula.reading import read
 from gemexact.models.laws.statistics import FEATURES, Statistic, is_over_parts
 
@@ -61,6 +61,14 @@ def is_in_sums(statistic: Statistic | str, scope: Scope) -> bool:
     """Whether it is a formula that names no single block, as first and max do."""
     tree, single = tree_of(statistic, scope), _PLAIN.keys() - {"k", "len"}
     return tree is not None and not single & set(map(str.lower, tree.names()))
+
+
+def compares_with_symbol(statistic: Statistic | str, scope: Scope) -> bool:
+    """Whether it is a formula that compares with a symbol of its own, as sum(m == r) does."""
+    nodes = list(tree.walk()) if (tree := tree_of(statistic, scope)) else []
+    known = {"m", *scope, *(x.index.text for x in nodes if isinstance(x, Binder))}
+    compared = (name for x in nodes if x.label in RELATIONS for name in x.names())
+    return any(name not in known and name.lower() not in FEATURES for name in compared)
 
 
 class Features:

@@ -23,12 +23,14 @@ from gemexact.formula.nodes import RELATIONS
 from gemexact.models.block_counts.marked import COUNT, SIZE, Marked, Means, Polynomial
 from gemexact.models.block_counts.moments import require_enclosable
 from gemexact.models.core.collected import as_exact
+from gemexact.models.core.general_terms import is_block_size
 from gemexact.models.core.kernel import Kernel, TwoParameterKernel, impossible
 from gemexact.models.laws.statistics import FEATURES, Statistic, merged, read_function
 from gemexact.models.statistics.features import tree_of
 from gemexact.numerics.arithmetic import Number
 
 _FEW_SIZES = 3  # A comparison that so few sizes pass, or fail, is written size by size.
+_MOST_UNDECIDED = 3  # Each symbol that may be no block size doubles the cases.
 
 
 def general_moment(model: Kernel, n: Size, k: Size | None, *statistics: Statistic | str) -> Exact:
@@ -40,16 +42,30 @@ def general_moment(model: Kernel, n: Size, k: Size | None, *statistics: Statisti
     model.require_room(n)
     if isinstance(k, int) and not model.gibbs("a symbolic n, given k,").weight(n, k):
         raise impossible(n, k)
-    reader = _Reader(model, n, k)
-    whole, *factors = reader.polynomials(statistics)
-    return as_exact(Means(model, n, k, reader.names).combined(whole, factors))
+
+    def by_cases(possible: dict[Size, bool]) -> Expr:
+        """A symbol in m == r may be no block size, and then no block counts."""
+        reader = _Reader(model, n, k, possible)
+        whole, *factors = reader.polynomials(statistics)
+        if not reader.undecided:
+            return Means(model, n, k, reader.names).combined(whole, factors)
+        size, condition = reader.undecided[0]
+        none, some = (by_cases(possible | {size: x}) for x in (False, True))
+        return sympy.Piecewise(*_cases(none, sympy.to_nnf(~condition)), *_cases(some, sympy.true))
+
+    return as_exact(by_cases({}))
+
+
+def _cases(value: Expr, where: Expr) -> list[tuple[Expr, Expr]]:
+    cases = value.args if isinstance(value, sympy.Piecewise) else [(value, sympy.true)]
+    return [(x, where & condition) for x, condition in cases]
 
 
 def closed_moment(
     model: TwoParameterKernel, n: int, digits: int | None, *statistics: Statistic | str
 ) -> Number | None:
     """The same at a number n, exactly or in digits. It is None if there is no closed form."""
-    reader = _Reader(model, n, None)
+    reader = _Reader(model, n, None, {})
     try:
         whole, *factors = reader.polynomials(statistics)
     except InputError:
@@ -92,10 +108,15 @@ def _require_size(degree: int, terms: int = 0) -> None:
 
 
 class _Reader:
-    """Writes statistics as sums over lists of distinct blocks."""
+    """Writes statistics as sums over lists of distinct blocks.
 
-    def __init__(self, model: Kernel, n: Size, k: Size | None) -> None:
-        self._model = model
+    `possible` says which symbolic values are block sizes. Others that a statistic compares m with
+    are taken as such, and are listed in `undecided` with the condition for that.
+    """
+
+    def __init__(self, model: Kernel, n: Size, k: Size | None, possible: dict[Size, bool]) -> None:
+        self._model, self._counts, self._possible = model, (n, k or 1), possible
+        self.undecided: list[tuple[Size, Expr]] = []
         self._scope = model.scope | Symbols(model.symbols, n, k or 0).scope()
         self._known = {"n": ONE * n} | dict.fromkeys(("k", "len"), ONE * (k or variable(COUNT)))
         self.names = set(self._scope)
@@ -153,7 +174,7 @@ class _Reader:
             root, later = -gap.subs(SIZE, 0) / slope, bool(holds(slope, 0))
             sizes = None
             if relation in ("==", "!=") and self._is_size(root):
-                sizes = [root]
+                sizes = self._if_possible(root)
             elif root.is_Rational and root <= _FEW_SIZES + 1:
                 sizes = [
                     j for j in range(1, _FEW_SIZES + 2) if holds(j * slope, root * slope) != later
@@ -163,6 +184,15 @@ class _Reader:
                 return from_sympy(int(later) + (-1) ** later * sympy.Add(*named))
         condition = sympy.Rel(to_sympy(left), to_sympy(right), relation)
         return from_sympy(sympy.Piecewise((1, condition), (0, True)))
+
+    def _if_possible(self, value: Expr) -> list[Expr] | None:
+        """The sizes that equal a value, or None if there would be too many cases."""
+        condition = is_block_size(size := _size(value), *self._counts)
+        if condition is not sympy.true and size not in self._possible:
+            if len(self._possible) >= _MOST_UNDECIDED:
+                return None
+            self.undecided.append((size, condition))
+        return [value] * self._possible.get(size, True)
 
     def _is_size(self, value: Expr) -> bool:
         """Whether it is a positive integer, if its symbols are, and these are no parameters."""

@@ -172,3 +172,29 @@ def test_the_parameter_for_a_mean(a, t):
 def test_commands(command, line):
     run = CliRunner().invoke(cli, command.split(), input="2\n1\n")
     assert line in [" ".join(x.split()) for x in run.output.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "model", [g.Gnedin("1/2"), g.Gnedin(3, 2), g.Gnedin(1, 1), g.Gibbs(0, "2^k/rf(2, n)")], ids=repr
+)
+def test_sympy_evaluates_the_chance_at_a_symbolic_frequency(model):
+    n, k, m, times = names = symbols("n k m l")
+    formula = model.given(n=n, k=k).discovery(m, times)
+    for point in (1, 1, 0, 1), (2, 1, 1, 3), (3, 2, 2, 2), (2, 1, 1, 0):
+        if model.blocks(*point[:2]) == 0:
+            continue
+        expected = model.given(n=point[0], k=point[1]).discovery(*point[2:])
+        assert formula.subs(dict(zip(names, point))).doit().expand() == expected
+
+
+def test_a_symbolic_frequency_where_every_draw_is_new():
+    n, k, m, times, gamma = symbols("n k m l gamma")
+    formula = g.Gnedin(gamma).given(n=n, k=k).discovery(m, times)
+    assert formula.subs({gamma: 0, n: 1, k: 1, m: 0, times: 1}).doit() == 0
+
+
+@pytest.mark.parametrize("model", [g.Gnedin("1/2"), g.Dirichlet(1, 3)], ids=repr)
+def test_no_type_is_the_oldest_at_a_negative_alpha(model):
+    for posterior in (exact := model.given([2, 1])), exact.balls:
+        with pytest.raises(InputError, match="0 <= alpha < 1"):
+            posterior.oldest()

@@ -211,3 +211,57 @@ def test_limits_and_clashes():
 def test_commands(command, line):
     run = CliRunner().invoke(cli, command.split())
     assert line in [" ".join(x.split()) for x in run.output.splitlines()]
+
+
+@pytest.mark.parametrize("model", [GEM("1/3", "2/5"), GEM(0, 1), g.Gnedin("1/2")], ids=repr)
+@pytest.mark.parametrize("size", [n, 4])
+def test_a_compared_symbol_may_be_no_block_size(model, size):
+    law = model.ordered("ranked")
+    pair = "sum(m == {r})", "k*sum(m != {s} + 1)"
+    first, second = (text.format(r="r", s="s") for text in pair)
+    means = law.expect(first, size), model.spectrum(size, r)
+    covariance = law.covariance(first, second, size)
+    for x, y in (0, -1), ("5/2", 1), (2, "1/2"), (2, 1), (-1, 0), (4, 0), (5, 4):
+        point, texts = {n: 4, r: sympy.S(x), s: sympy.S(y)}, [t.format(r=x, s=y) for t in pair]
+        assert {formula.subs(point).doit() for formula in means} == {law.expect(texts[0], 4)}
+        assert value(covariance, point) == law.covariance(*texts, 4)
+
+
+def test_prove_selects_the_case_of_a_block_size():
+    gem = GEM()
+    for mean in gem.spectrum(n, j), gem.ordered("ranked").expect("sum(m == j)", n):
+        assert prove((Sum(j * mean, (j, 1, n)), n), [gem.domain, n >= 1]).status == "proved"
+        assert prove((mean, 0), "j == 0, n == 1").status == "proved"
+    assert not gem.spectrum(n, sympy.Symbol("j", integer=True, positive=True)).has(sympy.floor)
+
+
+def test_general_moves_at_any_position():
+    gem, parts, i = GEM("1/3", "2/5"), (3, 1, 2), sympy.Symbol("i")
+    for restaurant in gem.crp, gem.ocrp:
+        table, listed = restaurant(Composition()), restaurant(parts)
+        for position in 2, "j", i, sympy.Symbol("j", integer=True):
+            assert value_at(table["join", position], {i: 2, j: 2}, parts) == listed["join", 2]
+        for position in k + 1, sympy.Symbol("k", integer=True) + 1:
+            assert value_at(table["open", position], {}, parts) == listed["open", 4]
+        for key in ("join", 0), ("join", k + 1), ("open", k + 2), ("leave", 1), 3:
+            with pytest.raises(KeyError, match="is no move"):
+                table[key]
+    assert value_at(table["open", 1], {}, parts) == listed["open", 1]
+    with pytest.raises(KeyError, match=r"'open', k \+ 1"):
+        gem.crp(Composition())["open", 1]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("expect n k --model Gnedin(gamma)", "--order ranked"),
+        ("expect n k --digits 5", "--digits"),
+        ("variance 5 k --k k --digits 5", "--digits"),
+        ("spectrum n 1 --digits 5", "--digits"),
+        ("blocks-moment n --digits 5", "--digits"),
+        ("predict -n n -k k --theta 1", "GEM(0, 1)"),
+        ("predict -n n -k k --theta 1 --format latex", "GEM(0, 1)"),
+    ],
+)
+def test_a_command_names_the_option_or_the_model(line, words):
+    assert words in CliRunner().invoke(cli, line.split()).output
