@@ -1,4 +1,5 @@
 import gc
+import pickle
 import shutil
 import subprocess
 
@@ -17,8 +18,16 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
-def built_in_verdicts():
-    return verify(time_limit=60)
+def built_in_verdicts(tmp_path_factory, worker_id):
+    """The worker that needs them first leaves them for the others."""
+    folder = tmp_path_factory.getbasetemp()
+    saved = (folder if worker_id == "master" else folder.parent) / "verdicts.pickle"
+    if saved.exists():
+        return pickle.loads(saved.read_bytes())
+    verdicts = verify(time_limit=60)
+    (folder / "written").write_bytes(pickle.dumps(verdicts))
+    (folder / "written").replace(saved)
+    return verdicts
 
 
 @pytest.fixture

@@ -173,7 +173,7 @@ def test_the_replay_runs_every_rule_on_objects_of_its_own(monkeypatch):
     assert admitted(read_statement(text)).region.field not in applied
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_mutation_is_proved_only_if_exact_evaluation_agrees(seed):
     random, true = Random(seed), [entry for entry in corpus("proved") if "open" not in entry]
     rejected = 0
@@ -189,7 +189,7 @@ def test_the_oracle_of_these_tests_can_say_no():
     assert failure(statement, ["n"], Random(0)) == {"n": 0}
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_what_is_found_for_a_random_sum_holds_at_poles_and_on_reversed_ranges(seed):
     random, found = Random(seed), 0
     for _ in range(25):

@@ -233,7 +233,7 @@ class _Reader:
 
     def _each_block(self, marked: Marked) -> Iterator[tuple[Marked, Expr]]:
         """The other marked blocks, and the formula in SIZE by which this one counts."""
-        formulas = partial(sympy.ff, SIZE), self._sizes.__getitem__, sympy.S
+        formulas: tuple[Any, ...] = partial(sympy.ff, SIZE), self._sizes.__getitem__, sympy.S
         for name, blocks, formula in zip(marked._fields, marked, formulas):
             for i, block in enumerate(blocks):
                 fewer: dict[str, Any] = {name: blocks[:i] + blocks[i + 1 :]}
