@@ -17,7 +17,7 @@ from typing import NamedTuple
 import mpmath
 import sympy
 
-RUNS, CAP, TARGET = 3, 30, 2
+RUNS, CAP, TARGET = 3, 10, 2
 
 
 class Job(NamedTuple):

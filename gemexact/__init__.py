@@ -31,10 +31,11 @@ if TYPE_CHECKING:
     from gemexact.output.latex import latex
     from gemexact.proof.asymptotics import asymptotics
     from gemexact.proof.check import check
+    from gemexact.proof.finder import Summation
     from gemexact.proof.prove import prove
     from gemexact.proof.recheck import recheck
     from gemexact.proof.simplification import simplify
-    from gemexact.proof.summation import Summation, integrate, summation
+    from gemexact.proof.summation import integrate, summation
     from gemexact.proof.verdict import Status, Verdict
     from gemexact.readers.counts import read_counts
 
@@ -112,7 +113,7 @@ _HOMES = {
     "LimitError": "errors",
     "Move": "models.laws.restaurants",
     "Status": "proof.verdict",
-    "Summation": "proof.summation",
+    "Summation": "proof.finder",
     "Verdict": "proof.verdict",
     "alpha": "models.core.symbols",
     "check": "proof.check",

@@ -21,7 +21,7 @@ from gemexact.output.latex import latex
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from gemexact.proof.summation import Summation
+    from gemexact.proof.finder import Summation
     from gemexact.proof.verdict import Verdict
 
 _given = click.option(
