@@ -132,7 +132,7 @@ def verify(
     elif out.format == "text" and isinstance(run, Run) and all(map(run.paper.group, labels)):
         text = str(summarize(run.paper, verdicts))
     else:
-        text = verdicts_report(verdicts, out.format)
+        text = verdicts_report(verdicts, out.format, out.rising)
     out.conclude([text], _status(verdicts, lenient=lenient))
 
 

@@ -32,6 +32,7 @@ class Claim(NamedTuple):
     ties: bool = False  # Whether, if it is no identity, it is an equation between its symbols.
     two_valued: bool = False  # Whether the text has variables with the values 0 and 1, or -1 and 1.
     bounded: frozenset[str] = frozenset()
+    rivals: tuple[Reading, ...] = ()  # It is refuted only if it fails in these readings too.
 
 
 class Step(NamedTuple):

@@ -199,7 +199,13 @@ def _judged(claim: Claim, seconds: float) -> Verdict:
                     doubt = claim.doubt or "it holds in some cases with what the text says"
                     claim = claim._replace(doubt=doubt)
     main = next((x for x in trials if x.reading is claim.readings[claim.main]), first)
-    return _as_read(_on_main(claim, main), main.reading)
+    verdict = _on_main(claim, main)
+    for reading in claim.rivals if verdict.status is Status.REFUTED else ():
+        with suppress(InputError):
+            (rival := _Trial(reading, seconds)).look()
+            if rival.good or not rival.complete:
+                return _as_read(excused(verdict, reading.excuse), main.reading)
+    return _as_read(verdict, main.reading)
 
 
 def _on_main(claim: Claim, trial: _Trial) -> Verdict:
@@ -235,7 +241,8 @@ def judge(claim: Claim, seconds: float) -> Verdict:
         with within(4 * seconds):
             return _judged(claim, seconds)
     except InputError as error:
-        return skipped(text, re.split(r"\.\s|\n", str(error))[0].rstrip("."))
+        cause, notes = re.split(r"\.\s|\n", str(error))[0].rstrip("."), claim.readings[0].notes
+        return skipped(text, cause + f" (as read, {'; '.join(notes)})" * bool(notes))
     except RecursionError:
         return skipped(text, "it is nested too deep")
     except GIVING_UP:

@@ -39,8 +39,13 @@ def _outcome(verdict: Verdict) -> str:
     if verdict.status in (Status.SKIPPED, Status.UNDECIDED):
         return f"{verdict.status}: {verdict.method}".replace("`", "")
     if verdict.status is Status.CHECKED:
-        return f"{verdict.outcome}: it agrees in every tried case, and has no proof"
-    return verdict.outcome
+        return f"{verdict.outcome}: it agrees in every tried case, and has no proof{_used(verdict)}"
+    return verdict.outcome + _used(verdict)
+
+
+def _used(verdict: Verdict) -> str:
+    """The definitions that a verdict rests on, to follow its status."""
+    return f" ({'; '.join(verdict.assumes)})" * bool(verdict.assumes)
 
 
 def _rows(verdict: Verdict) -> list[tuple[str, str]]:
@@ -71,7 +76,10 @@ def listing(
 ) -> Iterator[str]:
     """A line for each step that needs a look, with the details of a refuted one, and the count."""
     for verdict in verdicts:
-        hidden = {Status.PROVED: True, Status.SKIPPED: not skipped and verdict.step > 0}
+        hidden = {
+            Status.PROVED: not verdict.assumes,
+            Status.SKIPPED: not skipped and verdict.step > 0,
+        }
         if verbose or not hidden.get(verdict.status):
             yield f"{verdict.place}: {_outcome(verdict)}\n"
             rows = [("typed", verdict.typed), *_rows(verdict)]
@@ -100,7 +108,7 @@ def _blocks(step: Step, verdict: Verdict, row: int) -> Iterator[Block]:
 def _brief(verdict: Verdict) -> str:
     """For a table, in which the poles of a proved step would hide the rest."""
     if verdict.status is Status.PROVED:
-        return "proved" + " where both sides are defined" * bool(verdict.provisos)
+        return "proved" + " where both sides are defined" * bool(verdict.provisos) + _used(verdict)
     return _outcome(verdict)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from gemexact.checker.statement import given_items
 from gemexact.errors import InputError
@@ -12,8 +13,8 @@ from gemexact.formula.functions import CONSTANTS
 from gemexact.formula.nodes import Binder, Call, Name, Node, Relation
 from gemexact.formula.tex import AmbiguousLatex
 from gemexact.manuscript.document.claims import Claim, Reading, Step
-from gemexact.manuscript.document.meaning import prose
-from gemexact.manuscript.document.meaning.doubts import doubt, naming
+from gemexact.manuscript.document.meaning import prose, scopes
+from gemexact.manuscript.document.meaning.doubts import doubt, misreading, naming
 from gemexact.manuscript.document.meaning.notation import Formula
 from gemexact.manuscript.document.meaning.readings import reading, readings
 from gemexact.manuscript.document.meaning.sides import Sides
@@ -47,9 +48,9 @@ def _formula(sides: Sides, start: int, i: int, pochhammer: str = "") -> Formula:
     chain, read = sides.chain, sides.notation.read
     relation, right = RELATIONS[chain.signs[i].text], chain.sides[i + 1]
     if not start and (quantity := sides.setting.requests.quantity):
-        tree, definitions, notes = read(right, sides.symbols, pochhammer)
-        notes = (f"the left side is {quantity.words}", *notes)
-        return Formula(Relation(relation, quantity.tree, tree), definitions, notes)
+        formula = read(right, sides.symbols, pochhammer)
+        notes = (f"the left side is {quantity.words}", *formula.notes)
+        return formula._replace(tree=Relation(relation, quantity.tree, formula.tree), notes=notes)
     sign = chain.signs[i].beside(_SIGNS.get(relation, relation))
     formula = read([*chain.sides[start], *sign, *right], sides.symbols, pochhammer)
     if not isinstance(formula.tree, Relation):
@@ -101,22 +102,33 @@ def _claim(sides: Sides, start: int, i: int) -> Claim:
         if left != right or earlier.section != setting.place.section:
             raise InputError(f"it gives another formula for {earlier.typed}")
     latex = spelled([*chain.sides[start], *chain.sides[i + 1]])
-    found, main = readings(formula, given, sides.notation, setting.place, setting.equations, latex)
-    if certain:
-        return Claim(tuple(found[: main + 1]), main, certain=True)
+    read = partial(readings, given=given, notation=sides.notation, place=setting.place, latex=latex)
+    found, main = read(formula, equations=setting.equations)
+    unsure, rivals = misreading(sides, formula, found[main].conditions), list[Reading]()
+    for other, words in scopes.other_scopes(formula):
+        with suppress(InputError):
+            others, place = read(other, equations=())
+            rivals.append(others[place]._replace(excuse=f"it may hold if {words}"))
+    if len(rivals) == scopes.MOST:
+        unsure = "its sums and products can be read in too many ways. Add brackets"
+    if certain and not unsure:
+        return Claim(tuple(found[: main + 1]), main, certain=True, rivals=tuple(rivals))
+    found += _other_factorial(sides, start, i, found[0])
+    letters = setting.vocabulary.guesses(formula.notes)
     is_alone = (len(chain.sides) == 2 or tree.label != "==") and not formula.definitions
     lone, name = is_alone and _is_elementary(tree), naming(sides, formula, start)
     is_value = any(isinstance(x, Name) for x in tree.args) and len(tree.names()) > 1
     own = (x for x in (*sides.remarks.given, *setting.requests.given) if isinstance(x, Relation))
     return Claim(
-        (*found, *_other_factorial(sides, start, i, found[0])),
+        tuple(x._replace(conditions=(*x.conditions, *letters)) for x in found),
         main,
-        name or doubt(sides, formula, (start, i + 1), lone=lone),
+        name or unsure or doubt(sides, formula, (start, i + 1), lone=lone),
         names=bool(name),
         lone=lone and not prose.says_identity(chain.display),
         ties=is_alone and tree.label == "==" and not is_value,
         two_valued=setting.vocabulary.has_two_values,
         bounded=frozenset(name for x in own for name in x.names()),
+        rivals=tuple(rivals),
     )
 
 

@@ -27,16 +27,30 @@ from gemexact.proof.prove import admitted
 
 # Words that leave the claim as wide as its formulas say, or give a reason for it.
 _HARMLESS = re.compile(
-    r"(?i)\\[A-Za-z]+|\[\W*(by|since|because|using|from|see)\b[^]]*\]|\W"
-    r"|\b(for|if|and|where|when|whenever|with|all|any|every|each|provided|that|so|then|thus|hence)\b"
+    r"(?i)\[\W*(by|since|because|using|from|see)\b[^]]*\]|\\[A-Za-z]+|\W"
+    r"|\b(for|if|and|where|when|whenever|with|all|any|every|each|provided|such|that"
+    r"|so|then|thus|hence|valid|assuming)\b"
 )
+# These narrow the claim in a way that is not read, but the conditions beside them still hold.
+_NARROWING = re.compile(r"(?i)\b(real|integer|natural|number|positive|fixed|odd)s?\b")
+# With these, the formulas beside a claim need not be conditions that all hold.
+_LOGIC = re.compile(
+    r"(?i)\b(not?|unless|except\w*|or|iff|only|fail\w*|without|but|otherwise)\b|[⇔⟺]"
+    r"|\\(lor|exists|(long)?leftrightarrow)\b"
+)
+_CONSEQUENCE = re.compile(r"(?i)\b(so|then|thus|hence|therefore|implies|(long)?rightarrow)\b|[⇒⟹]")
+_CASE = re.compile(r"(?i)\b(if|when|whenever)\b")
 
 
 class Remarks(NamedTuple):
-    """The conditions that were read, and the first remark that was not."""
+    """The conditions that were read, and the first remark that was not.
+
+    `clauses` are all the remarks, without brackets around them.
+    """
 
     given: list[Node]
     unread: str
+    clauses: list[Clause]
 
 
 def stated(text: str) -> str:
@@ -68,23 +82,44 @@ def _lists(remarks: Sequence[Clause]) -> Iterator[list[Tokens]]:
     yield from [items] * bool(items)
 
 
-def read_remarks(remarks: Sequence[Clause]) -> Remarks:
-    """What the remarks beside a chain say about its symbols."""
+def _unread_links(remarks: Sequence[Clause]) -> Iterator[str]:
+    """The words by which the formulas may be something else than conditions that all hold."""
+    for place, x in enumerate(remarks):
+        before, after = (any(y.tokens for y in z) for z in (remarks[:place], remarks[place:]))
+        is_case = before and _CASE.search(x.words) and not re.search(r"\band\b", x.words)
+        is_other = _LOGIC.search(x.words) or (after and (is_case or _CONSEQUENCE.search(x.words)))
+        if is_other or _HARMLESS.sub("", _NARROWING.sub("", x.words)):
+            yield x.words
+
+
+def read_remarks(remarks: Sequence[Clause], lead: str = "") -> Remarks:
+    """What the remarks beside a chain say about its symbols. `lead` stands just before the chain.
+
+    A word that is not understood may negate any of the conditions, so then none is taken.
+    """
     opened, given = list(_opened(remarks)), list[Node]()
-    unread = [x.words for x in opened if _HARMLESS.sub("", x.words)]
+    links = [*_unread_links(opened), *[lead] * bool(opened and _LOGIC.search(lead))]
+    unread = links + [x.words for x in opened if _HARMLESS.sub("", x.words)]
     for items in _lists(opened):
         latex = ", ".join(map(spelled, items))
         if any(parted(item)[1] for item in items):
             try:
                 given += given_items(translate_conditions(latex).text)
             except InputError:
+                links.append(latex)
                 unread.append(latex)
         elif not re.fullmatch(
             r"[\W\d]*(\\(ast|star|dagger|\w*square|qed|\w*ref\{.*\}))?\W*", latex
         ):
+            links += [latex] * bool(re.search(r"[a-z]{2}", re.sub(r"\\(?!neg|lnot)\w+", "", latex)))
             unread.append(latex)
     words = re.sub(r"\\q?quad|[][]", " ", unread[0]) if unread else ""
-    return Remarks(given, printable(words).strip(", "))
+    return Remarks([] if links else given, printable(words).strip(", "), opened)
+
+
+def untouched(conditions: Sequence[Node], names: set[str]) -> list[Node]:
+    """Without the bounds on these symbols, which a remark that is not read may replace."""
+    return [x for x in conditions if not (isinstance(x, Relation) and x.names() & names)]
 
 
 def linked(conditions: Sequence[Node], names: set[str]) -> list[Node]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gemexact.errors import InputError
 from gemexact.formula.nodes import Call, Name, Node
 from gemexact.manuscript.definitions import is_about_compositions
-from gemexact.manuscript.document.meaning import prose
+from gemexact.manuscript.document.meaning import domains, prose, symbols
 from gemexact.manuscript.document.meaning.heads import Head, key, uses, whole_head
 from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation
 from gemexact.manuscript.document.structure.chains import clauses, parted
@@ -25,6 +25,9 @@ _LET = re.compile(r"(?i)\b(let|define|put|write|writing)\s*$")
 # As in "let f be continuous", but not in "let f be as above".
 _ANY = re.compile(r"(?i)\b(let|suppose( that)?|(any|every|all|some|a|an)( \w+){0,2})\s*$")
 _AS = re.compile(r"(?i)\s*((be|is) )?(as|defined|given|from|in|of)\b")
+_ANEW = re.compile(r"(?i)\s*((is|are) now|(now )?(be|denotes?|stands?))\b")
+_ARBITRARY = re.compile(r"(?i)\b(arbitrary|unrelated|unrestricted|redefin\w+|no longer)\b")
+_REPLACED = (r"\leftarrow", r"\gets", r"\mapsto", r"\sim", r"\equiv")
 
 
 class Place(NamedTuple):
@@ -68,6 +71,13 @@ def define(
         return None
     body, name = formula.tree if formula else None, notation.name(left)
     parameters = _parameters(notation, head, body, own=is_recursive(head, right))
+    earlier = notation.names.get(name, [])
+    if earlier and body and earlier[0].body == body and not (earlier[0].ended or declared):
+        earlier[0].number = max(earlier[0].number, display.number)
+        if in_prose or earlier[0].firm:
+            return None  # It is only recalled.
+    for x in earlier:
+        x.end()
     if name and body and (name in body.names() or (name == "n" and is_about_compositions(body))):
         return None
     definition = Definition(typed(left), left[0], body, head, tuple(parameters))
@@ -115,7 +125,10 @@ def _read(notation: Notation, tokens: Tokens) -> Formula | None:
     return None
 
 
-def _learn_equation(notation: Notation, inline: _Inline, display: Place, *, cued: bool) -> None:
+def _learn_equation(
+    notation: Notation, inline: _Inline, display: Place, sentence: Sentence
+) -> None:
+    cued = prose.says_definition(sentence)
     left, right = (_read(notation, inline.sides[i]) for i in (0, -1))
     if left and not left.definitions and is_usual_function(left.tree, right and right.tree):
         return
@@ -126,23 +139,45 @@ def _learn_equation(notation: Notation, inline: _Inline, display: Place, *, cued
         is_formula = bool(right and right.tree.names())
         firm = marked or (is_formula and bool(_LET.search(inline.before)))
         options = {"declared": marked or cued, "firm": firm, "in_prose": True}
-        define(notation, inline.sides[0], inline.sides[-1], right, display, **options)
-    elif left and right and agree(left.tree, right.tree) is False:
-        notation.functions[known].firm = False
+        if new := define(notation, inline.sides[0], inline.sides[-1], right, display, **options):
+            domains.limit(notation, new, (), [sentence])
+    elif left and (agree(left.tree, right.tree) is False if right else _is_general(notation, head)):
+        notation.functions[known].end()
+
+
+def _is_general(notation: Notation, head: Head | None) -> bool:
+    return head is not None and all(map(notation.name, head.places))
+
+
+def _learn_variable(notation: Notation, inline: _Inline, sentence: Sentence) -> None:
+    """Take in a name that stands alone or in a condition, and may get a new meaning there."""
+    head, is_kept = whole_head(inline.sides[0]), _AS.match(inline.after)
+    is_any = _ANY.search(inline.before) and (inline.signs or not is_kept)
+    is_anew = _ARBITRARY.search(sentence.words) or (_ANEW.match(inline.after) and not is_kept)
+    if head and is_any and not inline.signs:
+        notation.forget(head.letter, notation.name(inline.sides[0]))
+    elif is_any or is_anew or {*inline.signs} & {*_REPLACED}:
+        notation.release(symbols.subject(notation, inline.sides))
+        if head and not inline.signs:
+            for definition in notation.functions_with(head.letter):
+                definition.end()
 
 
 def learn(notation: Notation, sentence: Sentence, display: Place) -> None:
     """Take in the names that a sentence of prose introduces."""
-    cued = prose.says_definition(sentence)
+    defined = set[str]()
     for inline in _equations(sentence):
         if any(map(_is_pochhammer, inline.sides)):
             _learn_pochhammer(notation, sentence, inline.sides)
-        if not (head := whole_head(inline.sides[0])):
-            continue
-        if inline.signs and set(inline.signs) <= {"=", DEFINED_AS}:
-            _learn_equation(notation, inline, display, cued=cued)
-        elif not inline.signs and _ANY.search(inline.before) and not _AS.match(inline.after):
-            notation.forget(head.letter, notation.name(inline.sides[0]))
+        symbols.take_related(notation, inline.sides, inline.signs)
+        if not inline.signs:
+            symbols.take_named(notation, inline.sides[0], inline.before, inline.after)
+        head = whole_head(inline.sides[0])
+        if head and inline.signs and set(inline.signs) <= {"=", DEFINED_AS}:
+            _learn_equation(notation, inline, display, sentence)
+            defined.add(head.letter)
+        elif not (head and head.letter in defined):
+            _learn_variable(notation, inline, sentence)
 
 
 def _is_pochhammer(tokens: Tokens) -> bool:

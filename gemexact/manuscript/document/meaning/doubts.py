@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gemexact.formula.lowering import linear_parts
-from gemexact.formula.nodes import Name, Node, less, natural
+from gemexact.formula.nodes import Integral, Name, Node, is_infinite, less, natural
 from gemexact.manuscript.document.meaning import prose
 from gemexact.manuscript.document.meaning.heads import key
 from gemexact.manuscript.document.meaning.notation import Formula
 from gemexact.manuscript.document.meaning.sides import Sides
+from gemexact.manuscript.document.structure.layout import DEFINED_AS
 
 
 def naming(sides: Sides, formula: Formula, start: int) -> str:
@@ -41,9 +42,21 @@ def _on_reading(sides: Sides, formula: Formula, places: tuple[int, int]) -> Iter
     for passed in sides.chain.sides[places[0] + 1 : places[1]]:
         if re.search(r"\b[Oo] \(|\\(pm|mp)\b|\\int (?!_|\\limits)", key(passed)):
             yield "a side between the two has no one value"
-    if sides.remarks.unread:
-        yield f'the remark "{sides.remarks.unread}" cannot be read'
+    if sides.chain.signs[places[1] - 1].text == DEFINED_AS and not sides.head:
+        yield "it is marked as a definition"
     yield sides.setting.vocabulary.doubt(formula.tree, formula.notes)
+
+
+def misreading(sides: Sides, formula: Formula, guesses: Sequence[str]) -> str:
+    """Why not to refute the step even if the author has called it an identity."""
+    if sides.remarks.unread:
+        return f'the remark "{sides.remarks.unread}" cannot be read'
+    if any("d(g(t))" in note for note in formula.notes) and any(
+        isinstance(x, Integral) and not all(map(is_infinite, x.args[2:]))
+        for x in formula.tree.walk()
+    ):
+        return "the limits of an integral with d(g(t)) may be those of t or of g"
+    return f"it is not certain that {guesses[0]}" if guesses else ""
 
 
 def _is_solvable(equation: Node) -> bool:

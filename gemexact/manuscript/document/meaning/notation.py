@@ -20,6 +20,7 @@ from gemexact.manuscript.document.structure.macros import PROGRAM
 from gemexact.manuscript.document.structure.tokens import Token, Tokens, spelled
 
 _STAND_IN = re.compile(r"Xi_9(\d{4,})")
+_EULER = "`e` is Euler's number"
 _KEPT = 50  # How many definitions with one letter are remembered.
 
 
@@ -43,7 +44,13 @@ class Definition:
     firm: bool = False
     declared: bool = False
     in_prose: bool = False
-    limited: bool = False  # Whether conditions stand beside it.
+    limited: str = ""  # The conditions that stand beside it.
+    domain: tuple[Node, ...] | None = ()  # The same as formulas, or None if they cannot be read.
+    ended: bool = False  # Whether later text may have given its name another meaning.
+
+    def end(self) -> None:
+        """From here on, it is only a guess at what its name means."""
+        self.ended, self.firm = True, False
 
     def arguments(self, use: Head) -> list[Tokens] | None:
         """What a use gives for the variables, or None if it is a use of something else."""
@@ -55,12 +62,24 @@ class Definition:
         return [tokens for name, _, _, tokens in places if name]
 
 
+class Use(NamedTuple):
+    """The conditions of a definition at one of its uses, or None if they are not known.
+
+    `around` are the sums, integrals and the like in which it stands, the outermost first.
+    """
+
+    definition: Definition
+    needs: tuple[Node, ...] | None
+    around: tuple[Binder, ...] = ()
+
+
 class Formula(NamedTuple):
     """A tree with the author's functions written out, and what its reading rests on."""
 
     tree: Node
     definitions: tuple[Definition, ...] = ()
     notes: tuple[str, ...] = ()
+    uses: tuple[Use, ...] = ()
 
 
 def put(x: Node, values: Mapping[str, Node]) -> Node:
@@ -81,6 +100,7 @@ class Notation:
     names: dict[str, list[Definition]] = field(default_factory=dict)
     given_functions: set[str] = field(default_factory=set)
     pochhammer: str = "rising"
+    taken: dict[str, int] = field(default_factory=dict)  # The line that makes pi or e a symbol.
     _by_letter: dict[str, list[int]] = field(default_factory=dict)
     _forms: set[object] = field(default_factory=set)
     _section: int = 0
@@ -98,6 +118,13 @@ class Notation:
         self._by_letter[letter] = list(kept)
         self.names.pop(name, None)
 
+    def release(self, name: str, *, wholly: bool = True) -> None:
+        """Let a symbol vary: drop a number that was put for it, and `wholly` end its formulas."""
+        kept = [x for x in self.names.pop(name, []) if not x.body or x.body.names()]
+        self.names |= {name: kept} if kept else {}
+        for definition in kept if wholly else ():
+            definition.end()
+
     def enter(self, section: int) -> None:
         """Go on in this section. What is not firmly defined ends with its own."""
         if section == self._section:
@@ -108,6 +135,10 @@ class Notation:
             lasting = {form for form, x in latest.items() if x.firm or x.declared}
             numbers[:] = [i for i in numbers if self.functions[i].head.form in lasting]
         self.names = {name: x[:1] for name, x in self.names.items() if x[0].declared}
+
+    def functions_with(self, letter: str) -> list[Definition]:
+        """The functions that are written with this letter."""
+        return [self.functions[i] for i in self._by_letter.get(letter, [])]
 
     def is_new(self, head: Head) -> bool:
         """Whether no function of this form has been defined, in any section."""
@@ -142,14 +173,17 @@ class Notation:
                     break
         return " ".join([*parts, spelled(tokens[place:])])
 
-    def _written_out(self, x: Node) -> Node:
-        args = list(map(self._written_out, x.args))
+    def _written_out(self, x: Node, found: list[Use], around: tuple[Binder, ...] = ()) -> Node:
+        inside = (*around, x) if isinstance(x, Binder) else around
+        args = [self._written_out(y, found, around if i else inside) for i, y in enumerate(x.args)]
         stand_in = isinstance(x, Name | Applied) and _STAND_IN.fullmatch(x.text)
         if not stand_in or int(stand_in[1]) >= len(self.functions):
             return x.over(args)
         definition = self.functions[int(stand_in[1])]
         assert definition.body is not None
         values = dict(zip(filter(None, definition.parameters), args))
+        needs = definition.domain and tuple(substituted(y, values) for y in definition.domain)
+        found += [Use(definition, needs, around), *(Use(y, None) for y in definition.rests_on)]
         return bounded(substituted(definition.body, values))
 
     def read(self, tokens: Tokens, symbols: Iterable[str] = (), pochhammer: str = "") -> Formula:
@@ -180,7 +214,14 @@ class Notation:
             raise
         definitions = [y for x in found.values() for y in (*x.rests_on, x)]
         notes += tuple(note for x in definitions for note in x.notes)
-        tree = self._written_out(parse(text, calls))
+        places: list[Use] = []
+        tree = self._written_out(parse(text, calls), places)
+        for name, is_used in (("pi", "pi" in tree.names()), ("e", _EULER in notes)):
+            if is_used and name in self.taken:
+                raise InputError(
+                    f"{name} may be a symbol, as in line {self.taken[name]}, or the constant."
+                )
         if unknown := [x for x in tree.walk() if type(x) is Applied and x.text not in calls]:
             raise InputError(f"{unknown[0].text} is an unknown function.")
-        return Formula(tree, tuple(dict.fromkeys(definitions)), tuple(dict.fromkeys(notes)))
+        rests_on = tuple(dict.fromkeys(definitions))
+        return Formula(tree, rests_on, tuple(dict.fromkeys(notes)), tuple(places))

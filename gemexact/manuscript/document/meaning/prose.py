@@ -134,11 +134,13 @@ class Vocabulary:
         letters = {head.letter for head in map(whole_head, formulas) if head}
         rising = re.search(r"(?i)\b(rising|ascending) factorial", words)
         self.says_rising = bool(rising) and not re.search(r"(?i)\b(falling|descending)", words)
-        self._unconfirmed = [
-            note
-            for note, confirming, letter in _CONVENTIONS
-            if (not letter or letter in letters) and not re.search(f"(?i){confirming}", words)
-        ]
+        unconfirmed = [x for x in _CONVENTIONS if not re.search(f"(?i){x[1]}", words)]
+        self._spoken_of = [note for note, _, letter in unconfirmed if letter in letters]
+        self._unconfirmed = self._spoken_of + [x[0] for x in unconfirmed if not x[2]]
+
+    def guesses(self, notes: Sequence[str]) -> list[str]:
+        """The notes on a letter that the prose speaks of, without confirming that meaning."""
+        return [x.replace("`", "") for x in notes if any(words in x for words in self._spoken_of)]
 
     def doubt(self, tree: Node, notes: Sequence[str]) -> str:
         """Why a letter in a formula with these notes may not mean what it was read as."""

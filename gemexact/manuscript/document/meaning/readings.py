@@ -14,8 +14,9 @@ from gemexact.formula.nodes import ONE, Add, Inverse, Mul, Name, Neg, Node, Numb
 from gemexact.formula.unparse import unparse
 from gemexact.manuscript.definitions import is_about_compositions
 from gemexact.manuscript.document.claims import Reading
+from gemexact.manuscript.document.meaning import domains
 from gemexact.manuscript.document.meaning.conditions import linked
-from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation, put
+from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation, Use, put
 from gemexact.manuscript.paper import Part
 
 _MOST = 12
@@ -30,11 +31,8 @@ def reading(formula: Formula, given: Sequence[Node], values: Mapping[str, Node] 
     shared = linked(shared, tree.names() | ({"n", "k"} if is_about_compositions(tree) else set()))
     conditions = [unparse(x) for x in shared if isinstance(x, Relation) or _has_only_names(x)]
     text, bearing = Part(unparse(tree), {}, (), tuple(conditions), {}).texts
-    assumes = tuple(
-        f"{x.typed} is as in {x.at.place}" + ", also outside its conditions" * x.limited
-        for x in formula.definitions
-    )
-    return Reading(text, bearing, assumes, notes=formula.notes)
+    assumes = tuple(f"{x.typed} is as in {x.at.place}" for x in formula.definitions)
+    return Reading(text, bearing, assumes, tuple(domains.guesses(formula, given)), formula.notes)
 
 
 def _has_only_names(x: Node) -> bool:
@@ -67,7 +65,8 @@ def _closure(
 
 def _is_stated(x: Definition) -> bool:
     """Whether it is a definition, and no special case or aside that may have ended."""
-    return x.firm or (not x.in_prose and bool(x.declared or (x.body and x.body.names())))
+    is_displayed = not x.in_prose and bool(x.declared or (x.body and x.body.names()))
+    return not x.ended and (x.firm or is_displayed)
 
 
 def _with(formula: Formula, given: Sequence[Node], chosen: Mapping[str, Definition]) -> Reading:
@@ -76,8 +75,16 @@ def _with(formula: Formula, given: Sequence[Node], chosen: Mapping[str, Definiti
     guessed = [name for name, x in chosen.items() if x not in stated]
     notes = (*formula.notes, *(note for x in chosen.values() for note in x.notes))
     definitions = tuple(dict.fromkeys((*formula.definitions, *stated)))
-    found = reading(Formula(formula.tree, definitions, tuple(dict.fromkeys(notes))), given, values)
-    return found._replace(conditions=tuple(f"{x} == {unparse(values[x])}" for x in guessed))
+    uses = [*formula.uses, *(Use(x, x.domain) for x in chosen.values())]
+    uses += (Use(y, None) for x in chosen.values() for y in x.rests_on)
+    whole = Formula(formula.tree, definitions, tuple(dict.fromkeys(notes)), tuple(uses))
+    return _supposing(
+        reading(whole, given, values), *(f"{x} == {unparse(values[x])}" for x in guessed)
+    )
+
+
+def _supposing(found: Reading, *conditions: str) -> Reading:
+    return found._replace(conditions=(*conditions, *found.conditions))
 
 
 def _usual_relations(names: Iterable[str]) -> Iterator[tuple[str, Node]]:
@@ -134,7 +141,7 @@ def readings(
     guesses += [(x, f"{x[0]} == {unparse(x[1])}") for x in _usual_relations(names)]
     for (name, value), condition in guesses[:_MOST]:
         with suppress(InputError):
-            found.append(reading(formula, given, {name: value})._replace(conditions=(condition,)))
+            found.append(_supposing(reading(formula, given, {name: value}), condition))
     has_log = formula.tree.label == "==" and re.search(r"\\log(?![_a-z])", latex)
     for base in ("2", "10") if has_log else ():
         other = reading(formula._replace(tree=_in_base(formula.tree, base)), given)

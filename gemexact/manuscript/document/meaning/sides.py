@@ -7,14 +7,15 @@ from typing import NamedTuple
 from gemexact.errors import InputError
 from gemexact.formula.nodes import Call, Name, Node, is_infinite
 from gemexact.formula.tex import AmbiguousLatex
-from gemexact.manuscript.document.meaning import defining, prose
+from gemexact.formula.tex.constants import constrained
+from gemexact.manuscript.document.meaning import defining, domains, prose, symbols
 from gemexact.manuscript.document.meaning.comments import Requests
-from gemexact.manuscript.document.meaning.conditions import combined, read_remarks
+from gemexact.manuscript.document.meaning.conditions import combined, read_remarks, untouched
 from gemexact.manuscript.document.meaning.heads import whole_head
 from gemexact.manuscript.document.meaning.notation import Definition, Formula, Notation
 from gemexact.manuscript.document.structure.chains import Chain
 from gemexact.manuscript.document.structure.layout import DEFINED_AS, DEFINES, RELATIONS
-from gemexact.manuscript.document.structure.tokens import Tokens
+from gemexact.manuscript.document.structure.tokens import Tokens, texts
 
 # That one of these stands alone on one side does not make it a factor on another.
 _NO_FACTORS = frozenset([*"eiBEPOofgd", "gamma", "pi", "oo", "psi", "zeta"])
@@ -41,10 +42,15 @@ class Sides:
         self.chain, self.setting, self.notation = chain, setting, setting.notation
         defining.settle_pochhammer(self.notation, chain.sides)
         self.notation.pochhammer = setting.pochhammer or self.notation.pochhammer
-        self.remarks = read_remarks(chain.remarks)
-        self.given = combined(setting.given, self.remarks.given)
+        self.remarks = read_remarks(chain.remarks, chain.words)
+        bounded = symbols.take_remarks(self.notation, self.remarks.clauses)
+        symbols.take_related(self.notation, chain.sides, texts(chain.signs))
+        standing = setting.given if self.remarks.given else untouched(setting.given, bounded)
+        self.given = combined(standing, self.remarks.given)
+        for name in constrained(self.given):
+            self.notation.taken.setdefault(name, chain.signs[0].line)
         self.symbols = {name for x in self.given for name in x.names()}
-        self.symbols -= self.notation.given_functions
+        self.symbols -= {"pi", *self.notation.given_functions}
         self.read = list(map(self._read, chain.sides))
         for side in self.read:
             setting.symbols.update(side.tree.names() if isinstance(side, Formula) else ())
@@ -121,6 +127,8 @@ class Sides:
             is_recurrence = defining.is_recursive(self.head, chain.sides[1])
             if self.tree(place) or ((self.defines or declared) and not is_recurrence):
                 self._keep(0, place, declared=declared)
+            elif self.renamed and not is_recurrence and prose.says_new_case(chain.display):
+                self.renamed.end()
         for i, sign in enumerate(chain.signs):
             if sign.text == DEFINES:
                 self._keep(i + 1, i, declared=True)
@@ -137,4 +145,5 @@ class Sides:
         if found := defining.define(
             self.notation, *sides, body, where, declared=declared, firm=firm
         ):
-            found.limited = bool(remarks.given)
+            sentences = (chain.display.lead, chain.display.after)
+            domains.limit(self.notation, found, remarks.given, sentences)

@@ -34,14 +34,14 @@ from gemexact.manuscript.document.structure.tokens import (
 
 _PROSE = re.compile(
     r"(?i)\b(for|if|iff|and|or|where|when|whenever|with|by|since|as|so|then|thus|hence|otherwise"
-    r"|provided|because|unless|all|a\.s|i\.e|is|even|odd)\b|\w\s+\w|^\s*[(,;.]"
+    r"|provided|because|unless|except|not|all|a\.s|i\.e|is|even|odd)\b|\w\s+\w|^\s*[(,;.]"
 )
 _ARROWS = frozenset("⇒⇔⟹⟺") | commands(
     "Rightarrow Leftrightarrow Longrightarrow Longleftrightarrow Leftarrow Longleftarrow implies "
     "iff impliedby therefore leftrightarrow"
 )
 _MARKS = frozenset(",;:") | WIDE | _ARROWS | commands("forall exists land wedge lor colon")
-_CONDITION = re.compile(r"(?i)\b(for|if|when|whenever|provided|forall|unless)\b")
+_CONDITION = re.compile(r"(?i)\b(for|iff?|when|whenever|provided|forall|unless|except\w*)\b")
 _BROKEN = "it runs over two lines with no sign between them"
 
 

@@ -190,7 +190,7 @@ class Expansion:
             if text != r"\providecommand" or name not in self._macros:
                 self._set(name, _macro(body, *parameters))
         elif text in commands("def gdef edef xdef"):
-            self._def(is_plain=text in (r"\def", r"\gdef"))
+            self._def(at_once=text[1] in "ex", is_global=text[1] in "gx")
         elif text == r"\let":
             name, _, other = self._name(), self._take("="), self._argument()
             frozen = Macro([x._replace(depth=PRIMITIVE) for x in other])
@@ -223,7 +223,7 @@ class Expansion:
             return False
         return True
 
-    def _def(self, *, is_plain: bool) -> None:
+    def _def(self, *, at_once: bool, is_global: bool) -> None:
         name, ends = self._name(), [list[str]()]
         while (token := self._next()) and token.text != "{":
             if token.text == "#" and (after := self._peek()) and after.text.isdigit():
@@ -232,8 +232,24 @@ class Expansion:
             else:
                 ends[-1].append(token.text)
         body = self._until("}")
-        is_program = _is_program(body) or not (is_plain or name not in texts(body))
-        self._set(name, Macro(body, tuple(map(tuple, ends)), is_program=is_program))
+        body = self._expanded(body) if at_once and not _is_program(body) else body
+        self._set(name, Macro(body, tuple(map(tuple, ends)), is_program=_is_program(body)))
+        for hidden in self._hidden if is_global else ():
+            hidden.pop(name, None)
+
+    def _expanded(self, body: list[Token]) -> list[Token]:
+        """With the macros as they are now, which is how \\edef stores its text."""
+        saved, done = (self._files, self._waiting, self._end), list[Token]()
+        self._files, self._waiting = [(None, iter(()), [])], body[::-1]
+        while token := self._next():
+            if token.text in (r"\noexpand", r"\unexpanded"):
+                done += self._argument()
+            elif token.depth >= 0 and (macro := self._macros.get(token.text)):
+                done += self._expand(token, macro)
+            else:
+                done.append(token)
+        self._files, self._waiting, self._end = saved
+        return done
 
     def _branch(self, token: Token) -> bool:
         """Whether the token belongs to an \\if. Where its value is not known, both parts count."""
