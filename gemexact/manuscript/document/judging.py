@@ -230,7 +230,9 @@ def _on_main(claim: Claim, trial: _Trial) -> Verdict:
                 return failure
     if doubt:
         return excused(failure, doubt)
-    method = f"too few cases have values to tell where it holds, but {_where(failure)}"
+    is_late = enough or not trial.complete
+    cause = "the time limit is too short" if is_late else "too few cases have values"
+    method = f"{cause} to tell where it holds, but {_where(failure)}"
     return Verdict(Status.UNDECIDED, text, method)
 
 

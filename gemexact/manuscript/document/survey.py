@@ -75,6 +75,11 @@ def differ(a: Value, b: Value) -> bool:
         return not gap.contains(0) if isinstance(gap, arb) else bool(gap)
 
 
+def _tells_nothing(x: Value) -> bool:
+    """Whether an enclosure shows neither sign nor size, so that to meet it is no agreement."""
+    return isinstance(x, arb) and x.contains(0) and x.rad() > 1
+
+
 def _inside(value: fmpq, low: Bound | None, high: Bound | None, *, whole: bool) -> fmpq:
     """The value if the bounds allow it, and else one within them that is as unremarkable."""
     if (not low or low.value < value) and (not high or value < high.value):
@@ -219,6 +224,8 @@ class Survey:
             gap = combine(operator.sub, left, right)
             if relation == "==" and differ(left, right):
                 return Outcome.DIFFER
+            if any(map(_tells_nothing, (left, right))) and ball(gap).contains(0):
+                return Outcome.UNKNOWN
             if relation == "==":
                 wide = isinstance(gap, arb) and not gap.rad() < abs(ball(left)) / 100 + 1e-30
                 return Outcome.CLOSE if wide else Outcome.AGREE

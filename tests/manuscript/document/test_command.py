@@ -74,6 +74,12 @@ def test_labels_and_formats():
     assert CliRunner().invoke(cli, ["verify", "a.tex"]).exit_code == 1
 
 
+def test_latex_output_takes_the_chosen_rising_factorial():
+    text, options = r"\[ (x)_2 = x(x+1) \]", ("--format", "latex")
+    assert r"\overline" not in command(text, *options).stdout
+    assert r"\overline" in command(text, *options, "--rising", "overline").stdout
+
+
 def test_no_file_of_the_manuscript_is_replaced():
     Path("b.tex").write_text(TRUE)
     for name in ("verify", "report"):

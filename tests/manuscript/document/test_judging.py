@@ -4,20 +4,6 @@ from fractions import Fraction
 
 import pytest
 
-from gemexact import verify
-
-
-@pytest.fixture
-def check(tmp_path):
-    def verdicts(text, **options):
-        (tmp_path / "paper.tex").write_text(
-            text.replace(" %% ", "\n% gemexact: ").replace(" ;; ", "\n")
-        )
-        return verify(file=tmp_path / "paper.tex", time_limit=20, **options)
-
-    return verdicts
-
-
 ERRORS = [
     r"\[ (a+b)^2 = a^2 + ab + b^2 \]",
     r"\[ (x+1)^2 = x^2 - 2x + 1 \]",

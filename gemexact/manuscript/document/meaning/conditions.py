@@ -39,6 +39,7 @@ _LOGIC = re.compile(
     r"|\\(lor|exists|(long)?leftrightarrow)\b"
 )
 _CONSEQUENCE = re.compile(r"(?i)\b(so|then|thus|hence|therefore|implies|(long)?rightarrow)\b|[⇒⟹]")
+UNIVERSAL = re.compile(r"(?i)\b(all|any|every|each|forall|arbitrary)\b")
 _CASE = re.compile(r"(?i)\b(if|when|whenever)\b")
 
 
@@ -100,6 +101,7 @@ def read_remarks(remarks: Sequence[Clause], lead: str = "") -> Remarks:
     opened, given = list(_opened(remarks)), list[Node]()
     links = [*_unread_links(opened), *[lead] * bool(opened and _LOGIC.search(lead))]
     unread = links + [x.words for x in opened if _HARMLESS.sub("", x.words)]
+    is_universal = any(UNIVERSAL.search(x.words) for x in opened)
     for items in _lists(opened):
         latex = ", ".join(map(spelled, items))
         if any(parted(item)[1] for item in items):
@@ -108,6 +110,8 @@ def read_remarks(remarks: Sequence[Clause], lead: str = "") -> Remarks:
             except InputError:
                 links.append(latex)
                 unread.append(latex)
+        elif is_universal and all(len(item) == 1 for item in items):
+            continue
         elif not re.fullmatch(
             r"[\W\d]*(\\(ast|star|dagger|\w*square|qed|\w*ref\{.*\}))?\W*", latex
         ):

@@ -72,12 +72,11 @@ def define(
     body, name = formula.tree if formula else None, notation.name(left)
     parameters = _parameters(notation, head, body, own=is_recursive(head, right))
     earlier = notation.names.get(name, [])
-    if earlier and body and earlier[0].body == body and not (earlier[0].ended or declared):
-        earlier[0].number = max(earlier[0].number, display.number)
-        if in_prose or earlier[0].firm:
-            return None  # It is only recalled.
+    if earlier and earlier[0].firm and earlier[0].body == body and not (firm and declared):
+        return None  # It is only recalled.
     for x in earlier:
-        x.end()
+        if x.body != body:
+            x.end()
     if name and body and (name in body.names() or (name == "n" and is_about_compositions(body))):
         return None
     definition = Definition(typed(left), left[0], body, head, tuple(parameters))

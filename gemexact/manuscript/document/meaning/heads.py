@@ -24,6 +24,7 @@ _FONTS = commands(
     "mathrm operatorname text textrm mathsf mathit mathcal mathscr mathbb mathbf mathfrak "
     "boldsymbol bm mbox"
 )
+_BOLD = commands("mathbf boldsymbol bm")
 _MARK = re.compile(r"\*|\\(star|ast|dagger|circ|uparrow|downarrow)|(\\prime)+|[+-]|\(.*\)")
 _LONGEST = 120  # No name has more tokens.
 
@@ -67,7 +68,11 @@ def _letter(tokens: Tokens, place: int) -> tuple[str, int] | None:
         name = key(inside).replace(" ", "")
         style = text.replace("wide", "").replace(r"\overline", r"\bar")
         plain = text in commands("mathrm operatorname text textrm mbox")
-        is_name = re.fullmatch(r"(\\?[^\W\d_]+)+", name) and (text in _FONTS or len(inside) < 5)
+        is_name = bool(re.fullmatch(r"(\\?[^\W\d_]+)+", name)) and (
+            text in _FONTS or len(inside) < 5
+        )
+        if text in _BOLD and re.fullmatch(r"(E|P|Var|Cov)[([][^][()]*[])]", name):
+            is_name = True  # As \bm{E[X^2]}, in which the font covers the bracket too.
         return (name if plain else f"{style}{{{name}}}", end) if is_name else None
     is_letter = text[1:] in LETTERS or text == r"\Pr" if text[0] == "\\" else text.isalpha()
     return (text, place + 1) if is_letter else None

@@ -59,6 +59,9 @@ class _Reader:
         for sentence in (*display.prose, display.after):
             near = sentence in (display.lead, display.after) or prose.says_definition(sentence)
             defining.learn(notation, sentence, place._replace(number=number - (not near)))
+        if requests.forget:  # The prose before the comment has been read only now.
+            line = display.comments[-1].mark.line if display.comments else display.opening.line
+            notation.taken = {name: x for name, x in notation.taken.items() if x > line}
         given = combined(self.given, self.standing.given)
         declared = (x for x in (*given, *requests.given) if str(x.label).lower() == "function")
         notation.given_functions = {name for x in declared for name in x.names()}

@@ -9,18 +9,20 @@ from contextlib import suppress
 from gemexact.errors import InputError
 from gemexact.formula.tex import translate_conditions
 from gemexact.formula.tex.constants import pi_is_taken
+from gemexact.manuscript.document.meaning.conditions import UNIVERSAL
 from gemexact.manuscript.document.meaning.notation import Notation
 from gemexact.manuscript.document.structure.chains import Clause, parted
 from gemexact.manuscript.document.structure.layout import RELATIONS
 from gemexact.manuscript.document.structure.tokens import Tokens, spelled, texts
 
 _CONSTANTS = {r"\pi": "pi", "π": "pi", "e": "e"}
-_UNIVERSAL = re.compile(r"(?i)\b(all|any|every|each|forall|arbitrary)\b")
 _NAMING = re.compile(
     r"(?i)\b(let|by|write|fix|any|every|each|all|some|(an?|with|unknown)( \w+){1,2}|probability"
     r"|parameter|proportion|partition|permutation|distribution|rate|error|eccentricity)\s*$"
 )
-_NAMED = re.compile(r"(?i)\s*(be|denot\w+|stands?|represents?|(is|are) (an?|the|arbitrary))\b")
+_NAMED = re.compile(
+    r"(?i)\s*(be|denot\w+|stands?|represents?|((is|are) )?(an?|the|its|arbitrary))\b"
+)
 _USUAL = re.compile(r"(?i)euler|napier|base of|natural log|circle|circumference|\b(2\.71|3\.14)")
 
 
@@ -62,7 +64,7 @@ def take_related(notation: Notation, sides: Sequence[Tokens], signs: Sequence[st
 def take_remarks(notation: Notation, remarks: Sequence[Clause]) -> set[str]:
     """Let the symbols vary that the remarks of a display give a range. Give all that they bound."""
     parts = [parted(x.tokens) for x in remarks]
-    is_universal = any(_UNIVERSAL.search(x.words) or r"\in" in texts(x.tokens) for x in remarks)
+    is_universal = any(UNIVERSAL.search(x.words) or r"\in" in texts(x.tokens) for x in remarks)
     for remark, (sides, signs) in zip(remarks, parts):
         take_related(notation, sides, texts(signs))
         if not signs and is_universal:
