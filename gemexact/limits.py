@@ -37,9 +37,6 @@ RANKED = Limit("such a statistic in ranked order", 26, 17)
 LISTED = Limit("such a statistic in a model that is not Gibbs", 21, 15)
 SHAPES = Limit("the blocks and draws of such a model", 50, 50)
 ADDITIVE = Limit("the law of an additive statistic", 5_000, 150)
-COUNTED = Limit(
-    "the law of a count that includes the singletons, in two symbols or more", 5_000, 110
-)
 MOMENT = Limit("a moment of the number of blocks", 1_000_000, 500)
 LAST_ROW = Limit("a last row of weights", 1_000, 60)
 SAMPLE = Limit("one draw", 10_000_000, 1_000_000)

@@ -44,8 +44,6 @@ def additive_law(parts: Partitions, g: dict[int, Exact]) -> dict[Any, Number] | 
             ({j * g[least] + (n - j * least) * slope: p} for j, p in law.items()), numbers
         )
     if len(set(map(g.get, counted))) == 1 and not (k and rational):
-        if not k and counted[0] == 1 and len(model.symbols.scope()) > 1:
-            limits.COUNTED.require(n, symbolic=True)
         return {x * g[counted[0]]: p for x, p in one_feature.count(parts, counted).items()}
     if not rational or (not k and parts.theta is None and n > limits.ADDITIVE.symbolic):
         return None

@@ -235,11 +235,6 @@ def test_prove_selects_the_case_of_a_block_size():
     assert not gem.spectrum(n, sympy.Symbol("j", integer=True, positive=True)).has(sympy.floor)
 
 
-def test_the_law_of_the_singletons_in_two_symbols_has_a_limit():
-    with pytest.raises(LimitError, match="110 with symbols"):
-        GEM().additive("m == 1", 111)
-
-
 def test_general_moves_at_any_position():
     gem, parts, i = GEM("1/3", "2/5"), (3, 1, 2), sympy.Symbol("i")
     for restaurant in gem.crp, gem.ocrp:
