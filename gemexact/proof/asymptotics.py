@@ -10,12 +10,10 @@ from gemexact import limits
 from gemexact.algebra.clock import OutOfTime
 from gemexact.algebra.exact.lazy import Expr
 from gemexact.algebra.ratio import Ratio
-from gemexact.checker.calculus.binders import approaching
 from gemexact.checker.calculus.expansions import EULER, Expander, Rates, Series
-from gemexact.checker.calculus.limits import decay, log_power
-from gemexact.checker.collect import collect
+from gemexact.checker.calculus.limits import by_log_power, decay
 from gemexact.checker.conventions import read_statement
-from gemexact.checker.goals import Claim, Zero
+from gemexact.checker.goals import Claim
 from gemexact.checker.obstacles import NeedsConditions, Obstacle, Undefined
 from gemexact.checker.region import Region
 from gemexact.checker.replay import apply
@@ -27,9 +25,10 @@ from gemexact.formula.parser import parse
 from gemexact.proof.deadline import in_time
 from gemexact.proof.prove import admitted, condition_texts, nowhere_defined
 from gemexact.proof.reading import TIME_LIMIT, Input, read_seconds
+from gemexact.proof.refute.divergence import terms_near
 from gemexact.proof.search.cases import cases_for, forced
 from gemexact.proof.search.hints import Hints
-from gemexact.proof.search.strategy import Conditional, Search, Stuck
+from gemexact.proof.search.strategy import Conditional, Stuck
 from gemexact.proof.wording.writing import positive_text, ratio_text, terms_text
 
 _SPARE = (0, 1, 3, 7)  # So many more coefficients are taken in turn, since some may be 0.
@@ -67,22 +66,15 @@ class _Order(NamedTuple):
 
 def _orders(series: Series, region: Region) -> Iterator[_Order]:
     for i, coefficient in enumerate(series.coefficients):
-        totals = [like.total for like in collect(coefficient, region)]
-        for logs in sorted(set(map(log_power, totals))):
-            terms = [
-                term._replace(factors=tuple(x for x in term.factors if SMALL not in x[0].names))
-                for term in totals
-                if log_power(term) == logs
-            ]
+        for logs, terms in sorted(by_log_power(coefficient, region).items()):
             yield _Order(series.rates, series.degree + i, logs, terms)
 
 
 def _leading(terms: Terms, count: int, region: Region) -> list[_Order]:
     """Those that fewer than `count` others surely exceed."""
     for spare in _SPARE:
-        expander = Expander(region, count + spare)
-        classes = expander.classes(terms)
-        found = [order for series in classes for order in _orders(series, expander.region)]
+        classes = Expander(region, count + spare).classes(terms)
+        found = [order for series in classes for order in _orders(series, region)]
         rests = [
             _Order(x.rates, x.degree + len(x.coefficients), limits.SYMBOLS, []) for x in classes
         ]
@@ -107,10 +99,7 @@ def _leading(terms: Terms, count: int, region: Region) -> list[_Order]:
 
 
 def _expansion(node: Limit, count: int, claim: Claim) -> str:
-    unfolder = Hints(claim).unfolder()
-    terms = approaching(unfolder.attempt, node, -1, claim.context)(node.term)
-    for obligation, context in unfolder.obligations:
-        Search().solve(Zero(tuple(obligation), context.region, claim.free | context.bound))
+    terms = terms_near(node, -1, claim, Hints(claim))
     if any(term.spans for term in terms):
         raise Obstacle("a sum in it has no known closed form")
     orders = _leading(terms, count, claim.region)

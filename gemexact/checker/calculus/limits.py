@@ -101,9 +101,18 @@ def require_integrable(terms: Terms, region: Region) -> None:
         raise MayDiverge(_conditions(found, region, -1).forms, [found])
 
 
-def log_power(term: Term) -> int:
+def _log_power(term: Term) -> int:
     """The exponent of log(h) in a term of a coefficient."""
     return sum(e for factor, e in term.factors if SMALL in factor.names)
+
+
+def by_log_power(coefficient: Terms, region: Region) -> dict[int, Terms]:
+    """For each power of log(h) in a coefficient of a series, the terms that multiply it."""
+    found: dict[int, Terms] = {}
+    for _, total in collect(coefficient, region.assume(region.field.variables[SMALL], True)):
+        steady = tuple(item for item in total.factors if SMALL not in item[0].names)
+        found.setdefault(_log_power(total), []).append(total._replace(factors=steady))
+    return found
 
 
 def _limit(terms: Terms, region: Region, unit: Series | None) -> Terms:
@@ -113,9 +122,9 @@ def _limit(terms: Terms, region: Region, unit: Series | None) -> Terms:
         raise needed if all(form.names for form in needed.forms) else NoLimit
     positive = region.assume(region.field.variables[SMALL], True)
     likes = collect((term for series in found for term in series.coefficients[0]), positive)
-    if any(log_power(like.total) > 0 for like in likes):
+    if any(_log_power(like.total) > 0 for like in likes):
         raise NoLimit
-    values = [term for like in likes if not log_power(like.total) for term in like.terms]
+    values = [term for like in likes if not _log_power(like.total) for term in like.terms]
     for term in values:
         require_regular(term, region)
     return values
@@ -146,9 +155,7 @@ def units(terms: Terms, region: Region) -> Iterator[Series]:
         if all(series.coefficients for series in classes):
             break
     for rates, degree, coefficients in (series for series in classes if series.coefficients):
-        power = max(
-            log_power(like.total) for like in collect(coefficients[0], region.assume(h, True))
-        )
+        power = max(by_log_power(coefficients[0], region))
         logs = Term(region.field.one, ((Factor(LOG, (h,)), -power),) * bool(power))
         yield Series({x: -z for x, z in rates.items()}, -degree, [[logs]])
 

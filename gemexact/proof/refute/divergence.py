@@ -10,7 +10,7 @@ from gemexact.checker.arithmetic import negate
 from gemexact.checker.calculus.analytic import require_no_zero
 from gemexact.checker.calculus.binders import approaching
 from gemexact.checker.calculus.expansions import EULER, Series
-from gemexact.checker.calculus.limits import MayDiverge, decay, lasting, limit, log_power
+from gemexact.checker.calculus.limits import MayDiverge, by_log_power, decay, lasting, limit
 from gemexact.checker.collect import collect
 from gemexact.checker.goals import Claim, Zero
 from gemexact.checker.obstacles import Obstacle, Undefined
@@ -40,14 +40,8 @@ def _is_wild(series: Series, region: Region, *, integrated: bool) -> bool:
     rates, degree, coefficients = series
     if not coefficients:
         return False
-    positive = region.assume(region.field.variables[SMALL], True)
-    totals = [like.total for like in collect(coefficients[0], positive)]
-    logs = max(map(log_power, totals))
-    lead = [
-        term._replace(factors=tuple(x for x in term.factors if SMALL not in x[0].names))
-        for term in totals
-        if log_power(term) == logs
-    ]
+    powers = by_log_power(coefficients[0], region)
+    lead = powers[logs := max(powers)]
     if not _is_never_zero(lead, region):
         return False
     if (forms := decay(rates, region)) is not None:
@@ -72,17 +66,24 @@ def _stands_out(found: list[Series], region: Region, *, integrated: bool) -> boo
     return (plain or len(found) == 1) and all(x.coefficients for x in found) and any(wild)
 
 
+def terms_near(node: Limit, side: int, claim: Claim, hints: Hints) -> Terms:
+    """The term of a limit on one side of its point. The closed forms that it uses are proved."""
+    unfolder = hints.unfolder()
+    terms = approaching(unfolder.attempt, node, side, claim.context)(node.term)
+    for obligation, context in unfolder.obligations:
+        Search().solve(Zero(tuple(obligation), context.region, claim.free | context.bound))
+    return terms
+
+
 def _has_no_limit(node: Limit, claim: Claim) -> bool:
-    region, unfolder, values = claim.region, Hints(claim).unfolder(), []
+    region, hints, values = claim.region, Hints(claim), []
     if not node.side and (x := claim.context.values.get(node.index.text)) is not None:
-        gap = x - unfolder.rational(node.args[2], claim.context)
+        gap = x - hints.unfolder().rational(node.args[2], claim.context)
         if region.holds(gap) or region.holds(-gap):  # The conditions may mean one side alone.
             return False
     for side in [node.side] if node.side else [1, -1]:
         with suppress(Undefined):
-            terms = approaching(unfolder.attempt, node, side, claim.context)(node.term)
-            for obligation, context in unfolder.obligations:
-                Search().solve(Zero(tuple(obligation), context.region, claim.free | context.bound))
+            terms = terms_near(node, side, claim, hints)
             if any(term.spans for term in terms):
                 return False
             if _stands_out(lasting(terms, region, None, 0), region, integrated=False):
